@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "cost/breakdown.hpp"
+#include "domain/job.hpp"
+#include "domain/layout.hpp"
+
+namespace shardshift {
+
+// A search settles a layout from the outside in. Each depth includes those before it.
+enum class Depth : std::uint8_t {
+  degrees, // dp, tp, pp, cp
+  experts, // ep, etp
+  kernels, // sequence_parallel, cp_comm, micro_batch, recompute
+  stages,  // vpp, split, global_batch; only zero and shard_group are left
+};
+
+// Scores the layouts of one workload. It may keep what consecutive layouts share, so it is fastest
+// in the order of Depth, but no answer depends on the order.
+class Scorer {
+public:
+  virtual ~Scorer() = default;
+
+  // Allocates nothing. A layout that does not fit need not be timed.
+  virtual Score score(const Layout& layout) = 0;
+
+  // No layout that agrees with this one down to `depth`, fits, and has an allowed batch is faster.
+  // It may be 0 when none fits. Fields below `depth` hold no meaning.
+  virtual double tokens_per_s_bound(const Layout& layout, Depth depth) = 0;
+};
+
+// The training state, for the cost of moving or saving it.
+struct StateSize {
+  Bytes weights;   // of the whole model, in the precision that it computes in
+  Bytes optimizer; // of the whole model: master weights and moments
+};
+
+class CostModel {
+public:
+  virtual ~CostModel() = default;
+
+  // The job whose layouts it scores, or null for a model that knows only dp, tp and pp.
+  [[nodiscard]] virtual const Job* job() const = 0;
+
+  // The scorer refers to this model, and must not outlive it.
+  [[nodiscard]] virtual std::unique_ptr<Scorer> scorer(const Workload& workload) const = 0;
+  [[nodiscard]] virtual Breakdown explain(const Workload& workload, const Layout& layout) const = 0;
+
+  [[nodiscard]] virtual Bytes capacity() const = 0;
+  [[nodiscard]] virtual int gpus_per_node() const = 0;
+  [[nodiscard]] virtual StateSize state_size() const = 0;
+  // From one GPU to one other.
+  [[nodiscard]] virtual Link in_node_link() const = 0;
+  [[nodiscard]] virtual Link inter_node_link() const = 0;
+};
+
+} // namespace shardshift

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "domain/units.hpp"
+
+// Input past one of these is refused at once. docs/formats.md lists them.
+namespace shardshift::limits {
+
+inline constexpr int gpus = 1 << 18;
+inline constexpr int gpus_per_node = 1024;
+inline constexpr int seq = 1 << 24;
+inline constexpr Count batch_tokens = Count{1} << 30;
+inline constexpr int phases = 1000;
+inline constexpr double phase_tokens = 1e18;
+inline constexpr double phase_seconds = 1e10;
+inline constexpr int trace_rows = 1'000'000;
+inline constexpr int layers = 1024;
+inline constexpr int layer_groups = 16;
+inline constexpr int axis_values = 64;
+inline constexpr int name_bytes = 200;
+inline constexpr int json_depth = 32;
+inline constexpr int json_values = 4'000'000;
+inline constexpr int text_bytes = 64 << 20;
+
+} // namespace shardshift::limits

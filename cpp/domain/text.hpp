@@ -1,0 +1,33 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "domain/units.hpp"
+
+// Numbers and names in messages, without the size of std::format or iostreams.
+namespace shardshift {
+
+// Replaces each "{}" with the next argument.
+std::string fill(std::string_view pattern, std::initializer_list<std::string_view> arguments);
+
+// 8192 gives "8,192".
+std::string grouped(Count value);
+
+// Three significant digits, or more where the whole part needs them: "0.125", "41.3", "8,192".
+std::string rounded(double value);
+
+// 0.123 gives "12.3%".
+std::string percent(double fraction);
+
+// The user's text in quotes, cut short at a character's edge if it is long.
+std::string in_quotes(std::string_view text);
+
+std::string joined(std::span<const std::string_view> words, std::string_view separator = ", ");
+
+// The known name that is the fewest edits away.
+std::string_view nearest(std::string_view name, std::span<const std::string_view> known);
+
+} // namespace shardshift

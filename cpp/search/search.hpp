@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "cost/cost_model.hpp"
+#include "domain/axis_limits.hpp"
+
+namespace shardshift {
+
+struct Scored {
+  Layout layout;
+  Score score;
+};
+
+// By tokens/s rounded to nine digits, then by the layout's fields.
+bool ranks_before(const Scored& a, const Scored& b);
+
+struct SearchOptions {
+  std::size_t top = 0;     // 0: every layout that fits
+  bool exhaustive = false; // score every layout, and prune none
+};
+
+struct SearchResult {
+  std::vector<Scored> layouts; // those that fit, best first
+  Count evaluated = 0;
+};
+
+// A layout with idle GPUs is listed only where it beats every layout that uses them all.
+SearchResult search(const CostModel& model, const Workload& workload, const AxisLimits& limits,
+                    SearchOptions options = {});
+
+std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
+                                  const AxisLimits& limits);
+
+// For each sharding that reaches `least_tokens_per_s`, its best tuning, best first. Shardings with
+// idle GPUs are included.
+std::vector<Scored> best_of_each_sharding(const CostModel& model, const Workload& workload,
+                                          const AxisLimits& limits, double least_tokens_per_s);
+
+// The best tuning of one sharding under another workload. GPUs that it does not use idle. Empty
+// where it does not fit, is rejected, or needs more GPUs than there are.
+std::optional<Scored> retune(const CostModel& model, const Workload& workload,
+                             const AxisLimits& limits, const Layout& sharding);
+
+// The layout that needs the least memory, whether or not it fits.
+std::optional<Scored> leanest_layout(const CostModel& model, const Workload& workload,
+                                     const AxisLimits& limits);
+
+} // namespace shardshift
