@@ -1,0 +1,28 @@
+import type { Catalog } from './catalog.ts';
+import type { CompareReport, CompareRequest, ExplainReport, ExplainRequest } from './explain.ts';
+import type * as map from './map.ts';
+import type { ScenarioReport, ScenarioRequest, WorkloadRequest } from './scenario.ts';
+import type * as search from './search.ts';
+
+/** Each of the engine's commands, with what it takes and what it gives. */
+export interface Commands {
+  catalog: { request: Record<string, never>; result: Catalog };
+  scenario: { request: ScenarioRequest; result: ScenarioReport };
+  search: { request: search.SearchRequest; result: search.SearchReport };
+  layouts: { request: search.LayoutsRequest; result: search.LayoutsReport };
+  advice: { request: WorkloadRequest; result: search.AdviceReport };
+  explain: { request: ExplainRequest; result: ExplainReport };
+  compare: { request: CompareRequest; result: CompareReport };
+  map_grid: { request: map.MapGridRequest; result: map.MapGrid };
+  map: { request: map.MapRequest; result: map.MapReport };
+  map_cell: { request: map.MapCellRequest; result: map.MapCell };
+  sizing: { request: map.SizingRequest; result: map.SizingReport };
+}
+
+export type CommandName = keyof Commands;
+
+/** Bad input. `field` is a path such as "phases[2].seq", and `message` starts with it. */
+export interface InputProblem {
+  field: string;
+  message: string;
+}

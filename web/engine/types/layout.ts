@@ -1,0 +1,40 @@
+export type Recompute = 'none' | 'selective' | 'full';
+export type CpComm = 'ring' | 'a2a';
+
+/** Under the teaching model a layout has only `dp`, `tp` and `pp`. */
+export interface Layout {
+  dp: number;
+  tp: number;
+  pp: number;
+  cp?: number;
+  ep?: number;
+  etp?: number;
+  vpp?: number;
+  zero?: number;
+  shard_group?: number;
+  micro_batch?: number;
+  global_batch?: number;
+  recompute?: Recompute;
+  sequence_parallel?: boolean;
+  cp_comm?: CpComm;
+  /** The layers on each pipeline stage. */
+  stage_layers?: number[];
+  idle_gpus?: number;
+}
+
+export type Axis = Exclude<keyof Layout, 'stage_layers'>;
+
+/** A whole or partial layout, or its text: "dp=8,tp=8". Axes left out take their best value. */
+export type LayoutRequest = Partial<Layout> | string;
+
+export interface Result {
+  /** Where nothing fits, the layout that comes closest; null where there is no valid layout. */
+  layout: Layout | null;
+  /** The layout in a few words: "dp 8 · tp 4 · ZeRO 1". */
+  label: string;
+  fits: boolean;
+  tokens_per_s: number;
+  step_time_s: number | null;
+  peak_memory_gib: number | null;
+  mfu: number | null;
+}

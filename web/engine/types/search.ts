@@ -1,0 +1,68 @@
+import type { Axis, Layout, Result } from './layout.ts';
+import type { Remedy, WorkloadRequest } from './scenario.ts';
+
+export interface SearchRequest extends WorkloadRequest {
+  top?: number | string;
+  exhaustive?: boolean;
+}
+
+/** Why nothing fits, by how much, and what would. */
+export interface Shortfall {
+  text: string;
+  /** Null where no layout is valid at all. */
+  excess_gib: number | null;
+  remedies: Remedy[];
+}
+
+export interface SearchReport {
+  engine_version: string;
+  layouts: Result[];
+  evaluated: number;
+  seconds: number;
+  /** Present when `layouts` is empty. */
+  shortfall?: Shortfall;
+}
+
+export type LayoutStatus = 'fits' | 'out_of_memory' | 'rejected';
+export type SortKey = Axis | 'tokens_per_s' | 'step_time_s' | 'peak_memory_gib' | 'mfu';
+
+/** One page of the table of layouts, sorted and filtered in the engine. */
+export interface LayoutsRequest extends WorkloadRequest {
+  /** `degrees` (the default): the best layout of each dp × tp × pp × cp × ep. `all`: every one. */
+  rows?: 'degrees' | 'all';
+  status?: LayoutStatus[];
+  /** Axis values to keep, as an object or as text: "tp=8, pp=1|2". */
+  where?: Partial<Record<Axis, (number | string | boolean)[]>> | string;
+  sort?: SortKey;
+  descending?: boolean;
+  offset?: number;
+  limit?: number;
+}
+
+export interface LayoutRow extends Result {
+  layout: Layout;
+  status: LayoutStatus;
+  /** Why it is ruled out; null where it fits. */
+  reason: string | null;
+  /** Its throughput over the best layout's. */
+  of_best: number;
+  /** Closer to the best than the model can tell apart. */
+  tie: boolean;
+  /** The one of the tied layouts with the fewest moving parts. */
+  simplest: boolean;
+  tight: boolean;
+}
+
+export interface LayoutsReport {
+  rows: LayoutRow[];
+  /** The rows that pass the filters, on all pages. */
+  total: number;
+  counts: Record<LayoutStatus, number>;
+  capacity_gib: number;
+}
+
+export interface AdviceReport {
+  shortfall: Shortfall | null;
+  /** A batch within 15% of the user's that is clearly faster. */
+  better_batch: (Remedy & { batch_tokens: number; gain: number; result: Result }) | null;
+}
