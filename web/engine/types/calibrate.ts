@@ -1,1 +1,105 @@
-export type Calibration = object;
+import type { Layout, LayoutRequest } from './layout.ts';
+import type { ModelShape } from './model.ts';
+import type { Amount, Cluster, Scenario, Training, WorkloadRequest } from './scenario.ts';
+
+/** Runs that share a model, a cluster and a software stack, stated as in a scenario. */
+export interface MeasuredJob {
+  model: string | ModelShape;
+  cluster?: Cluster;
+  training?: Training;
+  runs: MeasuredRun[];
+}
+
+export interface MeasuredRun {
+  id?: string;
+  seq: Amount;
+  document_length?: Amount;
+  /** A whole layout, with its `global_batch`: as an object, or as text such as "dp=8,tp=8". */
+  layout: Layout | string;
+  step_time_s: Amount;
+}
+
+/** The user's measured runs. It holds no constant: the engine refits it each time it is loaded. */
+export interface Calibration {
+  jobs: MeasuredJob[];
+}
+
+/**
+ * New runs come from `table`, or from one `step_time_s` of `layout` at a workload of the scenario.
+ * They are added to the scenario's own calibration. With neither, the report is of that alone.
+ */
+export interface CalibrateRequest extends Omit<WorkloadRequest, 'scenario'> {
+  scenario?: Scenario | string;
+  /** The text of a runs table. */
+  table?: string;
+  /** Axes left out take their best value. */
+  layout?: LayoutRequest;
+  step_time_s?: Amount;
+}
+
+export interface CalibratedRun {
+  id: string;
+  /** Its place in `calibration`: `jobs[job].runs[run]`. */
+  job: number;
+  run: number;
+  /** The model, GPUs, length and layout, in a few words. */
+  label: string;
+  measured_s: number;
+  before_s: number;
+  after_s: number;
+}
+
+/** One kind of cost that a calibration can move. */
+export interface CalibratedTerm {
+  name: string;
+  label: string;
+  /** What its time is multiplied by. */
+  factor: number;
+  /** Relative, at one standard deviation. */
+  uncertainty_before: number;
+  uncertainty_after: number;
+  /** The runs spend enough time in it to tell it from the others. */
+  exercised: boolean;
+}
+
+export interface SuggestedRun {
+  seq: number;
+  gpus: number;
+  layout: Layout;
+  label: string;
+  predicted_s: number;
+  why: string;
+}
+
+export interface CalibrateReport {
+  /** A scenario takes this under the same name. */
+  calibration: Calibration;
+  /** The median relative error of step time; null where there are no runs. */
+  error_before: number | null;
+  error_after: number | null;
+  runs: CalibratedRun[];
+  terms: CalibratedTerm[];
+  /** The two runs most worth measuring next; empty without a scenario. */
+  next_runs: SuggestedRun[];
+  /** Rows that were left out, and why. */
+  warnings: string[];
+}
+
+export interface PredictRequest {
+  /** The text of a runs table. */
+  table: string;
+  /** Only its `calibration` is read. */
+  scenario?: Scenario | string;
+}
+
+export interface Prediction {
+  id: string;
+  step_time_s: number;
+  peak_memory_gib: number;
+  reserved_memory_gib: number;
+  fits: boolean;
+}
+
+export interface PredictReport {
+  rows: Prediction[];
+}

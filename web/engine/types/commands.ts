@@ -1,6 +1,9 @@
+import type { AccuracyReport, AccuracyRequest } from './accuracy.ts';
+import type * as fit from './calibrate.ts';
 import type { Catalog } from './catalog.ts';
 import type { CompareReport, CompareRequest, ExplainReport, ExplainRequest } from './explain.ts';
 import type * as map from './map.ts';
+import type { PipelineReport, PipelineRequest } from './pipeline.ts';
 import type { ScenarioReport, ScenarioRequest, WorkloadRequest } from './scenario.ts';
 import type * as search from './search.ts';
 
@@ -17,6 +20,10 @@ export interface Commands {
   map: { request: map.MapRequest; result: map.MapReport };
   map_cell: { request: map.MapCellRequest; result: map.MapCell };
   sizing: { request: map.SizingRequest; result: map.SizingReport };
+  predict: { request: fit.PredictRequest; result: fit.PredictReport };
+  calibrate: { request: fit.CalibrateRequest; result: fit.CalibrateReport };
+  accuracy: { request: AccuracyRequest; result: AccuracyReport };
+  pipeline: { request: PipelineRequest; result: PipelineReport };
 }
 
 export type CommandName = keyof Commands;
