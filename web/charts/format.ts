@@ -1,0 +1,108 @@
+/** How numbers read on the page and in the command's tables. No locale: a link reads the same everywhere. */
+
+type Maybe = number | null | undefined;
+
+export const NO_VALUE = '–';
+
+/** Lets a format take a figure that the engine does not have. */
+function orDash<Rest extends unknown[]>(format: (value: number, ...rest: Rest) => string) {
+  return (value: Maybe, ...rest: Rest): string =>
+    typeof value === 'number' && Number.isFinite(value) ? format(value, ...rest) : NO_VALUE;
+}
+
+function grouped(digits: string): string {
+  return digits.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+}
+
+/** 4,047,579 */
+export const formatInteger = orDash((value) => grouped(String(Math.round(value))));
+
+/** Significant digits, with a whole part kept in full: 0.0123, 6.5, 1,234. */
+export const formatNumber = orDash((value, digits: number = 3) =>
+  Math.abs(value) >= 10 ** digits
+    ? formatInteger(value)
+    : grouped(String(Number(value.toPrecision(digits)))),
+);
+
+function scaled(value: number, base: number, units: readonly string[], digits: number): string {
+  let rest = value;
+  let step = 0;
+  while (step < units.length - 1 && Math.abs(Number(rest.toPrecision(digits))) >= 1000) {
+    rest /= base;
+    step += 1;
+  }
+  return `${formatNumber(rest, digits)}${units[step]}`;
+}
+
+/** Tokens, parameters and rates: 254K, 4.05M, 15T. */
+export const formatCompact = orDash((value, digits: number = 3) =>
+  scaled(value, 1000, ['', 'K', 'M', 'B', 'T'], digits),
+);
+
+/** A sequence length or a batch as the field writes it, and never rounded: 512, 128K, 4M, 10,000. */
+export const formatLength = orDash((tokens) => {
+  if (tokens > 0 && tokens % 2 ** 20 === 0) return `${formatInteger(tokens / 2 ** 20)}M`;
+  if (tokens > 0 && tokens % 2 ** 10 === 0) return `${tokens / 2 ** 10}K`;
+  return formatInteger(tokens);
+});
+
+/** 512 B, 1.5 MiB, 80 GiB */
+export const formatBytes = orDash((bytes, digits: number = 3) =>
+  scaled(bytes, 1024, [' B', ' KiB', ' MiB', ' GiB', ' TiB', ' PiB'], digits),
+);
+
+export const formatGib = orDash((gib) => `${formatNumber(gib)} GiB`);
+
+/** Links are rated in powers of ten: 25 GB/s. */
+export const formatBandwidth = orDash((bytesPerSecond) =>
+  scaled(bytesPerSecond, 1000, [' B/s', ' kB/s', ' MB/s', ' GB/s', ' TB/s'], 3),
+);
+
+export interface TimeUnit {
+  symbol: string;
+  name: string;
+  seconds: number;
+}
+
+const MICROSECONDS = { from: 0, symbol: 'µs', name: 'microseconds', seconds: 1e-6 };
+const TIME_UNITS = [
+  { from: 2 * 365.25 * 86_400, symbol: 'years', name: 'years', seconds: 365.25 * 86_400 },
+  { from: 2 * 86_400, symbol: 'days', name: 'days', seconds: 86_400 },
+  { from: 2 * 3600, symbol: 'h', name: 'hours', seconds: 3600 },
+  { from: 180, symbol: 'min', name: 'minutes', seconds: 60 },
+  { from: 0.9995, symbol: 's', name: 'seconds', seconds: 1 },
+  { from: 0.9995e-3, symbol: 'ms', name: 'milliseconds', seconds: 1e-3 },
+];
+
+/** The unit in which a span of this size reads best. */
+export function timeUnitFor(seconds: number): TimeUnit {
+  const size = Math.abs(seconds) || 1;
+  return TIME_UNITS.find((unit) => size >= unit.from) ?? MICROSECONDS;
+}
+
+/** 8.1 ms, 6.5 s, 12 min, 3.2 h, 54 days */
+export const formatDuration = orDash((seconds, digits: number = 3) => {
+  const unit = timeUnitFor(seconds);
+  return `${formatNumber(seconds / unit.seconds, digits)} ${unit.symbol}`;
+});
+
+/** 0.412 reads 41.2%. */
+export const formatPercent = orDash(
+  (fraction, decimals: number = 1) => `${grouped(String(Number((fraction * 100).toFixed(decimals))))}%`,
+);
+
+/** An error or a change, with its sign: +4.2%, −12%. */
+export const formatSignedPercent = orDash((fraction, decimals: number = 1) => {
+  const size = formatPercent(Math.abs(fraction), decimals);
+  return size === '0%' ? size : `${fraction < 0 ? '−' : '+'}${size}`;
+});
+
+/** 1.00×, 2.62×, 16.0× */
+export const formatSpeedup = orDash(
+  (ratio) => `${ratio < 99.95 ? ratio.toFixed(ratio < 9.995 ? 2 : 1) : formatInteger(ratio)}×`,
+);
+
+/** 1 switch, 3 switches */
+export function formatCount(count: number, one: string, many = `${one}s`): string {
+  return `${formatInteger(count)} ${count === 1 ? one : many}`;
+}

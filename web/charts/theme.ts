@@ -1,0 +1,139 @@
+export type ThemeName = 'light' | 'dark';
+
+/**
+ * Colours are literal, never CSS variables, so that a saved SVG stands alone. The hues follow Okabe
+ * and Ito's colour-blind-safe set, shifted until each also reads as text on `paper`.
+ */
+export interface Palette {
+  paper: string;
+  ink: string;
+  muted: string;
+  /** Axis lines and borders. */
+  rule: string;
+  grid: string;
+  /** Behind what is selected. */
+  wash: string;
+  /** Out of memory, and any other stop. */
+  alarm: string;
+  /** Strategies and policies. `optimal` is the adaptive plan, so the two share a colour. */
+  policy: Record<PolicyColour, string>;
+  axis: Record<'dp' | 'tp' | 'pp' | 'cp' | 'ep', string>;
+  /** For things with no colour of their own, such as sources and accelerators. */
+  series: readonly string[];
+  /** The stops of the scale for an amount, from least to most. */
+  ramp: readonly string[];
+}
+
+type PolicyColour =
+  | 'adaptive'
+  | 'optimal'
+  | 'static_small'
+  | 'static_robust'
+  | 'greedy'
+  | 'hysteresis'
+  | 'payback';
+
+type Hues = Record<'navy' | 'sky' | 'vermilion' | 'green' | 'purple' | 'amber' | 'slate', string>;
+
+function roles(hue: Hues): Pick<Palette, 'policy' | 'axis' | 'series'> {
+  return {
+    policy: {
+      adaptive: hue.navy,
+      optimal: hue.navy,
+      static_small: hue.amber,
+      static_robust: hue.slate,
+      greedy: hue.vermilion,
+      hysteresis: hue.purple,
+      payback: hue.green,
+    },
+    axis: { dp: hue.sky, tp: hue.vermilion, pp: hue.green, cp: hue.purple, ep: hue.amber },
+    series: [hue.navy, hue.vermilion, hue.green, hue.purple, hue.amber, hue.sky, hue.slate],
+  };
+}
+
+export const palettes: Record<ThemeName, Palette> = {
+  light: {
+    paper: '#ffffff',
+    ink: '#1c2128',
+    muted: '#5b6470',
+    rule: '#aab1bb',
+    grid: '#e8ebef',
+    wash: '#f0f3f8',
+    alarm: '#b3261e',
+    ...roles({
+      navy: '#1d56b8',
+      sky: '#2079ab',
+      vermilion: '#c4500c',
+      green: '#0a7f62',
+      purple: '#a4478f',
+      amber: '#9a6b00',
+      slate: '#69727e',
+    }),
+    ramp: ['#f3f6e4', '#b5dcc3', '#5fb0c0', '#2f72b0', '#1f3573'],
+  },
+  dark: {
+    paper: '#14171c',
+    ink: '#e8ebf0',
+    muted: '#a0a9b6',
+    rule: '#59626f',
+    grid: '#272c34',
+    wash: '#1f252e',
+    alarm: '#ff8d85',
+    ...roles({
+      navy: '#7aa9ff',
+      sky: '#62b7e8',
+      vermilion: '#f58c4d',
+      green: '#43c49f',
+      purple: '#dc8fc8',
+      amber: '#e2b74a',
+      slate: '#9aa3b0',
+    }),
+    ramp: ['#1c2540', '#27508a', '#3a8aa8', '#84c5ab', '#eef3c0'],
+  },
+};
+
+/** These faces share their glyph widths, so a chart can lay out its labels with no browser. */
+export const FONT_FAMILY = 'Helvetica, Arial, "Liberation Sans", Roboto, sans-serif';
+
+export const POLICY_LABELS: Record<PolicyColour, string> = {
+  adaptive: 'adaptive',
+  optimal: 'optimal',
+  static_small: 'static-small',
+  static_robust: 'static-robust',
+  greedy: 'greedy',
+  hysteresis: 'hysteresis',
+  payback: 'payback',
+};
+
+export const AXIS_LABELS: Record<keyof Palette['axis'], string> = {
+  dp: 'data',
+  tp: 'tensor',
+  pp: 'pipeline',
+  cp: 'context',
+  ep: 'expert',
+};
+
+/** Blends two `#rrggbb` colours; `share` is that of the second. */
+export function mix(from: string, to: string, share: number): string {
+  const channel = (at: number): string => {
+    const [a, b] = [from, to].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16)) as [number, number];
+    return Math.round(a + (b - a) * share).toString(16).padStart(2, '0');
+  };
+  return `#${channel(1)}${channel(3)}${channel(5)}`;
+}
+
+/** A fill pale enough, or in the dark theme deep enough, to carry text in `ink`. */
+export function tint(palette: Palette, colour: string, strength = 0.3): string {
+  return mix(palette.paper, colour, strength);
+}
+
+export function seriesColour(palette: Palette, index: number): string {
+  return palette.series[index % palette.series.length] ?? palette.ink;
+}
+
+/** The colour of an amount that lies `share` of the way from least to most. */
+export function rampColour({ ramp, ink }: Palette, share: number): string {
+  const position = Math.min(1, Math.max(0, share)) * (ramp.length - 1);
+  const below = Math.min(Math.floor(position), ramp.length - 2);
+  return mix(ramp[below] ?? ink, ramp[below + 1] ?? ink, position - below);
+}
