@@ -1,0 +1,76 @@
+import { css, html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
+import { isWithin } from './paths.ts';
+import type { Store } from './store.ts';
+import { baseStyles } from './styles.ts';
+
+/**
+ * A labelled control. With a `store` and a `path` it edits the scenario and shows the engine's
+ * complaint beside itself; without them it holds `value`. Either way it fires `change`.
+ */
+export abstract class Field extends LitElement {
+  static override properties: PropertyDeclarations = {
+    store: { attribute: false },
+    value: { attribute: false },
+    path: {},
+    label: {},
+    hint: {},
+    compact: { type: Boolean },
+  };
+  declare store: Store | undefined;
+  declare value: unknown;
+  declare path: string | undefined;
+  /** Text, or a template such as a glossary term. */
+  declare label: unknown;
+  declare hint: string | undefined;
+  /** Keeps the label for screen readers alone, as in a table. */
+  declare compact: boolean;
+  private unsubscribe: (() => void) | undefined;
+
+  static override styles = [
+    baseStyles,
+    css`
+      :host { position: relative; font-size: 14px; }
+      label { display: block; margin-bottom: 3px; color: var(--ss-muted); font-size: 13px; }
+      p { margin: 3px 0 0; }
+      p:empty { margin: 0; }
+      p.note { font-size: 12px; }
+      select { width: 100%; text-overflow: ellipsis; }
+    `,
+  ];
+
+  protected get current(): unknown {
+    return this.store && this.path ? this.store.get(this.path) : this.value;
+  }
+
+  protected get problem(): string | undefined {
+    const problem = this.store?.problem;
+    return this.path && problem && isWithin(problem.field, this.path) ? problem.message : undefined;
+  }
+
+  protected commit(value: unknown): void {
+    if (this.store && this.path) this.store.set(this.path, value);
+    else this.value = value;
+    this.dispatchEvent(new CustomEvent('change', { detail: value }));
+  }
+
+  protected drawLabel(): TemplateResult {
+    return html`<label id="label" for="input" class=${this.compact ? 'spoken' : nothing}
+      >${this.label}</label>`;
+  }
+
+  protected drawMessages(hint = this.hint): TemplateResult {
+    return html`<div id="messages"><p class="problem" aria-live="polite">${this.problem}</p><p
+      class="note">${this.problem ? nothing : hint}</p></div>`;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.unsubscribe = this.store?.subscribe(() => this.requestUpdate());
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.unsubscribe?.();
+  }
+}

@@ -1,0 +1,104 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { formatNumber } from '../charts/format.ts';
+import { define } from './define.ts';
+import { Field } from './field.ts';
+import { valueAt } from './paths.ts';
+import { nearestStop, type Range, sliderStops } from './slider-stops.ts';
+
+const inFull = (value: number): string => formatNumber(value, 15);
+
+/** Never rounded, since the reader may edit it and hand it back. */
+function written(value: unknown): string {
+  if (typeof value !== 'number') return String(value ?? '');
+  const exponent = Math.floor(Math.log10(Math.abs(value)) / 3) * 3;
+  const short = `${value / 10 ** exponent}e${exponent}`;
+  return exponent >= 6 && short.length <= 7 && Number(short) === value ? short : inFull(value);
+}
+
+/** Anything but plain digits is left for the engine to read: "128k", "15T", "8,192". */
+function typed(text: string): number | string | undefined {
+  if (text.trim() === '') return undefined;
+  return /^\s*(\d{1,15}|0\.\d+)\s*$/.test(text) ? Number(text) : text;
+}
+
+/** A number to type, with a slider where it has a `range`. */
+export class NumberField extends Field {
+  static override properties = { unit: {}, placeholder: {}, range: { attribute: false } };
+  declare unit: string | undefined;
+  declare placeholder: string | undefined;
+  declare range: Range | undefined;
+  /** The reader's own keystrokes, kept for as long as the field has the focus. */
+  private draft: string | undefined;
+
+  static override styles = [
+    ...Field.styles,
+    css`
+      .entry { display: flex; gap: 6px; align-items: baseline; color: var(--ss-muted);
+        font-size: 13px; white-space: nowrap; }
+      #input { width: 100%; min-width: 0; color: var(--ss-ink); font-size: 14px;
+        font-variant-numeric: tabular-nums; }
+      .sliding { display: flex; gap: 6px; align-items: baseline; justify-content: space-between; }
+      .sliding label { margin: 0; }
+      .sliding #input { width: 11ch; min-height: 26px; padding: 0 3px; background: none;
+        font-weight: 600; text-align: right; }
+      .sliding #input:not(:hover, :focus, [aria-invalid='true']) { border-color: transparent; }
+      @media (pointer: coarse) { #input { font-size: 16px; } }
+    `,
+  ];
+
+  /** The value as a number, however it was typed. */
+  private get amount(): number {
+    const { current, store, path } = this;
+    return typeof current === 'number' ? current : Number(path ? store?.resolved(path) : current);
+  }
+
+  private get echo(): string | undefined {
+    const { current, amount, store, path } = this;
+    const answered = path && valueAt(store?.report?.scenario, path) === current;
+    if (typeof current !== 'string' || !answered || !Number.isFinite(amount)) return undefined;
+    return current.trim() === inFull(amount) ? undefined : `= ${inFull(amount)}`;
+  }
+
+  private type(event: Event): void {
+    this.draft = (event.target as HTMLInputElement).value;
+    this.commit(typed(this.draft));
+  }
+
+  private endDraft(): void {
+    this.draft = undefined;
+    this.requestUpdate();
+  }
+
+  private slider(range: Range): TemplateResult {
+    const stops = sliderStops(range);
+    const slide = (event: Event): void => {
+      this.draft = undefined;
+      this.commit(stops[(event.target as HTMLInputElement).valueAsNumber]);
+    };
+    return html`<input type="range" aria-labelledby="label" max=${stops.length - 1}
+      aria-valuetext="${inFull(this.amount)} ${this.unit ?? ''}"
+      .value=${live(String(nearestStop(stops, this.amount)))} @input=${slide}>`;
+  }
+
+  protected override render(): TemplateResult {
+    const fallback = this.path && written(this.store?.resolved(this.path));
+    return html`
+      <div class=${this.range ? 'sliding' : nothing}>
+        ${this.drawLabel()}
+        <span class="entry">
+          <input id="input" type="text" autocomplete="off" spellcheck="false" autocapitalize="off"
+            name=${this.path ?? nothing} aria-describedby="unit messages"
+            aria-invalid=${this.problem !== undefined}
+            placeholder=${this.placeholder ?? fallback ?? nothing}
+            .value=${live(this.draft ?? written(this.current))}
+            @input=${this.type} @blur=${this.endDraft}>
+          <span id="unit" ?hidden=${!this.unit}>${this.unit}</span>
+        </span>
+      </div>
+      ${this.range ? this.slider(this.range) : nothing}
+      ${this.drawMessages(this.echo ?? this.hint)}`;
+  }
+}
+
+define('ss-number', NumberField);

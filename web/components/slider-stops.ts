@@ -1,0 +1,38 @@
+export interface Range {
+  min: number;
+  max: number;
+  /** Stops at powers of two and half-way between them: 64, 96, 128, 192. */
+  log?: boolean;
+  /** Every stop is a multiple of this. */
+  step?: number;
+}
+
+const EVEN_STOPS = 100;
+const MOST_STOPS = 1000;
+
+function logStops({ min, max, step }: Range): number[] {
+  const stops = [];
+  const least = min > 0 ? min : (step ?? max / 4096);
+  for (let power = 2 ** Math.floor(Math.log2(least)); power < max; power *= 2) {
+    stops.push(power, power * 1.5);
+  }
+  return step ? stops.map((stop) => Math.round(stop / step) * step) : stops;
+}
+
+function evenStops({ min, max, step }: Range): number[] {
+  const gap = step && (max - min) / step <= MOST_STOPS ? step : (max - min) / EVEN_STOPS;
+  return Array.from({ length: Math.ceil((max - min) / gap) }, (_, index) => min + index * gap);
+}
+
+/** The values that a slider can take, rising. Both ends are always among them. */
+export function sliderStops(range: Range): number[] {
+  const inner = (range.log ? logStops(range) : evenStops(range))
+    .map((stop) => Number(stop.toPrecision(12)))
+    .filter((stop) => stop > range.min && stop < range.max);
+  return [...new Set([range.min, ...inner, range.max])];
+}
+
+export function nearestStop(stops: number[], value: number): number {
+  const gaps = stops.map((stop) => Math.abs(stop - value));
+  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+}

@@ -1,0 +1,150 @@
+import type { ThemeName } from '../charts/theme.ts';
+import type { Engine } from '../engine/client.ts';
+import type { Catalog } from '../engine/types/catalog.ts';
+import type { InputProblem } from '../engine/types/commands.ts';
+import type { LayoutRequest } from '../engine/types/layout.ts';
+import type { PlanReport } from '../engine/types/plan.ts';
+import type { Scenario, ScenarioReport } from '../engine/types/scenario.ts';
+import { Latest } from './latest.ts';
+import { mergePatch, valueAt, withValue } from './paths.ts';
+
+/** What the reader is looking at. It travels in the link, so a view may add keys of its own. */
+export interface ViewState {
+  phase?: number | undefined;
+  /** Seconds into the run. */
+  moment?: number | undefined;
+  /** The layout chosen from the table, in place of the plan's. */
+  layout?: LayoutRequest | undefined;
+  pins?: LayoutRequest[] | undefined;
+  /** The view that was opened last. */
+  chart?: string | undefined;
+  [key: string]: unknown;
+}
+
+export interface Report {
+  /** The scenario that this answers, as it was written. */
+  scenario: Scenario;
+  resolved: ScenarioReport;
+  plan: PlanReport;
+}
+
+export type Change =
+  | { kind: 'edit'; path: string; value: unknown }
+  | { kind: 'view'; view: ViewState }
+  | { kind: 'scenario' | 'answer' | 'theme' | 'settled' };
+
+const SETTLE_MS = 600;
+
+/** All the state of one element: the scenario, the view, and the engine's answer. */
+export class Store {
+  /** As the reader wrote it, which may be wrong. */
+  scenario: Scenario = { version: 1 };
+  view: ViewState = {};
+  theme: ThemeName = 'light';
+  /** The reader has paused, so views off screen may catch up. */
+  settled = false;
+  /** A pointer is held down, so the edits that follow belong to one gesture. */
+  dragging = false;
+  readonly engine: Engine;
+  readonly catalog: Catalog;
+  private readonly answer = new Latest<Report>(() => this.emit({ kind: 'answer' }));
+  private readonly listeners = new Set<(change: Change) => void>();
+  private settleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(engine: Engine, catalog: Catalog) {
+    this.engine = engine;
+    this.catalog = catalog;
+  }
+
+  /** The last good answer. */
+  get report(): Report | undefined {
+    return this.answer.result;
+  }
+
+  get problem(): InputProblem | undefined {
+    return this.answer.problem;
+  }
+
+  get pending(): boolean {
+    return this.answer.pending;
+  }
+
+  /** The selected phase. At first it is the last one, where memory is tightest. */
+  get phase(): number {
+    const last = (this.report?.plan.phases.length ?? 1) - 1;
+    const { phase } = this.view;
+    return Number.isInteger(phase) ? Math.max(0, Math.min(Number(phase), last)) : last;
+  }
+
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: (change: Change) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** The value as written, or else its default. */
+  get(path: string): unknown {
+    return valueAt(this.scenario, path) ?? this.resolved(path);
+  }
+
+  /** The value as the engine last read it. */
+  resolved(path: string): unknown {
+    return valueAt(this.report?.resolved.scenario, path);
+  }
+
+  /** Undefined restores the default. */
+  set(path: string, value: unknown): void {
+    const scenario = withValue(this.scenario, path, value, this.report?.resolved.scenario);
+    this.commit(scenario, { kind: 'edit', path, value });
+  }
+
+  /** Applies a JSON merge patch. */
+  patch(patch: object): void {
+    this.commit(mergePatch(this.scenario, patch), { kind: 'scenario' });
+  }
+
+  replace(scenario: Scenario, view: ViewState = {}): void {
+    this.view = view;
+    this.commit(scenario, { kind: 'scenario' });
+  }
+
+  /** Undefined removes a key. A layout chosen in one phase does not follow to another. */
+  setView(view: ViewState): void {
+    const leaves = 'phase' in view && view.phase !== this.phase ? { layout: undefined } : {};
+    const entries = Object.entries({ ...this.view, ...leaves, ...view });
+    this.view = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+    this.emit({ kind: 'view', view });
+  }
+
+  setTheme(theme: ThemeName): void {
+    if (theme === this.theme) return;
+    this.theme = theme;
+    this.emit({ kind: 'theme' });
+  }
+
+  private commit(scenario: Scenario, change: Change): void {
+    this.scenario = scenario;
+    this.answer.ask(async () => {
+      const [resolved, plan] = await Promise.all([
+        this.engine.call('scenario', { scenario }),
+        this.engine.call('plan', { scenario }),
+      ]);
+      return { scenario, resolved, plan };
+    });
+    this.emit(change);
+  }
+
+  private emit(change: Change): void {
+    this.settled = change.kind === 'settled';
+    if (!this.settled) this.awaitPause();
+    for (const listener of [...this.listeners]) listener(change);
+  }
+
+  private awaitPause(): void {
+    clearTimeout(this.settleTimer);
+    this.settleTimer = setTimeout(() => {
+      if (this.dragging || this.pending) this.awaitPause();
+      else this.emit({ kind: 'settled' });
+    }, SETTLE_MS);
+  }
+}

@@ -1,0 +1,129 @@
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { type Cell, cellText, toCsv, toMarkdown } from '../charts/table.ts';
+import { define } from './define.ts';
+import { saveFile } from './figure/save.ts';
+import { baseStyles } from './styles.ts';
+
+export interface Column<Row> {
+  label: string;
+  /** What is saved, and what is shown unless there is a `cell`. */
+  value(row: Row): Cell;
+  cell?(row: Row): unknown;
+  /** How its numbers read to people; such a column is aligned right. CSV keeps every digit. */
+  format?: (value: number) => string;
+  /** Makes the heading a button that fires `sort` with this key. */
+  sortKey?: string;
+  /** `saved` keeps a column to the files, and `wide` hides it on a phone. */
+  only?: 'saved' | 'wide';
+}
+
+/** A table that saves as CSV and Markdown. With `selected` set, a row fires `choose`. */
+export class DataTable<Row> extends LitElement {
+  static override properties = {
+    name: {},
+    caption: {},
+    columns: { attribute: false },
+    rows: { attribute: false },
+    selected: { attribute: false },
+    sort: { attribute: false },
+  };
+  /** The saved file's name, without its ending. */
+  declare name: string;
+  declare caption: string;
+  declare columns: Column<Row>[];
+  declare rows: Row[];
+  /** The chosen row's index, or -1 for none. */
+  declare selected: number | undefined;
+  declare sort: { key: string; descending: boolean } | undefined;
+  /** Fetches the rows to save, where `rows` is only one page of them. */
+  declare allRows: (() => Promise<Row[]>) | undefined;
+
+  static override styles = [
+    baseStyles,
+    css`
+      .scroll { position: relative; overflow-x: auto; container-type: inline-size; }
+      table { width: 100%; border-collapse: collapse; font-size: 13.5px;
+        font-variant-numeric: tabular-nums; }
+      th, td { padding: 7px 10px; text-align: left; vertical-align: baseline; }
+      th { border-bottom: 1px solid var(--ss-faint); color: var(--ss-muted); font-size: 12.5px;
+        font-weight: 500; vertical-align: bottom; }
+      td { border-bottom: 1px solid var(--ss-rule); }
+      .numeric { text-align: right; }
+      td.numeric { white-space: nowrap; }
+      table button { min-height: 24px; padding: 0; border: 0; text-align: inherit; }
+      table button[aria-pressed] { background: none; }
+      th[aria-sort] { color: var(--ss-ink); }
+      th[aria-sort='ascending'] button::after { content: '\\a0↑' / ''; }
+      th[aria-sort='descending'] button::after { content: '\\a0↓' / ''; }
+      .choosable { cursor: pointer; }
+      .choosable:hover, .chosen { background: var(--ss-wash); }
+      .chosen td:first-child { box-shadow: inset 2px 0 var(--ss-accent); }
+      small { display: block; color: var(--ss-muted); font-size: 12px; }
+      .row { margin-top: 4px; gap: 4px 12px; color: var(--ss-muted); font-size: 12.5px; }
+      slot { display: block; flex: 1 1 auto; }
+      @container (width < 560px) {
+        .wide { display: none; }
+        th, td { padding-inline: 6px; }
+      }
+    `,
+  ];
+
+  private async save(ending: 'csv' | 'md'): Promise<void> {
+    const rows = (await this.allRows?.()) ?? this.rows;
+    const text = (ending === 'csv' ? toCsv : toMarkdown)({
+      columns: this.columns,
+      rows: rows.map((row) => this.columns.map((column) => column.value(row))),
+    });
+    // Excel reads a CSV as UTF-8 only after a byte order mark.
+    const parts = ending === 'csv' && /\P{ASCII}/u.test(text) ? ['\ufeff', text] : [text];
+    saveFile(`${this.name || 'table'}.${ending}`, new Blob(parts));
+  }
+
+  private fire(type: 'sort' | 'choose', detail: string | number | undefined): void {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  private heading(column: Column<Row>): TemplateResult {
+    const { label, sortKey } = column;
+    const order = this.sort?.descending ? 'descending' : 'ascending';
+    const sorted = sortKey && sortKey === this.sort?.key;
+    return html`<th scope="col" class=${classesOf(column)} aria-sort=${sorted ? order : nothing}>${
+      sortKey ? html`<button @click=${() => this.fire('sort', sortKey)}>${label}</button>` : label
+    }</th>`;
+  }
+
+  private line(columns: Column<Row>[], row: Row, index: number): TemplateResult {
+    const choosable = this.selected !== undefined;
+    const chosen = index === this.selected;
+    const cells = columns.map((column, place) => {
+      const content = column.cell ? column.cell(row) : cellText(column.value(row), column);
+      return html`<td class=${classesOf(column)}>${
+        choosable && place === 0 ? html`<button aria-pressed=${chosen}>${content}</button>` : content
+      }</td>`;
+    });
+    return html`<tr class="${choosable ? 'choosable' : ''} ${chosen ? 'chosen' : ''}"
+      @click=${() => this.fire('choose', index)}>${cells}</tr>`;
+  }
+
+  protected override render(): TemplateResult {
+    const columns = this.columns.filter((column) => column.only !== 'saved');
+    const saver = (ending: 'csv' | 'md', format: string): TemplateResult =>
+      html`<button class="link" aria-label="Save as ${format}: ${this.caption}"
+        @click=${() => this.save(ending)}>${format}</button>`;
+    return html`
+      <div class="scroll" tabindex="0" role="group" aria-label=${this.caption}>
+        <table>
+          <caption class="spoken">${this.caption}</caption>
+          <thead><tr>${columns.map((column) => this.heading(column))}</tr></thead>
+          <tbody>${this.rows.map((row, index) => this.line(columns, row, index))}</tbody>
+        </table>
+      </div>
+      <div class="row"><slot></slot>${saver('csv', 'CSV')} ${saver('md', 'Markdown')}</div>`;
+  }
+}
+
+function classesOf<Row>(column: Column<Row>): string {
+  return `${column.format ? 'numeric' : ''} ${column.only ?? ''}`;
+}
+
+define('ss-table', DataTable);

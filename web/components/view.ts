@@ -1,0 +1,113 @@
+import { type CSSResultGroup, LitElement, type PropertyDeclarations } from 'lit';
+import type { ThemeName } from '../charts/theme.ts';
+import type { CommandName } from '../engine/types/commands.ts';
+import type { LayoutRequest } from '../engine/types/layout.ts';
+import type { Scenario } from '../engine/types/scenario.ts';
+import { Answer, type Question } from './answer.ts';
+import type { Change, Report, Store } from './store.ts';
+import { baseStyles } from './styles.ts';
+
+const CATCH_UP_GAP_MS = 40;
+let catchingUp = Promise.resolve();
+
+/**
+ * A part of the page that is a function of the store. Off screen it neither draws nor asks the
+ * engine anything until the reader pauses, so a drag pays only for what can be seen.
+ */
+export abstract class View extends LitElement {
+  static override properties: PropertyDeclarations = { store: { attribute: false } };
+  static override styles: CSSResultGroup = baseStyles;
+  declare store: Store;
+
+  private onScreen = false;
+  private stale = false;
+  private measuredWidth = 0;
+  private unsubscribe: (() => void) | undefined;
+
+  private readonly sight = new IntersectionObserver((entries) => {
+    this.onScreen = entries.at(-1)?.isIntersecting ?? false;
+    if (this.onScreen && this.stale) this.requestUpdate();
+  });
+
+  private readonly size = new ResizeObserver(([entry]) => {
+    const width = Math.floor(entry?.contentRect.width ?? 0);
+    if (width === 0 || width === this.measuredWidth) return;
+    this.measuredWidth = width;
+    requestAnimationFrame(() => this.requestUpdate());
+  });
+
+  /** Called only once there is a report. */
+  protected abstract draw(report: Report): unknown;
+
+  protected get report(): Report {
+    return this.store.report as Report;
+  }
+
+  protected get phase(): number {
+    return this.store.phase;
+  }
+
+  protected get theme(): ThemeName {
+    return this.store.theme;
+  }
+
+  /** In pixels. */
+  protected get width(): number {
+    return this.measuredWidth || this.clientWidth;
+  }
+
+  /** The start of a request about the selected phase. */
+  protected get workload(): { scenario: Scenario; phase: number } {
+    return { scenario: this.report.scenario, phase: this.phase };
+  }
+
+  /** The layout that the reader chose, or else the plan's for the selected phase. */
+  protected get layout(): LayoutRequest {
+    return this.store.view.layout ?? this.report.plan.phases[this.phase]?.adaptive.layout ?? {};
+  }
+
+  /** A question that returns undefined is not asked. */
+  protected ask<Name extends CommandName>(command: Name, question: Question<Name>): Answer<Name> {
+    return new Answer(this, command, question);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.unsubscribe = this.store.subscribe((change) => this.follow(change));
+    this.sight.observe(this);
+    this.size.observe(this);
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.unsubscribe?.();
+    this.sight.disconnect();
+    this.size.disconnect();
+  }
+
+  /** An edit changes nothing that a view draws until its answer arrives. */
+  protected follow({ kind }: Change): void {
+    if (kind === 'settled') this.catchUp();
+    else if (kind !== 'edit' && kind !== 'scenario') this.requestUpdate();
+  }
+
+  /** One view to a task, so that the page stays responsive while they all redraw. */
+  private catchUp(): void {
+    if (!this.stale) return;
+    catchingUp = catchingUp.then(() => {
+      if (this.stale) this.requestUpdate();
+      return new Promise((resolve) => setTimeout(resolve, CATCH_UP_GAP_MS));
+    });
+  }
+
+  protected override shouldUpdate(): boolean {
+    this.stale = !this.store.report || !(this.onScreen || this.store.settled);
+    return !this.stale;
+  }
+
+  protected override render(): unknown {
+    this.toggleAttribute('data-drawn', true);
+    return this.draw(this.report);
+  }
+}

@@ -1,0 +1,17 @@
+import { define } from '../define.ts';
+import type { View } from '../view.ts';
+
+/** Every name that the `view` attribute takes. Each is fetched only when it is shown. */
+const views: Record<string, () => Promise<{ default: new () => View }>> = {
+  // One view to a line.
+};
+
+export const viewNames = Object.keys(views);
+
+export async function createView(name: string): Promise<View> {
+  const load = Object.hasOwn(views, name) ? views[name] : undefined;
+  if (!load) throw new Error(`view: "${name}" is not one of ${viewNames.join(', ')}`);
+  const { default: NamedView } = await load();
+  define(`ss-${name}-view`, NamedView);
+  return new NamedView();
+}
