@@ -15,10 +15,19 @@ inline constexpr double phase_seconds = 1e10;
 inline constexpr int trace_rows = 1'000'000;
 inline constexpr int layers = 1024;
 inline constexpr int layer_groups = 16;
+inline constexpr int hidden = 1 << 17;
+inline constexpr int ffn = 1 << 20;
+inline constexpr int heads = 1024;
+inline constexpr int head_dim = 4096;
+inline constexpr int experts = 4096;
+inline constexpr int vocab = 1 << 22;
+inline constexpr int positions = 1 << 30;
+inline constexpr Count params = 100'000'000'000'000;
+inline constexpr int table_columns = 1000;
 inline constexpr int axis_values = 64;
 inline constexpr int name_bytes = 200;
 inline constexpr int json_depth = 32;
 inline constexpr int json_values = 4'000'000;
 inline constexpr int text_bytes = 64 << 20;
 
-} // namespace shardshift::limits
+}  // namespace shardshift::limits

@@ -12,63 +12,105 @@ namespace shardshift {
 // Why a framework would not run a layout. `describe` puts it in words.
 enum class Rejection : std::uint8_t {
   none,
-  tp_unsupported, tp_heads, tp_kv_heads, tp_ffn,
-  pp_unsupported, pp_layers, pp_tied_embeddings,
-  cp_unsupported, cp_seq,
-  ep_unsupported, ep_experts, ep_grid, etp_unsupported, etp_ffn,
-  sequence_parallel_unsupported, sequence_parallel_needed, sequence_parallel_seq,
-  cp_comm_unsupported, cp_heads, recompute_unsupported, batch,
-  vpp_unsupported, vpp_layers, vpp_micro_batches, split,
-  zero_unsupported, zero_with_pipeline, shard_group,
+  tp_unsupported,
+  tp_heads,
+  tp_kv_heads,
+  tp_ffn,
+  pp_unsupported,
+  pp_layers,
+  pp_tied_embeddings,
+  cp_unsupported,
+  cp_seq,
+  cp_with_tensor,
+  ep_unsupported,
+  ep_experts,
+  ep_grid,
+  etp_unsupported,
+  etp_ffn,
+  sequence_parallel_unsupported,
+  sequence_parallel_needed,
+  sequence_parallel_seq,
+  cp_comm_unsupported,
+  cp_heads,
+  recompute_unsupported,
+  batch,
+  vpp_unsupported,
+  vpp_layers,
+  vpp_micro_batches,
+  split,
+  zero_unsupported,
+  zero_with_pipeline,
+  zero_with_tensor,
+  zero_with_experts,
+  zero_connections,
+  shard_group,
 };
 
 // What a framework accepts.
 struct FrameworkRules {
   std::string_view label;
   bool tensor_parallel = true;
-  bool replicates_kv_heads = false; // tp may be a multiple of the KV heads
+  bool replicates_kv_heads = false;  // tp may be a multiple of the KV heads
   bool pipeline_parallel = true;
   bool interleaving = true;
   bool pipelines_tied_embeddings = true;
   bool cp_ring = true;
   bool cp_all_to_all = true;
+  bool cp_with_tensor = true;
   bool expert_parallel = true;
+  bool expert_tensor_parallel = true;  // etp may be above 1 beside ep
   bool sequence_parallel = true;
+  bool experts_need_sequence_parallel = false;
   bool selective_recompute = true;
-  std::uint8_t zero_stages = 0b1111; // bit z: ZeRO z
+  std::uint8_t zero_stages = 0b1111;  // bit z: ZeRO z
   int highest_zero_with_pipeline = 1;
+  int highest_zero_with_tensor = 3;
+  int highest_zero_with_experts = 3;
   int lowest_zero_with_hybrid = 3;
+  bool always_shards_over_cp = false;  // the cp ranks are part of every shard group
+  // Before Blackwell, tp and cp need one CUDA connection, and ZeRO 2 and 3 need several.
+  bool needs_one_connection = false;
 };
 
 const FrameworkRules& rules_of(Framework framework);
 
+bool is_before_blackwell(const Accelerator& accelerator);
+
 // A framework's rules for one job and length. A search asks each check as it settles the fields
 // named beside it, so each is quick, allocates nothing, and reads no later field.
 class LayoutRules {
-public:
+ public:
   LayoutRules(const Job& job, int seq);
 
   [[nodiscard]] Rejection check_tp(int tp) const;
   [[nodiscard]] Rejection check_cp(int cp) const;
   [[nodiscard]] Rejection check_pp(int pp) const;
-  [[nodiscard]] Rejection check_degrees(const Layout& layout) const; // dp, tp, pp, cp together
-  [[nodiscard]] Rejection check_experts(const Layout& layout) const; // ep, etp
+  [[nodiscard]] Rejection check_degrees(const Layout& layout) const;  // dp, tp, pp, cp together
+  [[nodiscard]] Rejection check_experts(const Layout& layout) const;  // ep, etp
   // sequence_parallel, cp_comm, recompute
   [[nodiscard]] Rejection check_kernels(const Layout& layout) const;
   // vpp, split, micro_batch, global_batch
   [[nodiscard]] Rejection check_stages(const Layout& layout) const;
-  [[nodiscard]] Rejection check_zero(const Layout& layout) const; // zero, shard_group
+  [[nodiscard]] Rejection check_zero(const Layout& layout) const;  // zero, shard_group
 
   // The first check that fails.
   [[nodiscard]] Rejection check(const Layout& layout) const;
   // A clause with the figures, and a way out where there is one: "tp 3 does not divide 32 heads".
   [[nodiscard]] std::string describe(Rejection rejection, const Layout& layout) const;
 
-private:
+ private:
   const Job* job_;
   const FrameworkRules* rules_;
   int seq_;
   int layers_;
+  bool one_connection_;
+  // Greatest common divisors over the layer groups; 0 where no group has one.
+  int heads_ = 0;
+  int kv_heads_ = 0;
+  int dense_ffn_ = 0;
+  int expert_ffn_ = 0;
+  int experts_ = 0;
+  int most_kv_heads_ = 0;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

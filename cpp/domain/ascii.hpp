@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Character tests that no locale can change.
+namespace shardshift {
+
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+constexpr bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
+constexpr bool is_letter(char letter) {
+  return is_upper(letter) || (letter >= 'a' && letter <= 'z');
+}
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
+  }
+  return lower;
+}
+
+// Without the white space, no-break spaces and byte-order marks at its ends.
+constexpr std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks[]{" ", "\t", "\r", "\n", "\xC2\xA0", "\xEF\xBB\xBF"};
+  const auto may_be_blank = [](char letter) { return static_cast<signed char>(letter) <= ' '; };
+  std::size_t before = 0;
+  while (!text.empty() && text.size() != before &&
+         (may_be_blank(text.front()) || may_be_blank(text.back()))) {
+    before = text.size();
+    for (const std::string_view blank : blanks) {
+      text.remove_prefix(text.starts_with(blank) ? blank.size() : 0);
+      text.remove_suffix(text.ends_with(blank) ? blank.size() : 0);
+    }
+  }
+  return text;
+}
+
+}  // namespace shardshift

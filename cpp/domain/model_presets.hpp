@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "domain/model_shape.hpp"
+
+namespace shardshift {
+
+const std::vector<ModelShape>& model_presets();
+// Null where no preset has the name.
+const ModelShape* find_model(std::string_view name);
+
+}  // namespace shardshift

@@ -1,0 +1,14 @@
+#include "frameworks/framework_rules.hpp"
+
+namespace shardshift {
+
+// ZeRO 1 is the distributed optimizer. ZeRO 2 and 3 are Megatron-FSDP.
+const FrameworkRules megatron_rules{
+    .label = "Megatron",
+    .replicates_kv_heads = true,
+    .experts_need_sequence_parallel = true,
+    .lowest_zero_with_hybrid = 1,
+    .needs_one_connection = true,
+};
+
+}  // namespace shardshift

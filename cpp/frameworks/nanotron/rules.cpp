@@ -1,0 +1,14 @@
+#include "frameworks/framework_rules.hpp"
+
+namespace shardshift {
+
+const FrameworkRules nanotron_rules{
+    .label = "nanotron",
+    .interleaving = false,
+    .cp_all_to_all = false,
+    .expert_parallel = false,
+    .selective_recompute = false,
+    .zero_stages = 0b0011,
+};
+
+}  // namespace shardshift

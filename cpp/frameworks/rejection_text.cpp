@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "domain/text.hpp"
+#include "frameworks/rules.hpp"
+
+namespace shardshift {
+namespace {
+
+// The nearest length that both context and sequence parallelism can cut evenly.
+std::string nearest_length(int seq, const Layout& layout) {
+  const Count for_ring = layout.cp > 1 ? 2 * layout.cp : 1;
+  const Count unit = std::lcm(for_ring, Count{layout.cp} * layout.tp);
+  return grouped(std::max(unit, (seq + unit / 2) / unit * unit));
+}
+
+}  // namespace
+
+std::string LayoutRules::describe(Rejection rejection, const Layout& layout) const {
+  using enum Rejection;
+  const std::string_view name = rules_->label;
+  // One place formats the figures, which keeps this long table small in the WASM.
+  const auto say = [name](std::string_view pattern, std::initializer_list<Count> figures = {}) {
+    std::string text(pattern);
+    for (const Count figure : figures) {
+      text = fill(text, {grouped(figure)});
+    }
+    return fill(text, {name});
+  };
+  const int tp = layout.tp;
+  const int pp = layout.pp;
+  const int cp = layout.cp;
+  const int zero = layout.zero;
+  const auto with_length = [&](const std::string& text) {
+    return text + "; the nearest length that works is " + nearest_length(seq_, layout);
+  };
+  switch (rejection) {
+    case none:
+      return "";
+    case tp_unsupported:
+      return say("{} has no tensor parallelism");
+    case tp_heads:
+      return say("tp {} does not divide {} heads", {tp, heads_});
+    case tp_kv_heads:
+      return say(rules_->replicates_kv_heads
+                     ? "tp {} is neither a divisor nor a multiple of {} KV heads"
+                     : "tp {} does not divide {} KV heads, and {} cannot replicate them",
+                 {tp, kv_heads_});
+    case tp_ffn:
+      return say("tp {} does not divide the MLP width of {}", {tp, dense_ffn_});
+    case pp_unsupported:
+      return say("{} has no pipeline parallelism");
+    case pp_layers:
+      return say("pp {} is more than the {} layers", {pp, layers_});
+    case pp_tied_embeddings:
+      return say("{} cannot pipeline a model with tied embeddings");
+    case cp_unsupported:
+      return say("{} has no context parallelism");
+    case cp_seq:
+      return with_length(
+          say("cp {} needs a length that is a multiple of {}, and {} is not", {cp, 2 * cp, seq_}));
+    case cp_with_tensor:
+      return say("{} cannot combine context and tensor parallelism");
+    case ep_unsupported:
+      return say("{} has no expert parallelism");
+    case ep_experts:
+      return experts_ == 0 ? "ep and etp must be 1 in a model without experts"
+                           : say("ep {} does not divide {} experts", {layout.ep, experts_});
+    case ep_grid:
+      return say("ep {} · etp {} does not divide the {} GPUs of a pipeline stage",
+                 {layout.ep, layout.etp, layout.dp * cp * tp});
+    case etp_unsupported:
+      return say("etp must be {} here, since {} splits experts by ep or else by tp",
+                 {layout.ep > 1 ? 1 : tp});
+    case etp_ffn:
+      return say("etp {} does not divide the expert width of {}", {layout.etp, expert_ffn_});
+    case sequence_parallel_unsupported:
+      return say(tp == 1 ? "sequence parallelism needs tp above 1"
+                         : "{} has no sequence parallelism");
+    case sequence_parallel_needed:
+      return say("{} needs sequence parallelism for experts with tp");
+    case sequence_parallel_seq:
+      return with_length(
+          say("sequence parallelism needs tp {} to divide each rank's {} tokens", {tp, seq_ / cp}));
+    case cp_comm_unsupported:
+      return say(layout.cp_comm == CpComm::a2a ? "{} has no all-to-all context parallelism"
+                                               : "{} has no ring context parallelism");
+    case cp_heads:
+      return say("all-to-all needs tp {} · cp {} to divide {} KV heads", {tp, cp, kv_heads_});
+    case recompute_unsupported:
+      return say("{} has no selective recompute");
+    case batch:
+      return say("dp {} · micro-batch {} does not divide the batch of {} sequences",
+                 {layout.dp, layout.micro_batch, layout.global_batch});
+    case vpp_unsupported:
+      return say(pp == 1 ? "interleaving needs pp above 1" : "{} has no interleaved schedule");
+    case vpp_layers:
+      return say("pp {} · vpp {} is too many chunks for {} layers", {pp, layout.vpp, layers_});
+    case vpp_micro_batches:
+      return say("interleaving needs the {} micro-batches of a step to be a multiple of pp {}",
+                 {layout.micro_batches(), pp});
+    case split:
+      return say("the stages must share all {} layers, and none may be empty", {layers_});
+    case zero_unsupported:
+      return say("ZeRO {} is not a stage that {} has", {zero});
+    case zero_with_pipeline:
+      return say("ZeRO {} does not work with a pipeline in {}", {zero});
+    case zero_with_tensor:
+      return say("ZeRO {} does not work with tensor parallelism in {}", {zero});
+    case zero_with_experts:
+      return say("ZeRO {} does not work with expert parallelism in {}", {zero});
+    case zero_connections:
+      return say(
+          "before Blackwell, tp and cp need CUDA_DEVICE_MAX_CONNECTIONS=1, which ZeRO {} "
+          "forbids in {}",
+          {zero});
+    case shard_group:
+      return say("ZeRO {} cannot shard over {} of the {} ranks of dp · cp in {}",
+                 {zero, layout.shard_group, layout.dp * cp});
+  }
+  std::unreachable();
+}
+
+}  // namespace shardshift

@@ -1,0 +1,145 @@
+#include "frameworks/rules.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "frameworks/framework_rules.hpp"
+
+namespace shardshift {
+
+using enum Rejection;
+
+const FrameworkRules& rules_of(Framework framework) {
+  static constexpr std::array<const FrameworkRules*, framework_names.size()> all{
+      &megatron_rules, &torchtitan_rules, &accelerate_rules, &nanotron_rules, &deepspeed_rules};
+  return *all[std::to_underlying(framework)];
+}
+
+bool is_before_blackwell(const Accelerator& accelerator) {
+  return !accelerator.relative.starts_with("b") && !accelerator.relative.starts_with("gb");
+}
+
+LayoutRules::LayoutRules(const Job& job, int seq)
+    : job_(&job),
+      rules_(&rules_of(job.training.framework)),
+      seq_(seq),
+      layers_(job.model.layers()),
+      one_connection_(rules_->needs_one_connection &&
+                      is_before_blackwell(job.cluster.accelerator)) {
+  for (const LayerGroup& group : job.model.groups) {
+    const Mlp& mlp = group.mlp;
+    heads_ = std::gcd(heads_, group.attention.heads);
+    kv_heads_ = std::gcd(kv_heads_, group.attention.kv_heads);
+    most_kv_heads_ = std::max(most_kv_heads_, group.attention.kv_heads);
+    dense_ffn_ = std::gcd(dense_ffn_, mlp.experts > 0 ? mlp.shared_expert_ffn : mlp.ffn);
+    expert_ffn_ = std::gcd(expert_ffn_, mlp.experts > 0 ? mlp.ffn : 0);
+    experts_ = std::gcd(experts_, mlp.experts);
+  }
+}
+
+Rejection LayoutRules::check_tp(int tp) const {
+  if (tp > 1 && !rules_->tensor_parallel) return tp_unsupported;
+  if (heads_ % tp != 0) return tp_heads;
+  const bool replicated = rules_->replicates_kv_heads && tp % most_kv_heads_ == 0;
+  if (kv_heads_ % tp != 0 && !replicated) return tp_kv_heads;
+  return dense_ffn_ % tp == 0 ? none : tp_ffn;
+}
+
+Rejection LayoutRules::check_cp(int cp) const {
+  if (cp == 1) return none;
+  if (!rules_->cp_ring && !rules_->cp_all_to_all) return cp_unsupported;
+  // Each rank takes an early and a late piece, to balance causal attention.
+  return seq_ % (2 * cp) == 0 ? none : cp_seq;
+}
+
+Rejection LayoutRules::check_pp(int pp) const {
+  if (pp == 1) return none;
+  if (!rules_->pipeline_parallel) return pp_unsupported;
+  if (pp > layers_) return pp_layers;
+  return job_->model.tied_embeddings && !rules_->pipelines_tied_embeddings ? pp_tied_embeddings
+                                                                           : none;
+}
+
+Rejection LayoutRules::check_degrees(const Layout& layout) const {
+  return layout.cp > 1 && layout.tp > 1 && !rules_->cp_with_tensor ? cp_with_tensor : none;
+}
+
+Rejection LayoutRules::check_experts(const Layout& layout) const {
+  if (experts_ == 0) return layout.ep == 1 && layout.etp == 1 ? none : ep_experts;
+  if (layout.ep > 1 && !rules_->expert_parallel) return ep_unsupported;
+  if (experts_ % layout.ep != 0) return ep_experts;
+  // Without a degree of their own, experts are split by ep, or else by tp like any other MLP.
+  const bool has_own_degree = rules_->expert_parallel && rules_->expert_tensor_parallel;
+  if (!has_own_degree && layout.etp != (layout.ep > 1 ? 1 : layout.tp)) return etp_unsupported;
+  if (expert_ffn_ % layout.etp != 0) return etp_ffn;
+  return layout.dp * layout.cp * layout.tp % (layout.ep * layout.etp) == 0 ? none : ep_grid;
+}
+
+Rejection LayoutRules::check_kernels(const Layout& layout) const {
+  if (layout.sequence_parallel) {
+    if (!rules_->sequence_parallel || layout.tp == 1) return sequence_parallel_unsupported;
+    if (seq_ % (layout.cp * layout.tp) != 0) return sequence_parallel_seq;
+  } else if (layout.tp > 1 && experts_ > 0 && rules_->experts_need_sequence_parallel) {
+    return sequence_parallel_needed;
+  }
+  if (layout.cp > 1) {
+    const bool all_to_all = layout.cp_comm == CpComm::a2a;
+    if (!(all_to_all ? rules_->cp_all_to_all : rules_->cp_ring)) return cp_comm_unsupported;
+    if (all_to_all && kv_heads_ % (layout.tp * layout.cp) != 0) return cp_heads;
+  }
+  return layout.recompute == Recompute::selective && !rules_->selective_recompute
+             ? recompute_unsupported
+             : none;
+}
+
+Rejection LayoutRules::check_stages(const Layout& layout) const {
+  const Count round = Count{layout.dp} * layout.micro_batch;
+  if (round > layout.global_batch || layout.global_batch % static_cast<int>(round) != 0) {
+    return batch;
+  }
+  if (layout.vpp > 1) {
+    if (!rules_->interleaving || layout.pp == 1) return vpp_unsupported;
+    if (layout.vpp > layers_ || layout.pp * layout.vpp > layers_ + 2) return vpp_layers;
+    if (layout.micro_batches() % layout.pp != 0) return vpp_micro_batches;
+  }
+  if (layout.pp == 1) return none;
+  // An end chunk may hold only the embedding or the loss, if its stage has other chunks.
+  const int fewest = layout.vpp == 1 ? 1 : 0;
+  const int middle_chunks = layout.pp * layout.vpp - 2;
+  const int middle_layers = layers_ - layout.split.first - layout.split.last;
+  const bool sums = middle_chunks == 0 ? middle_layers == 0 : middle_layers >= middle_chunks;
+  return sums && std::min(layout.split.first, layout.split.last) >= fewest ? none : split;
+}
+
+Rejection LayoutRules::check_zero(const Layout& layout) const {
+  const int zero = layout.zero;
+  if (((rules_->zero_stages >> zero) & 1) == 0) return zero_unsupported;
+  if (layout.pp > 1 && zero > rules_->highest_zero_with_pipeline) return zero_with_pipeline;
+  if (layout.tp > 1 && zero > rules_->highest_zero_with_tensor) return zero_with_tensor;
+  if (layout.ep > 1 && zero > rules_->highest_zero_with_experts) return zero_with_experts;
+  if (one_connection_ && zero > 1 && layout.tp * layout.cp > 1) return zero_connections;
+  const int ranks = layout.dp * layout.cp;
+  const int group = layout.shard_group;
+  if (rules_->always_shards_over_cp && group % layout.cp != 0) return shard_group;
+  if (zero == 0) return group == 1 ? none : shard_group;
+  if (group == ranks) return none;
+  if (zero < rules_->lowest_zero_with_hybrid || ranks % group != 0) return shard_group;
+  // Each replica of the shards holds every expert.
+  return group * layout.tp % (layout.ep * layout.etp) == 0 ? none : shard_group;
+}
+
+Rejection LayoutRules::check(const Layout& layout) const {
+  for (const Rejection degree : {check_tp(layout.tp), check_cp(layout.cp), check_pp(layout.pp)}) {
+    if (degree != none) return degree;
+  }
+  for (const auto next :
+       {&LayoutRules::check_degrees, &LayoutRules::check_experts, &LayoutRules::check_kernels,
+        &LayoutRules::check_stages, &LayoutRules::check_zero}) {
+    if (const Rejection rejection = (this->*next)(layout); rejection != none) return rejection;
+  }
+  return none;
+}
+
+}  // namespace shardshift
