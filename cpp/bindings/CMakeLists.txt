@@ -1,0 +1,34 @@
+option(SHARDSHIFT_QUICK_WASM "Link the full module alone, and use it as the core too" OFF)
+
+function(shardshift_module name commands)
+  add_executable(${name} bindings.cpp)
+  target_compile_definitions(${name} PRIVATE SHARDSHIFT_COMMANDS=${commands})
+  target_link_libraries(${name} PRIVATE shardshift::api embind)
+  target_link_options(${name} PRIVATE
+    -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+    -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sINITIAL_HEAP=2MB
+    # The caller compiles the module, so the glue loads no file and runs in Node as it is.
+    -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm
+    --emit-tsd=${name}.d.ts)
+endfunction()
+
+function(shardshift_install_module target name)
+  foreach(suffix IN ITEMS js wasm d.ts)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${target}.${suffix}
+      DESTINATION . RENAME ${name}.${suffix})
+  endforeach()
+endfunction()
+
+shardshift_module(full all_commands)
+shardshift_install_module(full full)
+
+if(SHARDSHIFT_QUICK_WASM)
+  shardshift_install_module(full core)
+else()
+  shardshift_module(core core_commands)
+  shardshift_install_module(core core)
+  # What runs once a layout is built for speed, and the rest for size.
+  foreach(folder IN ITEMS cost search control)
+    target_compile_options(shardshift_${folder} PRIVATE -O3)
+  endforeach()
+endif()

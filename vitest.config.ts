@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name: string) => ({
+  cacheDir: 'build/vitest',
+  test: { name, include: [`tests/${name}/**/*.test.ts`], testTimeout: 60_000 },
+});
+
+// `shared` checks the data beside the checkout, so only CI runs it.
+export default defineConfig({ test: { projects: [project('web'), project('shared')] } });

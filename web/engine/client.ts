@@ -1,0 +1,24 @@
+import { type Engine, readReply, writeRequest } from './engine.ts';
+import { Lane } from './lane.ts';
+import { modules } from './modules.ts';
+import { coreCommands, longCommands } from './routing.ts';
+
+const poolSize = Math.min(globalThis.navigator?.hardwareConcurrency ?? 2, 8);
+
+const coreLane = new Lane(1, () => modules.core.startRunner());
+const quickLane = new Lane(1, () => modules.full.startRunner());
+const longLane = new Lane(poolSize, () => modules.full.startRunner());
+
+function laneFor(command: string): Lane {
+  if (coreCommands.includes(command)) return coreLane;
+  return longCommands.includes(command) ? longLane : quickLane;
+}
+
+/** The engine that every element on a page shares. It loads nothing until it is called. */
+export const engine: Engine = {
+  poolSize,
+  async call(command, request, options) {
+    const call = { ...options, command, request: writeRequest(request) };
+    return readReply(await laneFor(command).submit(call));
+  },
+};

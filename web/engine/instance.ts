@@ -1,0 +1,18 @@
+import type createFull from '../../dist/engine/full.js';
+import type { OnProgress } from './engine.ts';
+
+/** The JavaScript that Emscripten writes beside a module. */
+export type Glue = typeof createFull;
+
+/** The engine's one function, from JSON to JSON. It throws only if the instance has crashed. */
+export type Instance = (command: string, request: string, onProgress: OnProgress) => string;
+
+export function instantiate(glue: Glue, module: WebAssembly.Module): Promise<Instance> {
+  return new Promise((resolve, reject) => {
+    const instantiateWasm = (
+      imports: WebAssembly.Imports,
+      receive: (instance: WebAssembly.Instance) => void,
+    ) => WebAssembly.instantiate(module, imports).then(receive).catch(reject);
+    glue({ instantiateWasm }).then((exports) => resolve(exports.call), reject);
+  });
+}

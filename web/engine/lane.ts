@@ -1,0 +1,129 @@
+import type { CallOptions } from './engine.ts';
+import { aborted, EngineError, messageOf } from './errors.ts';
+import type { Runner } from './worker/runner.ts';
+
+/** Unwanted work may run this long, since it may be about to end and a restart is not free. */
+const graceMs = 200;
+
+export interface Call extends CallOptions {
+  command: string;
+  request: string;
+}
+
+interface Job extends Call {
+  resolve(reply: string): void;
+  reject(error: unknown): void;
+  /** Set while the job is on a runner. */
+  running?: { runner: Runner; sinceMs: number };
+  stopTimer?: ReturnType<typeof setTimeout>;
+  unwanted?: boolean;
+  retried?: boolean;
+}
+
+function sameChannel(a: Call, b: Call): boolean {
+  return a.channel !== undefined && a.channel === b.channel && a.command === b.command;
+}
+
+/** A queue of calls, served by up to `size` runners that start when they are first needed. */
+export class Lane {
+  readonly #size: number;
+  readonly #startRunner: () => Promise<Runner>;
+  readonly #idle: Runner[] = [];
+  readonly #running = new Set<Job>();
+  #queue: Job[] = [];
+  #starting = 0;
+
+  constructor(size: number, startRunner: () => Promise<Runner>) {
+    this.#size = size;
+    this.#startRunner = startRunner;
+  }
+
+  submit(call: Call): Promise<string> {
+    const { signal } = call;
+    if (signal?.aborted) return Promise.reject(aborted());
+    let abort: () => void;
+    return new Promise<string>((resolve, reject) => {
+      const job: Job = { ...call, resolve, reject };
+      abort = () => {
+        reject(aborted());
+        this.#abandon(job);
+      };
+      signal?.addEventListener('abort', abort);
+      for (const older of [...this.#queue, ...this.#running]) {
+        if (sameChannel(older, job)) this.#abandon(older);
+      }
+      this.#queue.push(job);
+      this.#dispatch();
+    }).finally(() => signal?.removeEventListener('abort', abort));
+  }
+
+  #abandon(job: Job): void {
+    job.unwanted = true;
+    if (job.running) {
+      const { runner, sinceMs } = job.running;
+      job.stopTimer ??= setTimeout(() => runner.stop(), sinceMs + graceMs - performance.now());
+    } else {
+      this.#queue = this.#queue.filter((other) => other !== job);
+      job.reject(aborted());
+    }
+  }
+
+  #dispatch(): void {
+    while (this.#queue.length > 0 && this.#idle.length > 0) {
+      void this.#run(this.#queue.shift() as Job, this.#idle.pop() as Runner);
+    }
+    while (this.#starting < Math.min(this.#queue.length, this.#size - this.#running.size)) {
+      void this.#addRunner();
+    }
+  }
+
+  async #addRunner(): Promise<void> {
+    this.#starting += 1;
+    try {
+      this.#idle.push(await this.#startRunner());
+    } catch (error) {
+      const failure = new EngineError('', `The engine did not load: ${messageOf(error)}`);
+      for (const job of this.#queue.splice(0)) job.reject(failure);
+    }
+    this.#starting -= 1;
+    this.#dispatch();
+  }
+
+  async #run(job: Job, runner: Runner): Promise<void> {
+    job.running = { runner, sinceMs: performance.now() };
+    this.#running.add(job);
+    try {
+      const onProgress = (fraction: number) => job.unwanted || job.onProgress?.(fraction);
+      job.resolve(await runner.run(job.command, job.request, onProgress));
+      this.#silenceOlder(job);
+      this.#idle.push(runner);
+    } catch (error) {
+      runner.stop();
+      this.#recover(job, error);
+    }
+    clearTimeout(job.stopTimer);
+    job.running = undefined;
+    this.#running.delete(job);
+    this.#dispatch();
+  }
+
+  /** Calls start in order, so those before `answered` in the set are older than it. */
+  #silenceOlder(answered: Job): void {
+    for (const job of this.#running) {
+      if (job === answered) return;
+      if (sameChannel(job, answered)) job.reject(aborted());
+    }
+  }
+
+  /** A call whose runner died gets one more try, on another. */
+  #recover(job: Job, error: unknown): void {
+    if (job.unwanted) {
+      job.reject(aborted());
+    } else if (job.retried) {
+      job.reject(new EngineError('', `The engine stopped: ${messageOf(error)}`));
+    } else {
+      job.retried = true;
+      this.#queue.unshift(job);
+    }
+  }
+}
