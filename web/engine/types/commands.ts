@@ -4,13 +4,22 @@ import type { Catalog } from './catalog.ts';
 import type { CompareReport, CompareRequest, ExplainReport, ExplainRequest } from './explain.ts';
 import type * as map from './map.ts';
 import type { PipelineReport, PipelineRequest } from './pipeline.ts';
+import type { PlanReport, SwitchCurve, SwitchCurveRequest } from './plan.ts';
 import type { ScenarioReport, ScenarioRequest, WorkloadRequest } from './scenario.ts';
 import type * as search from './search.ts';
+import type { SimulateReport, SimulateRequest } from './simulate.ts';
+import type * as traffic from './traffic.ts';
 
 /** Each of the engine's commands, with what it takes and what it gives. */
 export interface Commands {
   catalog: { request: Record<string, never>; result: Catalog };
   scenario: { request: ScenarioRequest; result: ScenarioReport };
+  plan: { request: ScenarioRequest; result: PlanReport };
+  switch_curve: { request: SwitchCurveRequest; result: SwitchCurve };
+  simulate: { request: SimulateRequest; result: SimulateReport };
+  traffic: { request: traffic.LayoutAtWorkload; result: traffic.TrafficReport };
+  switch_traffic: { request: traffic.SwitchTrafficRequest; result: traffic.SwitchTrafficReport };
+  placement: { request: traffic.LayoutAtWorkload; result: traffic.PlacementReport };
   search: { request: search.SearchRequest; result: search.SearchReport };
   layouts: { request: search.LayoutsRequest; result: search.LayoutsReport };
   advice: { request: WorkloadRequest; result: search.AdviceReport };

@@ -1,0 +1,125 @@
+import type { SwitchMethod } from './control.ts';
+import type { Layout, Result } from './layout.ts';
+import type { CostModelName, ScenarioRequest } from './scenario.ts';
+import type { Shortfall } from './search.ts';
+import type { Trust } from './trust.ts';
+
+export type Strategy = 'adaptive' | 'static_small' | 'static_robust';
+
+export interface Workload {
+  seq: number;
+  gpus: number;
+  batch_tokens: number;
+  document_length?: number;
+}
+
+/**
+ * One for each phase of the resolved scenario. Where the workload or the layout moves within a
+ * phase, these are the ones that do most of its work.
+ */
+export interface PlanPhase extends Workload, Record<Strategy, Result> {
+  /** What the adaptive schedule trains in the phase, and how long it takes, stalls included. */
+  tokens: number;
+  seconds: number;
+  /** Adaptive's throughput over static-robust's; null where either does not fit. */
+  gain: number | null;
+  trust: Trust | null;
+  /** Where nothing fits. Only the first few such phases carry one. */
+  shortfall: Shortfall | null;
+}
+
+/** A run that stops counts what it did until then. */
+export interface Totals {
+  tokens: number;
+  seconds: number;
+  tokens_per_s: number;
+  switches: number;
+  completed: boolean;
+  /** The part of `seconds` spent switching, restarting, redoing lost work and waiting. */
+  stall_seconds: number;
+  days: number;
+  gpu_hours: number;
+  money: number;
+}
+
+export interface Range {
+  low: number;
+  expected: number;
+  high: number;
+}
+
+export interface Verdict {
+  /** `must_switch`: no single layout completes the run. `no_fit`: no schedule does. */
+  kind: 'switch' | 'stay_put' | 'must_switch' | 'no_fit';
+  /** One sentence. */
+  text: string;
+  /** A second one, on what a switch costs and may cost; empty where there is nothing to say. */
+  switch_text: string;
+  /** The model's error on `speedup`. A gain inside it is a reason to stay put. */
+  error: number;
+  /** Over static-robust; null when either does not complete. */
+  savings: { days: Range; gpu_hours: Range; money: Range } | null;
+  price_per_gpu_hour: number;
+  currency: string;
+}
+
+/** The two sides of a switch. It is also what `switch_traffic` takes. */
+export interface SwitchEnds {
+  from: Layout;
+  to: Layout;
+  before: Workload;
+  after: Workload;
+  /** GPUs that failed at this moment. */
+  lost_gpus: number;
+}
+
+export interface PlanSwitch extends SwitchEnds {
+  /** Counted from 1. */
+  number: number;
+  /** The phase that it opens or falls in. */
+  phase: number;
+  at_seconds: number;
+  at_tokens: number;
+  from_label: string;
+  to_label: string;
+  /** The whole stall, and the part of it that holding the old layout would not have paid. */
+  seconds: number;
+  extra_seconds: number;
+  why: string;
+}
+
+export interface PlanReport {
+  engine_version: string;
+  cost_model: CostModelName;
+  phase_unit: 'tokens' | 'seconds';
+  phases: PlanPhase[];
+  totals: Record<Strategy, Totals>;
+  /** Adaptive over static-robust; null when either does not complete. */
+  speedup: number | null;
+  verdict: Verdict;
+  /** Whether `static_robust` is the best single layout or the scenario's `baseline`. */
+  baseline: 'best' | 'user';
+  switch_method: SwitchMethod;
+  /** The cost of one switch at which staying put wins; null where it never does. */
+  break_even_switch_seconds: number | null;
+  /** 0 where the schedule is exact; else at most this fraction separates it from the best. */
+  optimality_gap: number;
+  /** The first 100 of `totals.adaptive.switches`. */
+  switches: PlanSwitch[];
+  /** What the figures assume, a sentence each. */
+  notes: string[];
+}
+
+export interface SwitchCurveRequest extends ScenarioRequest {
+  points?: number;
+}
+
+/** The speedup of the optimal schedule against a fixed cost for each switch. */
+export interface SwitchCurve {
+  cost_model: CostModelName;
+  /** Rising, and evenly spaced on a log scale. Empty where no static layout completes. */
+  points: { switch_seconds: number; speedup: number; switches: number }[];
+  break_even_switch_seconds: number | null;
+  /** The scenario's own mean cost of a switch, and its speedup. */
+  current: { switch_seconds: number; speedup: number } | null;
+}

@@ -1,0 +1,81 @@
+import type { Layout } from './layout.ts';
+import type { SwitchEnds, Totals, Workload } from './plan.ts';
+import type { CostModelName, ScenarioRequest } from './scenario.ts';
+import type { ViewChange } from './traffic.ts';
+
+export type PolicyName =
+  | 'static_small'
+  | 'static_robust'
+  | 'greedy'
+  | 'hysteresis'
+  | 'payback'
+  | 'optimal';
+
+export interface SimulateRequest extends ScenarioRequest {
+  /** True adds `timeline`. */
+  timeline?: boolean;
+}
+
+export interface PolicyTotals extends Totals {
+  label: string;
+  rule: string;
+  /** How much longer than `optimal` it takes for a token, as a fraction; null if it stops. */
+  behind_optimal: number | null;
+}
+
+/** A stretch of one lane. A lane too busy to draw is cut into equal stretches instead. */
+export interface Span {
+  start_s: number;
+  end_s: number;
+  /** `stall`: switching, restarting or redoing lost work. `wait`: until nodes return. */
+  state: 'run' | 'stall' | 'wait';
+  /** Indices into the timeline's `layouts` and `workloads`: those that hold for most of it. */
+  layout: number;
+  workload: number;
+  tokens_per_s: number;
+  /** The switches that begin in it, and the share of it that is not spent running. */
+  switches: number;
+  stall_share: number;
+}
+
+export interface LoggedSwitch extends SwitchEnds, ViewChange {
+  number: number;
+  at_seconds: number;
+  seconds: number;
+  /** The old layout could not go on. */
+  forced: boolean;
+}
+
+export interface Lane {
+  policy: PolicyName;
+  spans: Span[];
+  /** Where it stops short. */
+  stop: { at_seconds: number; workload: number; reason: string } | null;
+  /** The time that it has lost against the optimum so far. */
+  lost: { at_seconds: number; seconds: number }[];
+  /** Its first 50 switches. */
+  log: LoggedSwitch[];
+}
+
+/** Every time is in seconds from the start. In a run given in tokens, lanes end at their own. */
+export interface Timeline {
+  /** The end of the longest lane. */
+  seconds: number;
+  layouts: { layout: Layout; label: string }[];
+  workloads: Workload[];
+  /** The workload as the optimal schedule meets it. */
+  workload: { start_s: number; end_s: number; workload: number }[];
+  lanes: Lane[];
+}
+
+export interface SimulateReport {
+  engine_version: string;
+  cost_model: CostModelName;
+  phase_unit: 'tokens' | 'seconds';
+  policies: Record<PolicyName, PolicyTotals>;
+  optimality_gap: number;
+  /** The outcome in a sentence. */
+  text: string;
+  notes: string[];
+  timeline?: Timeline;
+}
