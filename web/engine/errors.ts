@@ -11,6 +11,13 @@ export class EngineError extends Error implements InputProblem {
   }
 }
 
+/** The fault is not the input's: the engine did not load, or it died. */
+export class EngineFailure extends EngineError {
+  constructor(what: string, cause: unknown) {
+    super('', `The engine ${what}: ${messageOf(cause)}`);
+  }
+}
+
 /** An error whose message starts with its field, as the engine's own do. */
 export function badInput(field: string, cause: string): EngineError {
   return new EngineError(field, `${field}: ${cause}`);

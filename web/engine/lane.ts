@@ -1,5 +1,5 @@
 import type { CallOptions } from './engine.ts';
-import { aborted, EngineError, messageOf } from './errors.ts';
+import { aborted, EngineFailure } from './errors.ts';
 import type { Runner } from './worker/runner.ts';
 
 /** Unwanted work may run this long, since it may be about to end and a restart is not free. */
@@ -82,7 +82,7 @@ export class Lane {
     try {
       this.#idle.push(await this.#startRunner());
     } catch (error) {
-      const failure = new EngineError('', `The engine did not load: ${messageOf(error)}`);
+      const failure = new EngineFailure('did not load', error);
       for (const job of this.#queue.splice(0)) job.reject(failure);
     }
     this.#starting -= 1;
@@ -120,7 +120,7 @@ export class Lane {
     if (job.unwanted) {
       job.reject(aborted());
     } else if (job.retried) {
-      job.reject(new EngineError('', `The engine stopped: ${messageOf(error)}`));
+      job.reject(new EngineFailure('stopped', error));
     } else {
       job.retried = true;
       this.#queue.unshift(job);

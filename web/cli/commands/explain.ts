@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { formatBytes, formatGib, formatNumber, formatPercent } from '../../charts/format.ts';
+import { engine } from '../../engine/node-engine.ts';
+import type { ExplainReport, Term } from '../../engine/types/explain.ts';
+import { readScenario } from '../input.ts';
+import { jsonOption, type WorkloadOptions, workloadCommand } from '../options.ts';
+import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';
+import { resultCells, resultColumns } from '../result-columns.ts';
+
+interface Options extends WorkloadOptions, JsonOption {
+  layout?: string;
+}
+
+function termsText(title: string, unit: string, terms: Term[]): string {
+  const total = terms.reduce((sum, term) => sum + term.amount, 0);
+  const rows = [...terms.filter((term) => term.amount > 0), { label: 'Total', amount: total }];
+  return tableText({
+    columns: [
+      { label: title },
+      { label: unit, format: formatNumber },
+      { label: 'Share', format: formatPercent },
+    ],
+    rows: rows.map(({ label, amount }) => [label, amount, amount / total]),
+  });
+}
+
+function trafficText(bytesByAxis: Record<string, number>): string | false {
+  const rows = Object.entries(bytesByAxis).filter(([, bytes]) => bytes > 0);
+  const columns = [{ label: 'Traffic' }, { label: 'A step', format: formatBytes }];
+  return rows.length > 0 && tableText({ columns, rows });
+}
+
+function forPeople(report: ExplainReport): (string | false)[] {
+  const { terms, required_memory_gib, capacity_gib } = report;
+  return [
+    tableText({ columns: resultColumns, rows: [resultCells(report)] }),
+    paragraph(report.why),
+    termsText('Time of a step', 's', terms.time),
+    termsText('Memory of the fullest GPU', 'GiB', [...terms.memory, ...terms.overhead]),
+    `It needs ${formatGib(required_memory_gib)} of ${formatGib(capacity_gib)}.`,
+    trafficText({ ...report.traffic.bytes_by_axis }),
+  ];
+}
+
+export const explain: Command = workloadCommand(
+  'explain',
+  "break one layout's time, memory and traffic into terms",
+)
+  .option('--layout <axes>', 'such as dp=8,tp=8,pp=1; axes left out take their best value')
+  .addOption(jsonOption())
+  .action(async (source: string, { json = false, ...options }: Options) => {
+    const request = { scenario: await readScenario(source), matrix: json, ...options };
+    printReport(await engine.call('explain', request), { json }, forPeople);
+  });

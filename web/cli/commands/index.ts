@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { explain } from './explain.ts';
+import { link } from './link.ts';
+import { search } from './search.ts';
+import { serve } from './serve.ts';
+
+/** In the order of --help. */
+export const commands: Command[] = [
+  // Planning.
+  search,
+  explain,
+  // In and out.
+  link,
+  serve,
+];

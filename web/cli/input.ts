@@ -1,0 +1,45 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { badInput, EngineError, messageOf } from '../engine/errors.ts';
+import { looksLikeLink } from '../engine/link.ts';
+import { openScenario } from '../engine/scenario-source.ts';
+import { decodeText, textLimitBytes } from '../engine/text.ts';
+import type { Scenario } from '../engine/types/scenario.ts';
+
+const causes: Record<string, string> = {
+  EACCES: 'may not be read',
+  EISDIR: 'is a folder, not a file',
+  ENAMETOOLONG: 'is no file',
+  ENOENT: 'does not exist',
+};
+
+/** The text of a file, or of standard input for `-`. An error names `field`. */
+export async function readText(path: string, field: string): Promise<string> {
+  const name = path === '-' ? 'standard input' : JSON.stringify(path.slice(0, 200));
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
+      size += chunk.length;
+      if (size > textLimitBytes) {
+        throw badInput(field, `${name} is over the limit of ${textLimitBytes / 2 ** 20} MiB`);
+      }
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (error instanceof EngineError) throw error;
+    const cause = causes[(error as NodeJS.ErrnoException).code ?? ''];
+    throw badInput(field, `${name} ${cause ?? `cannot be read (${messageOf(error)})`}`);
+  }
+  return decodeText(Buffer.concat(chunks));
+}
+
+/** What a SCENARIO argument holds: JSON text or a link, which may itself be in a file. */
+export async function readScenarioSource(argument: string): Promise<string> {
+  const isLink = looksLikeLink(argument) && !existsSync(argument);
+  return isLink ? argument : readText(argument, 'scenario');
+}
+
+/** A SCENARIO argument, ready for a request. */
+export async function readScenario(argument: string): Promise<Scenario | string> {
+  return openScenario(await readScenarioSource(argument));
+}

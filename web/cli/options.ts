@@ -1,0 +1,28 @@
+import { Command, Option } from 'commander';
+
+/** Numbers stay text, so that the engine reads "128k" here as it does everywhere. */
+export interface WorkloadOptions {
+  seq?: string;
+  phase?: string;
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print JSON');
+}
+
+export function phaseOption(): Option {
+  return new Option('--phase <index>', 'a phase, counted from 0, with its own GPUs and batch');
+}
+
+export function scenarioCommand(name: string, description: string): Command {
+  return new Command(name)
+    .description(description)
+    .argument('<scenario>', 'a JSON file, - for standard input, or a link');
+}
+
+/** A command on one workload of a scenario. */
+export function workloadCommand(name: string, description: string): Command {
+  return scenarioCommand(name, description)
+    .option('--seq <tokens>', "a sequence length, on the scenario's top-level GPUs and batch")
+    .addOption(phaseOption().conflicts('seq'));
+}

@@ -1,0 +1,21 @@
+import { formatInteger, formatNumber, formatPercent } from '../charts/format.ts';
+import type { Cell, Column } from '../charts/table.ts';
+import type { Result } from '../engine/types/layout.ts';
+
+export const resultColumns: Column[] = [
+  { label: 'Layout' },
+  { label: 'Tokens/s', format: formatInteger },
+  { label: 'Step (s)', format: formatNumber },
+  { label: 'Memory (GiB)', format: formatNumber },
+  { label: 'MFU', format: formatPercent },
+];
+
+export function throughputCell(result: Result): Cell {
+  if (result.fits) return result.tokens_per_s;
+  return result.layout ? 'out of memory' : 'no layout';
+}
+
+export function resultCells(result: Result): Cell[] {
+  const { label, step_time_s, peak_memory_gib, mfu } = result;
+  return [label, throughputCell(result), step_time_s, peak_memory_gib, mfu];
+}

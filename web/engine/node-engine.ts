@@ -1,0 +1,31 @@
+import { readFile } from 'node:fs/promises';
+import glue from '../../dist/engine/full.js';
+import { type Engine, readReply, writeRequest } from './engine.ts';
+import { aborted, EngineFailure } from './errors.ts';
+import { type Instance, instantiate } from './instance.ts';
+
+async function start(): Promise<Instance> {
+  const wasm = await readFile(new URL('../../dist/engine/full.wasm', import.meta.url));
+  return instantiate(glue, await WebAssembly.compile(wasm));
+}
+
+let instance: Promise<Instance> | undefined;
+
+/** Runs the full module on the calling thread, so a call that has started cannot be stopped. */
+export const engine: Engine = {
+  poolSize: 1,
+  async call(command, request, { signal, onProgress = () => {} } = {}) {
+    const json = writeRequest(request);
+    instance ??= start();
+    const run = await instance;
+    if (signal?.aborted) throw aborted();
+    let reply: string;
+    try {
+      reply = run(command, json, onProgress);
+    } catch (error) {
+      instance = undefined;
+      throw new EngineFailure('stopped', error);
+    }
+    return readReply(reply);
+  },
+};
