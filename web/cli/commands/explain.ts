@@ -5,7 +5,7 @@ import type { ExplainReport, Term } from '../../engine/types/explain.ts';
 import { readScenario } from '../input.ts';
 import { jsonOption, type WorkloadOptions, workloadCommand } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';
-import { resultCells, resultColumns } from '../result-columns.ts';
+import { resultCells, resultColumns } from '../result-text.ts';
 
 interface Options extends WorkloadOptions, JsonOption {
   layout?: string;

@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import { explain } from './explain.ts';
 import { link } from './link.ts';
+import { plan } from './plan.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
 
 /** In the order of --help. */
 export const commands: Command[] = [
   // Planning.
+  plan,
   search,
   explain,
   // In and out.

@@ -1,19 +1,15 @@
 import type { Command } from 'commander';
 import { formatCount, formatDuration, formatInteger } from '../../charts/format.ts';
 import { engine } from '../../engine/node-engine.ts';
-import type { SearchReport, Shortfall } from '../../engine/types/search.ts';
+import type { SearchReport } from '../../engine/types/search.ts';
 import { readScenario } from '../input.ts';
 import { jsonOption, type WorkloadOptions, workloadCommand } from '../options.ts';
-import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';
-import { resultCells, resultColumns } from '../result-columns.ts';
+import { type JsonOption, printReport, tableText } from '../output.ts';
+import { resultCells, resultColumns, shortfallText } from '../result-text.ts';
 
 interface Options extends WorkloadOptions, JsonOption {
   top?: string;
   exhaustive?: boolean;
-}
-
-function shortfallText({ text, remedies }: Shortfall): string {
-  return [paragraph(text), ...remedies.map((remedy) => `  - ${remedy.text}`)].join('\n');
 }
 
 function forPeople({ layouts, shortfall, evaluated, seconds }: SearchReport): string[] {

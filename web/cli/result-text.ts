@@ -1,6 +1,8 @@
 import { formatInteger, formatNumber, formatPercent } from '../charts/format.ts';
 import type { Cell, Column } from '../charts/table.ts';
 import type { Result } from '../engine/types/layout.ts';
+import type { Shortfall } from '../engine/types/search.ts';
+import { paragraph } from './output.ts';
 
 export const resultColumns: Column[] = [
   { label: 'Layout' },
@@ -18,4 +20,8 @@ export function throughputCell(result: Result): Cell {
 export function resultCells(result: Result): Cell[] {
   const { label, step_time_s, peak_memory_gib, mfu } = result;
   return [label, throughputCell(result), step_time_s, peak_memory_gib, mfu];
+}
+
+export function shortfallText({ text, remedies }: Shortfall): string {
+  return [paragraph(text), ...remedies.map((remedy) => `  - ${remedy.text}`)].join('\n');
 }

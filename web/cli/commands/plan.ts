@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import * as format from '../../charts/format.ts';
+import { engine } from '../../engine/node-engine.ts';
+import type { PlanReport, Strategy } from '../../engine/types/plan.ts';
+import { readScenario } from '../input.ts';
+import { jsonOption, scenarioCommand } from '../options.ts';
+import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';
+import { shortfallText, throughputCell } from '../result-text.ts';
+
+const strategies: [Strategy, string][] = [
+  ['adaptive', 'Adaptive'],
+  ['static_small', 'Static-small'],
+  ['static_robust', 'Static-robust'],
+];
+
+function phasesText({ phases }: PlanReport): string {
+  const table = tableText({
+    columns: [
+      { label: 'Phase', format: format.formatInteger },
+      { label: 'Length', format: format.formatLength },
+      { label: 'GPUs', format: format.formatInteger },
+      ...strategies.map(([, label]) => ({ label, format: format.formatInteger })),
+      { label: 'Gain', format: format.formatSpeedup },
+      { label: 'Adaptive layout' },
+    ],
+    rows: phases.map((phase, index) => [
+      index,
+      phase.seq,
+      phase.gpus,
+      ...strategies.map(([name]) => throughputCell(phase[name])),
+      phase.gain,
+      phase.adaptive.label,
+    ]),
+  });
+  return `Tokens/s by phase\n${table}`;
+}
+
+function totalsText({ totals, speedup }: PlanReport): string {
+  const table = tableText({
+    columns: [
+      { label: 'Whole run' },
+      { label: 'Tokens', format: format.formatCompact },
+      { label: 'Time', format: format.formatDuration },
+      { label: 'Tokens/s', format: format.formatInteger },
+      { label: 'Switches', format: format.formatInteger },
+      { label: 'Completes' },
+    ],
+    rows: strategies.map(([name, label]) => {
+      const { tokens, seconds, tokens_per_s, switches, completed } = totals[name];
+      return [label, tokens, seconds, tokens_per_s, switches, completed ? 'yes' : 'no'];
+    }),
+  });
+  if (speedup === null) return table;
+  return `${table}\nSpeedup over static-robust: ${format.formatSpeedup(speedup)}`;
+}
+
+function forPeople(plan: PlanReport): (string | null)[] {
+  const sentences = (lines: string[]) => lines.map(paragraph).join('\n');
+  return [
+    paragraph(`${plan.verdict.text} ${plan.verdict.switch_text}`),
+    phasesText(plan),
+    totalsText(plan),
+    ...plan.phases.map(
+      ({ shortfall }, index) => shortfall && `Phase ${index}: ${shortfallText(shortfall)}`,
+    ),
+    sentences(plan.switches.map(({ number, why }) => `Switch ${number}: ${why}`)),
+    sentences(plan.notes),
+  ];
+}
+
+export const plan: Command = scenarioCommand(
+  'plan',
+  'choose a layout for each phase, and compare with holding one',
+)
+  .addOption(jsonOption())
+  .action(async (source: string, options: JsonOption) => {
+    const scenario = await readScenario(source);
+    printReport(await engine.call('plan', { scenario }), options, forPeople);
+  });

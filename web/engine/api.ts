@@ -1,0 +1,52 @@
+import type { CallOptions, Engine, RequestOf, ResultOf } from './engine.ts';
+import { openScenario, type ScenarioSource } from './scenario-source.ts';
+import type { CommandName } from './types/commands.ts';
+
+type Options<C extends CommandName> = Omit<RequestOf<C>, 'scenario'> & CallOptions;
+
+type OnScenario<C extends CommandName> = (
+  scenario: ScenarioSource,
+  options?: Options<C>,
+) => Promise<ResultOf<C>>;
+
+type OnRuns<C extends CommandName> = (
+  table: string,
+  options?: Options<C> & { scenario?: ScenarioSource },
+) => Promise<ResultOf<C>>;
+
+/** A method for each command, which gives what it prints with `--json`. */
+export interface Shardshift extends Engine {
+  plan: OnScenario<'plan'>;
+  search: OnScenario<'search'>;
+  explain: OnScenario<'explain'>;
+  simulate: OnScenario<'simulate'>;
+  calibrate: OnRuns<'calibrate'>;
+  predict: OnRuns<'predict'>;
+}
+
+/** Resolves once the engine has answered, so a failure to load shows here. */
+export async function open(engine: Engine): Promise<Shardshift> {
+  async function send<C extends CommandName>(
+    command: C,
+    { signal, onProgress, channel, ...request }: CallOptions & { scenario?: ScenarioSource },
+  ): Promise<ResultOf<C>> {
+    if (request.scenario) request.scenario = openScenario(request.scenario);
+    return engine.call(command, request as RequestOf<C>, { signal, onProgress, channel });
+  }
+
+  const taking =
+    <C extends CommandName>(command: C, field: string) =>
+    (subject: unknown, options?: CallOptions) =>
+      send(command, { ...options, [field]: subject });
+
+  await engine.call('catalog', {});
+  return {
+    ...engine,
+    plan: taking('plan', 'scenario'),
+    search: taking('search', 'scenario'),
+    explain: taking('explain', 'scenario'),
+    simulate: taking('simulate', 'scenario'),
+    calibrate: taking('calibrate', 'table'),
+    predict: taking('predict', 'table'),
+  };
+}

@@ -1,0 +1,8 @@
+import { open, type Shardshift } from './api.ts';
+import { engine } from './client.ts';
+
+export * from './exports.ts';
+
+export function load(): Promise<Shardshift> {
+  return open(engine);
+}
