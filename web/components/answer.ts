@@ -34,7 +34,7 @@ export class Answer<Name extends CommandName>
     const rest = JSON.stringify(options);
     if (this.asked?.rest === rest && this.asked.scenario === scenario) return;
     this.asked = { scenario, rest };
-    this.ask(() => this.view.store.engine.call(this.command, request));
+    this.ask((signal) => this.view.store.engine.call(this.command, request, { signal }));
   }
 
   /** Draws the last good result, under the problem if there is one. */

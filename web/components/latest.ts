@@ -1,47 +1,59 @@
+import { messageOf } from '../engine/errors.ts';
 import type { InputProblem } from '../engine/types/commands.ts';
+
+type Question<Result> = (signal: AbortSignal) => Promise<Result>;
+
+/** An outdated question is cancelled once it has kept a newer one waiting this long. */
+const PATIENCE_MS = 500;
 
 /** A failure that no field caused, such as a crash, has an empty `field`. */
 export function problemOf(error: unknown): InputProblem {
-  const { field = '', message = String(error) } = error as Partial<InputProblem>;
-  return { field, message };
+  return { field: (error as Partial<InputProblem>).field ?? '', message: messageOf(error) };
 }
 
 /**
  * The answer to a question that keeps changing. One question is out at a time and only the newest
- * waits behind it, so answers arrive in order and a drag never builds a queue.
+ * waits behind it, so answers arrive in order and a drag keeps painting without building a queue.
  */
 export class Latest<Result> {
   /** The last good answer. It stays through later problems. */
   result: Result | undefined;
   /** What is wrong with the newest question. */
   problem: InputProblem | undefined;
-  pending = false;
-  private waiting: (() => Promise<Result>) | undefined;
+  private running: AbortController | undefined;
+  private waiting: Question<Result> | undefined;
+  private patience: ReturnType<typeof setTimeout> | undefined;
   private readonly changed: () => void;
 
   constructor(changed: () => void) {
     this.changed = changed;
   }
 
-  ask(question: () => Promise<Result>): void {
-    this.waiting = question;
-    if (!this.pending) void this.drain();
+  get pending(): boolean {
+    return this.running !== undefined;
   }
 
-  private async drain(): Promise<void> {
-    this.pending = true;
-    while (this.waiting) {
-      const question = this.waiting;
-      this.waiting = undefined;
-      try {
-        this.result = await question();
-        this.problem = undefined;
-      } catch (error) {
-        if (!this.waiting) this.problem = problemOf(error);
-      }
-      if (this.waiting) this.changed();
+  ask(question: Question<Result>): void {
+    if (this.running) {
+      this.waiting = question;
+      this.patience ??= setTimeout(() => this.running?.abort(), PATIENCE_MS);
+    } else {
+      void this.run(question);
     }
-    this.pending = false;
+  }
+
+  private async run(question: Question<Result>): Promise<void> {
+    this.running = new AbortController();
+    try {
+      this.result = await question(this.running.signal);
+      this.problem = undefined;
+    } catch (error) {
+      if (!this.waiting) this.problem = problemOf(error);
+    }
+    const next = this.waiting;
+    clearTimeout(this.patience);
+    this.running = this.waiting = this.patience = undefined;
+    if (next) void this.run(next);
     this.changed();
   }
 }

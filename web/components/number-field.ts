@@ -7,6 +7,7 @@ import { valueAt } from './paths.ts';
 import { nearestStop, type Range, sliderStops } from './slider-stops.ts';
 
 const inFull = (value: number): string => formatNumber(value, 15);
+const tidy = (value: number): number => Number(value.toPrecision(12));
 
 /** Never rounded, since the reader may edit it and hand it back. */
 function written(value: unknown): string {
@@ -19,14 +20,16 @@ function written(value: unknown): string {
 /** Anything but plain digits is left for the engine to read: "128k", "15T", "8,192". */
 function typed(text: string): number | string | undefined {
   if (text.trim() === '') return undefined;
-  return /^\s*(\d{1,15}|0\.\d+)\s*$/.test(text) ? Number(text) : text;
+  return /^\s*(\d{1,15}\.?|\d*\.\d+)\s*$/.test(text) ? Number(text) : text;
 }
 
 /** A number to type, with a slider where it has a `range`. */
 export class NumberField extends Field {
-  static override properties = { unit: {}, placeholder: {}, range: { attribute: false } };
+  static override properties = { unit: {}, placeholder: {}, scale: { type: Number }, range: { attribute: false } };
   declare unit: string | undefined;
   declare placeholder: string | undefined;
+  /** The scenario's units in one of the field's: 1e9 shows bytes as GB. */
+  declare scale: number | undefined;
   declare range: Range | undefined;
   /** The reader's own keystrokes, kept for as long as the field has the focus. */
   private draft: string | undefined;
@@ -50,7 +53,15 @@ export class NumberField extends Field {
   /** The value as a number, however it was typed. */
   private get amount(): number {
     const { current, store, path } = this;
-    return typeof current === 'number' ? current : Number(path ? store?.resolved(path) : current);
+    return Number(this.shown(typeof current === 'number' || !path ? current : store?.resolved(path)));
+  }
+
+  private shown(value: unknown): unknown {
+    return typeof value === 'number' && this.scale ? tidy(value / this.scale) : value;
+  }
+
+  protected override commit(value: unknown): void {
+    super.commit(typeof value === 'number' && this.scale ? tidy(value * this.scale) : value);
   }
 
   private get echo(): string | undefined {
@@ -82,7 +93,7 @@ export class NumberField extends Field {
   }
 
   protected override render(): TemplateResult {
-    const fallback = this.path && written(this.store?.resolved(this.path));
+    const fallback = this.path && written(this.shown(this.store?.resolved(this.path)));
     return html`
       <div class=${this.range ? 'sliding' : nothing}>
         ${this.drawLabel()}
@@ -91,7 +102,7 @@ export class NumberField extends Field {
             name=${this.path ?? nothing} aria-describedby="unit messages"
             aria-invalid=${this.problem !== undefined}
             placeholder=${this.placeholder ?? fallback ?? nothing}
-            .value=${live(this.draft ?? written(this.current))}
+            .value=${live(this.draft ?? written(this.shown(this.current)))}
             @input=${this.type} @blur=${this.endDraft}>
           <span id="unit" ?hidden=${!this.unit}>${this.unit}</span>
         </span>

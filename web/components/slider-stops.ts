@@ -3,6 +3,8 @@ export interface Range {
   max: number;
   /** Stops at powers of two and half-way between them: 64, 96, 128, 192. */
   log?: boolean;
+  /** With `log`, at the powers of two alone. */
+  doubling?: boolean;
   /** Every stop is a multiple of this. */
   step?: number;
 }
@@ -10,11 +12,11 @@ export interface Range {
 const EVEN_STOPS = 100;
 const MOST_STOPS = 1000;
 
-function logStops({ min, max, step }: Range): number[] {
+function logStops({ min, max, step, doubling }: Range): number[] {
   const stops = [];
   const least = min > 0 ? min : (step ?? max / 4096);
   for (let power = 2 ** Math.floor(Math.log2(least)); power < max; power *= 2) {
-    stops.push(power, power * 1.5);
+    stops.push(power, doubling ? power : power * 1.5);
   }
   return step ? stops.map((stop) => Math.round(stop / step) * step) : stops;
 }

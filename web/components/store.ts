@@ -1,5 +1,5 @@
 import type { ThemeName } from '../charts/theme.ts';
-import type { Engine } from '../engine/client.ts';
+import type { Engine } from '../engine/engine.ts';
 import type { Catalog } from '../engine/types/catalog.ts';
 import type { InputProblem } from '../engine/types/commands.ts';
 import type { LayoutRequest } from '../engine/types/layout.ts';
@@ -7,6 +7,7 @@ import type { PlanReport } from '../engine/types/plan.ts';
 import type { Scenario, ScenarioReport } from '../engine/types/scenario.ts';
 import { Latest } from './latest.ts';
 import { mergePatch, valueAt, withValue } from './paths.ts';
+import { defaultsFor, withPresetOpened } from './presets.ts';
 
 /** What the reader is looking at. It travels in the link, so a view may add keys of its own. */
 export interface ViewState {
@@ -45,6 +46,8 @@ export class Store {
   settled = false;
   /** A pointer is held down, so the edits that follow belong to one gesture. */
   dragging = false;
+  /** The element is the whole page and no guest, so its views may scroll it. */
+  ownsPage = false;
   readonly engine: Engine;
   readonly catalog: Catalog;
   private readonly answer = new Latest<Report>(() => this.emit({ kind: 'answer' }));
@@ -89,12 +92,14 @@ export class Store {
 
   /** The value as the engine last read it. */
   resolved(path: string): unknown {
-    return valueAt(this.report?.resolved.scenario, path);
+    return this.report && valueAt(defaultsFor(path, this.report.resolved), path);
   }
 
   /** Undefined restores the default. */
   set(path: string, value: unknown): void {
-    const scenario = withValue(this.scenario, path, value, this.report?.resolved.scenario);
+    const resolved = this.report?.resolved;
+    const opened = resolved ? withPresetOpened(this.scenario, path, resolved) : this.scenario;
+    const scenario = withValue(opened, path, value, resolved?.scenario);
     this.commit(scenario, { kind: 'edit', path, value });
   }
 
@@ -124,10 +129,10 @@ export class Store {
 
   private commit(scenario: Scenario, change: Change): void {
     this.scenario = scenario;
-    this.answer.ask(async () => {
+    this.answer.ask(async (signal) => {
       const [resolved, plan] = await Promise.all([
-        this.engine.call('scenario', { scenario }),
-        this.engine.call('plan', { scenario }),
+        this.engine.call('scenario', { scenario }, { signal }),
+        this.engine.call('plan', { scenario }, { signal }),
       ]);
       return { scenario, resolved, plan };
     });

@@ -18,6 +18,8 @@ export abstract class View extends LitElement {
   static override properties: PropertyDeclarations = { store: { attribute: false } };
   static override styles: CSSResultGroup = baseStyles;
   declare store: Store;
+  /** Draws its first picture without waiting to be seen. */
+  eager = false;
 
   private onScreen = false;
   private stale = false;
@@ -35,6 +37,9 @@ export abstract class View extends LitElement {
     this.measuredWidth = width;
     requestAnimationFrame(() => this.requestUpdate());
   });
+
+  /** Takes the element's `controls` attribute, and throws if it is wrong. */
+  configure?(controls: string): void;
 
   /** Called only once there is a report. */
   protected abstract draw(report: Report): unknown;
@@ -102,7 +107,8 @@ export abstract class View extends LitElement {
   }
 
   protected override shouldUpdate(): boolean {
-    this.stale = !this.store.report || !(this.onScreen || this.store.settled);
+    const wanted = this.onScreen || this.store.settled || (this.eager && !this.hasUpdated);
+    this.stale = !this.store.report || !wanted;
     return !this.stale;
   }
 

@@ -1,3 +1,4 @@
+import { badInput } from '../../engine/errors.ts';
 import { define } from '../define.ts';
 import type { View } from '../view.ts';
 
@@ -10,7 +11,7 @@ export const viewNames = Object.keys(views);
 
 export async function createView(name: string): Promise<View> {
   const load = Object.hasOwn(views, name) ? views[name] : undefined;
-  if (!load) throw new Error(`view: "${name}" is not one of ${viewNames.join(', ')}`);
+  if (!load) throw badInput('view', `"${name}" is not one of ${viewNames.join(', ')}`);
   const { default: NamedView } = await load();
   define(`ss-${name}-view`, NamedView);
   return new NamedView();

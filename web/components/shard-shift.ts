@@ -1,0 +1,252 @@
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { engine } from '../engine/client.ts';
+import type { Catalog } from '../engine/types/catalog.ts';
+import type { InputProblem } from '../engine/types/commands.ts';
+import type { Scenario } from '../engine/types/scenario.ts';
+import { define } from './define.ts';
+import { frameStyles } from './frame-styles.ts';
+import { joinGroup } from './group.ts';
+import { HostTheme } from './host-theme.ts';
+import { Latest } from './latest.ts';
+import { linkOf, readSource, type Source } from './source.ts';
+import { type Change, type Report, Store, type ViewState } from './store.ts';
+import type { View } from './view.ts';
+import { createView } from './views/registry.ts';
+
+export interface ChangeDetail {
+  scenario: Scenario;
+  view: ViewState;
+  report: Report;
+}
+
+const DEFAULT_VIEWS = 'throughput morph';
+
+let catalog: Promise<Catalog> | undefined;
+
+function sharedCatalog(): Promise<Catalog> {
+  catalog ??= engine.call('catalog', {}).catch((error) => {
+    catalog = undefined;
+    throw error;
+  });
+  return catalog;
+}
+
+/** `<shard-shift>`: a scenario, the views of it that an author picks, and the reader's controls. */
+export class ShardShift extends LitElement {
+  static override properties = {
+    scenario: {},
+    view: {},
+    controls: {},
+    theme: {},
+    group: {},
+    site: {},
+    standalone: { type: Boolean },
+    near: { state: true },
+  };
+  static override styles = frameStyles;
+  /** The explorer that "Open in Shardshift" leads to, where an element names none. */
+  static defaultSite: string | undefined;
+
+  declare scenario: Source;
+  declare view: string | null | undefined;
+  declare controls: string | null | undefined;
+  declare theme: 'auto' | 'light' | 'dark' | undefined;
+  declare group: string | null | undefined;
+  declare site: string | null | undefined;
+  /** The element is the whole page: it has no frame, and starts at once. */
+  declare standalone: boolean | undefined;
+  declare private near: boolean | undefined;
+
+  /** There once the engine has loaded. */
+  store: Store | undefined;
+  private announced: { report: Report; view: ViewState } | undefined;
+  private leaveGroup: (() => void) | undefined;
+  private readonly hostTheme = new HostTheme(this);
+  /** Its result is the engine version that made the scenario, if that is known. */
+  private readonly opening = new Latest<string | undefined>(() => this.requestUpdate());
+  private readonly views = new Latest<View[]>(() => this.requestUpdate());
+  private readonly approach = new IntersectionObserver(
+    (entries) => {
+      this.near ||= entries.some((entry) => entry.isIntersecting);
+    },
+    { rootMargin: '600px' },
+  );
+
+  get report(): Report | undefined {
+    return this.opening.problem ? undefined : this.store?.report;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.dataset.state ??= 'loading';
+    this.near ||= this.standalone;
+    this.approach.observe(this);
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.approach.disconnect();
+    this.leave();
+  }
+
+  private leave(): void {
+    this.leaveGroup?.();
+    this.leaveGroup = undefined;
+  }
+
+  private async startStore(): Promise<Store> {
+    const loaded = await sharedCatalog();
+    if (!this.store) {
+      this.store = new Store(engine, loaded);
+      this.store.ownsPage = Boolean(this.standalone);
+      this.store.subscribe((change) => this.follow(change));
+    }
+    return this.store;
+  }
+
+  private open(): void {
+    const { scenario: source } = this;
+    this.opening.ask(async () => {
+      const store = await this.startStore();
+      const { scenario, view, engine_version } = await readSource(source, store);
+      // Were it wrong, the answer to the scenario before it must not stand in.
+      await engine.call('scenario', { scenario });
+      store.replace(scenario, view);
+      return engine_version ?? scenario.engine_version;
+    });
+  }
+
+  private loadViews(): void {
+    const names = (this.view ?? DEFAULT_VIEWS).split(/[\s,]+/).filter(Boolean);
+    if (this.controls?.trim() && !names.includes('controls')) names.push('controls');
+    this.views.ask(async () => {
+      // The views' code and the engine load side by side.
+      const [store, ...views] = await Promise.all([this.startStore(), ...names.map(createView)]);
+      for (const view of views) view.configure?.(this.controls ?? '');
+      return views.map((view) => Object.assign(view, { store, eager: true }));
+    });
+  }
+
+  private retry(): void {
+    if (this.opening.problem) this.open();
+    else this.store?.patch({});
+    if (this.views.problem) this.loadViews();
+  }
+
+  private follow({ kind }: Change): void {
+    if (this.store?.pending) this.dataset.state = 'loading';
+    if (kind !== 'settled') this.requestUpdate();
+  }
+
+  private press(): void {
+    const { store } = this;
+    if (!store) return;
+    store.dragging = true;
+    const gesture = new AbortController();
+    const release = (): void => {
+      store.dragging = false;
+      gesture.abort();
+    };
+    for (const type of ['pointerup', 'pointercancel', 'blur']) {
+      addEventListener(type, release, { signal: gesture.signal, capture: type !== 'blur' });
+    }
+  }
+
+  private get problem(): InputProblem | undefined {
+    return this.opening.problem ?? this.views.problem ?? this.store?.problem;
+  }
+
+  private get dark(): boolean {
+    const chosen = this.theme === 'light' || this.theme === 'dark';
+    return (chosen ? this.theme : this.hostTheme.current) === 'dark';
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (!this.near) return;
+    const starts = changed.has('near');
+    if (starts || changed.has('scenario')) this.open();
+    if (starts || changed.has('view') || changed.has('controls')) this.loadViews();
+    if (changed.has('group')) this.leave();
+    if (this.group && this.isConnected && this.store?.report) {
+      this.leaveGroup ??= joinGroup(this.group, this.store);
+    }
+    this.store?.setTheme(this.dark ? 'dark' : 'light');
+  }
+
+  protected override updated(): void {
+    const { report, store, problem } = this;
+    const busy = this.opening.pending || this.views.pending || store?.pending;
+    const answered = report ? 'ready' : 'loading';
+    this.dataset.state = busy ? 'loading' : problem ? 'error' : answered;
+    if (!report || !store) return;
+    if (this.announced?.report === report && this.announced.view === store.view) return;
+    this.announced = { report, view: store.view };
+    const detail: ChangeDetail = { scenario: report.scenario, view: store.view, report };
+    this.dispatchEvent(new CustomEvent('shard-shift-change', { detail, bubbles: true, composed: true }));
+  }
+
+  private failure({ field, message }: InputProblem): TemplateResult {
+    const startAgain = (): void => {
+      this.scenario = '';
+    };
+    return html`<div class="notice" role="alert">
+      <p>${field ? 'Shardshift cannot show this. ' : ''}${message}</p>
+      ${field ? nothing : html`<button @click=${this.retry}>Try again</button>`}
+      ${field && this.standalone ? html`<button @click=${startAgain}>Open the first example</button>` : nothing}
+    </div>`;
+  }
+
+  private versionNotice(store: Store): TemplateResult | typeof nothing {
+    const [made, running] = [this.opening.result, store.catalog.engine_version];
+    if (!made || made === running) return nothing;
+    return html`<p class="notice" role="status">This was made with engine ${made}, and this is
+      ${running}. The figures may have moved.</p>`;
+  }
+
+  private footer(store: Store, report: Report): TemplateResult {
+    const site = this.site ?? ShardShift.defaultSite;
+    return html`<footer>
+      ${
+        report.plan.cost_model === 'teaching'
+          ? html`<span><b>Teaching model.</b> Real models gain less.</span>`
+          : html`<span>${report.resolved.model.name} on ${report.resolved.accelerator.label}, predicted</span>`
+      }
+      ${
+        site
+          ? html`<a href=${linkOf(store, site)} target="_blank" rel="noopener">Open in Shardshift</a>`
+          : nothing
+      }
+    </footer>`;
+  }
+
+  protected override render(): TemplateResult {
+    const { report, store, problem } = this;
+    const views = report && !this.views.problem && this.views.result;
+    // Once there is an answer, a bad value is reported beside the field that holds it.
+    const failure = problem && (!views || !problem.field) ? problem : undefined;
+    const classes = `frame ${this.dark ? 'dark' : ''} ${this.standalone ? '' : 'guest'}`;
+    return html`${views ? nothing : html`<slot></slot>`}
+      <div class=${classes} lang="en" ?hidden=${!views && !failure} @pointerdown=${this.press}>
+        ${failure && this.failure(failure)}
+        ${
+          views && store
+            ? html`${this.versionNotice(store)}
+                <div class="views">${views}</div>
+                ${this.standalone ? nothing : this.footer(store, report)}`
+            : nothing
+        }
+      </div>`;
+  }
+}
+
+define('shard-shift', ShardShift);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'shard-shift': ShardShift;
+  }
+  interface GlobalEventHandlersEventMap {
+    'shard-shift-change': CustomEvent<ChangeDetail>;
+  }
+}

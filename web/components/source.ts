@@ -1,0 +1,23 @@
+import { decodeLink, type LinkState, linkTo, looksLikeLink } from '../engine/link.ts';
+import type { Scenario } from '../engine/types/scenario.ts';
+import type { Store, ViewState } from './store.ts';
+
+export type Source = string | Scenario | null | undefined;
+
+/** Reads a link, a fragment, JSON text or an object. With none it gives the first example. */
+export async function readSource(source: Source, store: Store): Promise<LinkState<ViewState>> {
+  if (typeof source === 'object' && source) return { scenario: source };
+  if (!source?.trim()) return { scenario: store.catalog.examples[0].scenario };
+  if (looksLikeLink(source)) return decodeLink<ViewState>(source);
+  // The engine reads the text, so that an error can name its line.
+  return { scenario: (await store.engine.call('scenario', { scenario: source })).given };
+}
+
+/** The link that restores what a store shows. It holds the last good scenario, so it always opens. */
+export function linkOf(store: Store, base: string): string {
+  return linkTo(base, {
+    scenario: store.report?.scenario ?? store.scenario,
+    view: Object.keys(store.view).length > 0 ? store.view : undefined,
+    engine_version: store.catalog.engine_version,
+  });
+}
