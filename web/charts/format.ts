@@ -88,7 +88,8 @@ export const formatDuration = orDash((seconds, digits: number = 3) => {
 
 /** 0.412 reads 41.2%. */
 export const formatPercent = orDash(
-  (fraction, decimals: number = 1) => `${grouped(String(Number((fraction * 100).toFixed(decimals))))}%`,
+  (fraction, decimals: number = 1) =>
+    `${grouped(String(Number((fraction * 100).toFixed(decimals))))}%`,
 );
 
 /** An error or a change, with its sign: +4.2%, −12%. */

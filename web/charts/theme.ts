@@ -25,13 +25,7 @@ export interface Palette {
 }
 
 type PolicyColour =
-  | 'adaptive'
-  | 'optimal'
-  | 'static_small'
-  | 'static_robust'
-  | 'greedy'
-  | 'hysteresis'
-  | 'payback';
+  'adaptive' | 'optimal' | 'static_small' | 'static_robust' | 'greedy' | 'hysteresis' | 'payback';
 
 type Hues = Record<'navy' | 'sky' | 'vermilion' | 'green' | 'purple' | 'amber' | 'slate', string>;
 
@@ -53,12 +47,12 @@ function roles(hue: Hues): Pick<Palette, 'policy' | 'axis' | 'series'> {
 
 export const palettes: Record<ThemeName, Palette> = {
   light: {
-    paper: '#ffffff',
-    ink: '#1c2128',
-    muted: '#5b6470',
-    rule: '#aab1bb',
-    grid: '#e8ebef',
-    wash: '#f0f3f8',
+    paper: '#fdfcfa',
+    ink: '#1c1e23',
+    muted: '#5d5f66',
+    rule: '#b3b0a8',
+    grid: '#eae8e2',
+    wash: '#f3f1ec',
     alarm: '#b3261e',
     ...roles({
       navy: '#1d56b8',
@@ -72,12 +66,12 @@ export const palettes: Record<ThemeName, Palette> = {
     ramp: ['#f3f6e4', '#b5dcc3', '#5fb0c0', '#2f72b0', '#1f3573'],
   },
   dark: {
-    paper: '#14171c',
-    ink: '#e8ebf0',
-    muted: '#a0a9b6',
+    paper: '#15171b',
+    ink: '#e9e7e2',
+    muted: '#a6abb5',
     rule: '#59626f',
-    grid: '#272c34',
-    wash: '#1f252e',
+    grid: '#2a2d35',
+    wash: '#20232a',
     alarm: '#ff8d85',
     ...roles({
       navy: '#7aa9ff',
@@ -116,8 +110,13 @@ export const AXIS_LABELS: Record<keyof Palette['axis'], string> = {
 /** Blends two `#rrggbb` colours; `share` is that of the second. */
 export function mix(from: string, to: string, share: number): string {
   const channel = (at: number): string => {
-    const [a, b] = [from, to].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16)) as [number, number];
-    return Math.round(a + (b - a) * share).toString(16).padStart(2, '0');
+    const [a, b] = [from, to].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16)) as [
+      number,
+      number,
+    ];
+    return Math.round(a + (b - a) * share)
+      .toString(16)
+      .padStart(2, '0');
   };
   return `#${channel(1)}${channel(3)}${channel(5)}`;
 }
@@ -136,4 +135,23 @@ export function rampColour({ ramp, ink }: Palette, share: number): string {
   const position = Math.min(1, Math.max(0, share)) * (ramp.length - 1);
   const below = Math.min(Math.floor(position), ramp.length - 2);
   return mix(ramp[below] ?? ink, ramp[below + 1] ?? ink, position - below);
+}
+
+/** An axis's fill under a label. Data parallelism is the ground that the others are carved from. */
+export function axisFill(palette: Palette, axis: keyof Palette['axis']): string {
+  return tint(palette, palette.axis[axis], axis === 'dp' ? 0.28 : 0.48);
+}
+
+const TERM_AXES: [RegExp, keyof Palette['axis']][] = [
+  [/^(tp_|tensor)/, 'tp'],
+  [/^(pp_|pipeline|bubble)/, 'pp'],
+  [/^(cp_|context)/, 'cp'],
+  [/^(ep_|expert)/, 'ep'],
+  [/^(dp_|data|gradient_)/, 'dp'],
+];
+
+/** A term that an axis causes takes its colour; the work itself is neutral. */
+export function termColour(palette: Palette, name: string): string {
+  const axis = TERM_AXES.find(([pattern]) => pattern.test(name))?.[1];
+  return axis ? palette.axis[axis] : palette.policy.static_robust;
 }

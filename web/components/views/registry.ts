@@ -5,6 +5,8 @@ import type { View } from '../view.ts';
 /** Every name that the `view` attribute takes. Each is fetched only when it is shown. */
 const views: Record<string, () => Promise<{ default: new () => View }>> = {
   // One view to a line.
+  throughput: () => import('./throughput.ts'),
+  morph: () => import('./morph.ts'),
 };
 
 export const viewNames = Object.keys(views);

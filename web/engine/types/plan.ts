@@ -92,6 +92,7 @@ export interface PlanReport {
   engine_version: string;
   cost_model: CostModelName;
   phase_unit: 'tokens' | 'seconds';
+  gpus_per_node: number;
   phases: PlanPhase[];
   totals: Record<Strategy, Totals>;
   /** Adaptive over static-robust; null when either does not complete. */

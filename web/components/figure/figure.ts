@@ -1,0 +1,224 @@
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import type { Chart, ChartOptions, Drawing, Target } from '../../charts/chart.ts';
+import { clamp } from '../../charts/kit/geometry.ts';
+import type { ThemeName } from '../../charts/theme.ts';
+import { define } from '../define.ts';
+import { baseStyles } from '../styles.ts';
+import { type PictureFormat, savePicture } from './save-picture.ts';
+import { figureStyles } from './styles.ts';
+import { tableOf } from './table-of.ts';
+
+/** The detail of `figure-select`, and of `figure-point`, where no index means that the pointer left. */
+export type FigureEvent<Index = number> = CustomEvent<{ index: Index }>;
+
+const LEAST_WIDTH = 280;
+const REDRAWN_BY = ['chart', 'report', 'selection', 'theme', 'width'];
+
+/** Shows a chart at the width it is given, and lets anyone read it, point at it and save it. */
+export class Figure<Report> extends LitElement {
+  static override properties = {
+    chart: { attribute: false },
+    report: { attribute: false },
+    selection: { attribute: false },
+    theme: {},
+    caption: {},
+    choosable: { type: Boolean },
+    width: { state: true },
+    pointed: { state: true },
+    showsData: { state: true },
+    problem: { state: true },
+  };
+  declare chart: Chart<Report> | undefined;
+  declare report: Report | undefined;
+  declare selection: number | undefined;
+  declare theme: ThemeName | undefined;
+  declare caption: string | undefined;
+  /** A click or Enter fires `figure-select`. It is implied by a `selection`. */
+  declare choosable: boolean | undefined;
+  declare private width: number | undefined;
+  declare private pointed: number | undefined;
+  declare private showsData: boolean | undefined;
+  declare private problem: string | undefined;
+
+  static override styles = [baseStyles, figureStyles];
+
+  private drawing: Drawing | undefined;
+  private byKeyboard = false;
+  // Drawing changes the height, which an observer may not do in the frame that it reports.
+  private readonly resizes = new ResizeObserver(() => requestAnimationFrame(() => this.measure()));
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.resizes.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.resizes.disconnect();
+  }
+
+  private measure(): void {
+    if (this.clientWidth > 0) this.width = Math.max(LEAST_WIDTH, this.clientWidth);
+  }
+
+  private get options(): ChartOptions {
+    const { width = LEAST_WIDTH, theme = 'light', selection } = this;
+    return { width, theme, selection, document: this.ownerDocument };
+  }
+
+  private get chooses(): boolean {
+    return Boolean(this.drawing?.targets) && (this.choosable ?? this.selection !== undefined);
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (!this.hasUpdated) this.measure();
+    if (!this.width || !REDRAWN_BY.some((name) => changed.has(name))) return;
+    this.drawing = this.report === undefined ? undefined : this.chart?.(this.report, this.options);
+    this.drawing?.svg.setAttribute('aria-hidden', 'true');
+    if ((this.pointed ?? 0) >= (this.drawing?.targets?.count ?? 0)) this.pointed = undefined;
+  }
+
+  private get target(): Target | undefined {
+    return this.pointed === undefined ? undefined : this.drawing?.targets?.at(this.pointed);
+  }
+
+  /** Chart pixels to a CSS pixel: more than one where the figure is narrower than a chart can be. */
+  private get zoom(): number {
+    return this.options.width / (this.clientWidth || 1);
+  }
+
+  private point(index: number | undefined, byKeyboard = false): void {
+    this.byKeyboard = byKeyboard;
+    if (index === this.pointed) return;
+    this.pointed = index;
+    this.dispatchEvent(new CustomEvent('figure-point', { detail: { index } }));
+  }
+
+  private choose(): void {
+    if (!this.chooses || this.pointed === undefined) return;
+    this.dispatchEvent(new CustomEvent('figure-select', { detail: { index: this.pointed } }));
+  }
+
+  private onPointer(event: MouseEvent): void {
+    const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
+    const at = { x: (event.clientX - left) * this.zoom, y: (event.clientY - top) * this.zoom };
+    this.point(this.drawing?.targets?.find(at));
+    if (event.type === 'click') this.choose();
+  }
+
+  private onLeave(event: PointerEvent): void {
+    // A finger always leaves, and its reader still wants the tip.
+    if (event.pointerType !== 'touch') this.point(undefined);
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const targets = this.drawing?.targets;
+    if (!targets || event.altKey || event.ctrlKey || event.metaKey) return;
+    const from = this.pointed ?? this.selection;
+    const step = (by: number): number => {
+      if (from === undefined) return 0;
+      return from + by >= 0 && from + by < targets.count
+        ? from + by
+        : clamp(from, 0, targets.count - 1);
+    };
+    const moves: Record<string, number | undefined> = {
+      ArrowLeft: step(-1),
+      ArrowRight: step(1),
+      ArrowUp: step(-targets.down),
+      ArrowDown: step(targets.down),
+      Home: 0,
+      End: targets.count - 1,
+      Enter: step(0),
+      ' ': step(0),
+      Escape: undefined,
+    };
+    if (!(event.key in moves)) return;
+    if (event.key !== 'Escape') event.preventDefault();
+    this.point(moves[event.key], true);
+    if (event.key === 'Enter' || event.key === ' ') this.choose();
+  }
+
+  private get fileName(): string {
+    return (this.drawing?.title ?? 'chart')
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, '-')
+      .replace(/^-|-$/g, '');
+  }
+
+  private async save(format: PictureFormat): Promise<void> {
+    if (!this.chart || this.report === undefined) return;
+    try {
+      await savePicture(this.fileName, format, this.chart(this.report, this.options), this.options);
+      this.problem = undefined;
+    } catch {
+      this.problem = 'This page does not let the browser draw a PNG. Save the SVG instead.';
+    }
+  }
+
+  // Positions go through the CSS object model, because a strict policy refuses style attributes.
+  protected override updated(): void {
+    const [ring, tip] = this.renderRoot.querySelectorAll<HTMLElement>('.ring, .tip');
+    const { target, zoom } = this;
+    if (!ring || !tip || !target) return;
+    const [x, y, width, height] = [
+      target.x / zoom,
+      target.y / zoom,
+      target.width / zoom,
+      target.height / zoom,
+    ];
+    ring.style.translate = `${x - 1}px ${y - 1}px`;
+    ring.style.width = `${width + 2}px`;
+    ring.style.height = `${height + 2}px`;
+    const room = this.clientWidth - tip.offsetWidth;
+    const side = [x + width + 8, x - tip.offsetWidth - 8].find((left) => left >= 0 && left <= room);
+    const left = side ?? clamp(x + (width - tip.offsetWidth) / 2, 0, room);
+    tip.style.translate = `${left}px ${side === undefined ? y + height + 6 : y}px`;
+  }
+
+  private tools({ title }: Drawing): TemplateResult {
+    const saver = (format: PictureFormat): TemplateResult =>
+      html`<button class="link" aria-label="Save as ${format.toUpperCase()}: ${title}"
+        @click=${() => this.save(format)}>${format.toUpperCase()}</button>`;
+    const toggle = (): void => {
+      this.showsData = !this.showsData;
+    };
+    return html`<div class="tools">
+      <button class="link" aria-label="Table: ${title}" aria-expanded=${Boolean(this.showsData)}
+        @click=${toggle}>Table</button>${saver('svg')}${saver('png')}
+    </div>`;
+  }
+
+  protected override render(): TemplateResult | typeof nothing {
+    const { drawing, target } = this;
+    if (!drawing) return nothing;
+    const { title, summary, note, svg, targets } = drawing;
+    const keys = `Arrow keys move${this.chooses ? ', and Enter chooses' : ''}.`;
+    const caption = [this.caption, note].filter(Boolean).join(' ');
+    return html`<figure aria-labelledby="title">
+      <div class="heading"><p class="title" id="title">${title}</p>${this.tools(drawing)}</div>
+      <p class="spoken" id="summary">${summary}</p>
+      <div class="stage ${this.chooses && target ? 'choosable' : ''}"
+        role=${targets ? 'application' : 'img'} aria-roledescription=${targets ? 'chart' : nothing}
+        aria-label=${targets ? `${title}. ${keys}` : title} aria-describedby="summary"
+        tabindex=${targets ? 0 : nothing} @pointermove=${this.onPointer} @click=${this.onPointer}
+        @pointerleave=${this.onLeave} @blur=${() => this.point(undefined)} @keydown=${this.onKey}>
+        ${svg}
+        ${
+          target &&
+          html`<div class="ring"></div>
+          <div class="tip" aria-hidden="true">${target.lines.map((line) => html`<div>${line}</div>`)}</div>`
+        }
+      </div>
+      <p class="spoken" aria-live="polite">${this.byKeyboard ? target?.lines.join('. ') : ''}</p>
+      ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}
+      ${
+        this.showsData
+          ? html`<div class="data"><p class="note">${summary}</p>${tableOf(drawing.table(), this.fileName, title)}</div>`
+          : nothing
+      }
+      ${caption && html`<figcaption>${caption}</figcaption>`}
+    </figure>`;
+  }
+}
+
+define('ss-figure', Figure);

@@ -1,0 +1,6 @@
+import { morphChart } from '../../charts/morph.ts';
+import { PhaseView } from '../figure/phase-view.ts';
+
+export default class MorphView extends PhaseView {
+  protected readonly chart = morphChart;
+}

@@ -1,0 +1,6 @@
+import { throughputChart } from '../../charts/throughput.ts';
+import { PhaseView } from '../figure/phase-view.ts';
+
+export default class ThroughputView extends PhaseView {
+  protected readonly chart = throughputChart;
+}
