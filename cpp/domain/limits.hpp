@@ -27,6 +27,7 @@ inline constexpr int table_columns = 1000;
 inline constexpr int axis_values = 64;
 inline constexpr int name_bytes = 200;
 inline constexpr int json_depth = 32;
+inline constexpr int json_members = 2000;
 inline constexpr int json_values = 4'000'000;
 inline constexpr int text_bytes = 64 << 20;
 

@@ -6,16 +6,9 @@
 
 #include "cost/cost_model.hpp"
 #include "domain/axis_limits.hpp"
+#include "search/ranking.hpp"
 
 namespace shardshift {
-
-struct Scored {
-  Layout layout;
-  Score score;
-};
-
-// By tokens/s rounded to nine digits, then by the layout's fields.
-bool ranks_before(const Scored& a, const Scored& b);
 
 struct SearchOptions {
   std::size_t top = 0;     // 0: every layout that fits

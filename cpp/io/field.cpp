@@ -1,0 +1,220 @@
+#include "io/field.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "domain/input_error.hpp"
+#include "domain/limits.hpp"
+#include "domain/text.hpp"
+#include "io/number.hpp"
+
+namespace shardshift {
+namespace {
+
+using Value = nlohmann::ordered_json;
+
+constexpr std::size_t most_choices_listed = 12;
+
+std::string shown(const Value& value) {
+  if (value.is_string()) {
+    return in_quotes(value.get_ref<const std::string&>());
+  }
+  if (value.is_structured()) {
+    return value.is_array() ? "a list" : "an object";
+  }
+  return value.dump();
+}
+
+std::string shown_limit(double limit) {
+  const bool whole = limit == std::floor(limit) && std::abs(limit) < 1e12;
+  return whole ? grouped(static_cast<Count>(limit)) : rounded(limit);
+}
+
+double number_in_range(const Field& field, const Value& value, Suffixes suffixes, double least,
+                       double most) {
+  const auto number = value.is_number() ? value.get<double>() : parse_number(field.text(), suffixes);
+  if (!number) {
+    field.fail(number.error());
+  }
+  if (*number < least) {
+    field.fail(fill("must be at least {}, not {}", {shown_limit(least), shown(value)}));
+  }
+  if (*number > most) {
+    field.fail(fill("must be at most {}, not {}", {shown_limit(most), shown(value)}));
+  }
+  return *number;
+}
+
+} // namespace
+
+Field::Field(const Json& document, std::string path)
+    : value_(document.value_.get()), path_(std::move(path)) {}
+
+Field::Field(const Value* value, std::string path) : value_(value), path_(std::move(path)) {}
+
+Field Field::operator[](std::string_view key) const {
+  std::string path = fill(path_.empty() ? "{}{}" : "{}.{}", {path_, key});
+  if (!*this) {
+    return {nullptr, std::move(path)};
+  }
+  if (!is_object()) {
+    fail_type("an object");
+  }
+  const auto member = value_->find(key);
+  return {member == value_->end() ? nullptr : &*member, std::move(path)};
+}
+
+Field Field::named(std::string path) const { return {value_, std::move(path)}; }
+
+Field::operator bool() const { return value_ != nullptr && !value_->is_null(); }
+bool Field::is_null() const { return value_ != nullptr && value_->is_null(); }
+bool Field::is_number() const { return value_ != nullptr && value_->is_number(); }
+bool Field::is_text() const { return value_ != nullptr && value_->is_string(); }
+bool Field::is_array() const { return value_ != nullptr && value_->is_array(); }
+bool Field::is_object() const { return value_ != nullptr && value_->is_object(); }
+
+double Field::number(double least, double most) const {
+  if (!is_number() && !is_text()) {
+    fail_type("a number");
+  }
+  return number_in_range(*this, *value_, Suffixes::decimal, least, most);
+}
+
+Count Field::count(Count least, Count most) const {
+  if (!is_number() && !is_text()) {
+    fail_type("a whole number");
+  }
+  const double number = number_in_range(*this, *value_, Suffixes::binary,
+                                        static_cast<double>(least), static_cast<double>(most));
+  if (number != std::floor(number)) {
+    fail_type("a whole number");
+  }
+  // The largest Count rounds up as a double, and would not convert back.
+  return number >= static_cast<double>(most) ? most : static_cast<Count>(number);
+}
+
+int Field::integer(int least, int most) const { return static_cast<int>(count(least, most)); }
+
+bool Field::flag() const {
+  if (*this && value_->is_boolean()) {
+    return value_->get<bool>();
+  }
+  const std::string word = is_text() ? lower_case(text()) : is_number() ? rounded(value_->get<double>()) : "";
+  if (word != "true" && word != "false" && word != "1" && word != "0") {
+    fail_type("true or false");
+  }
+  return word == "true" || word == "1";
+}
+
+std::string_view Field::text() const {
+  if (!is_text()) {
+    fail_type("text");
+  }
+  return value_->get_ref<const std::string&>();
+}
+
+std::string Field::name() const {
+  if (text().size() > limits::name_bytes) {
+    fail(fill("is longer than the limit of {} bytes", {grouped(limits::name_bytes)}));
+  }
+  return std::string(text());
+}
+
+std::size_t Field::index_in(std::span<const std::string_view> names) const {
+  const std::string given = lower_case(trimmed(text()));
+  const auto found = std::ranges::find(names, given, lower_case);
+  if (found == names.end()) {
+    const std::string all = names.size() <= most_choices_listed ? " It may be " + joined(names) + "." : "";
+    fail(fill("{} is not known; did you mean {}?{}",
+              {shown(*value_), in_quotes(nearest(given, names)), all}));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+void Field::read(double& target, double least, double most) const {
+  target = *this ? number(least, most) : target;
+}
+void Field::read(Count& target, Count least, Count most) const {
+  target = *this ? count(least, most) : target;
+}
+void Field::read(int& target, int least, int most) const {
+  target = *this ? integer(least, most) : target;
+}
+void Field::read(bool& target) const { target = *this ? flag() : target; }
+
+int Field::size(int most) const {
+  if (!*this) {
+    return 0;
+  }
+  if (!is_array()) {
+    fail_type("a list");
+  }
+  const auto entries = static_cast<Count>(value_->size());
+  if (entries > most) {
+    fail(fill("has {} entries, and the limit is {}", {grouped(entries), grouped(most)}));
+  }
+  return static_cast<int>(entries);
+}
+
+Field Field::at(int index) const {
+  const auto place = static_cast<std::size_t>(index);
+  const bool present = is_array() && place < value_->size();
+  return {present ? &(*value_)[place] : nullptr, fill("{}[{}]", {path_, std::to_string(index)})};
+}
+
+std::vector<Field> Field::items(int most) const {
+  const int entries = size(most);
+  std::vector<Field> fields;
+  fields.reserve(static_cast<std::size_t>(entries));
+  for (int index = 0; index < entries; ++index) {
+    fields.push_back(at(index));
+  }
+  return fields;
+}
+
+std::vector<std::string_view> Field::keys() const {
+  std::vector<std::string_view> names;
+  if (!*this) {
+    return names;
+  }
+  if (!is_object()) {
+    fail_type("an object");
+  }
+  for (const auto& member : value_->get_ref<const Value::object_t&>()) {
+    names.emplace_back(member.first);
+  }
+  return names;
+}
+
+void Field::allow_only(std::span<const std::string_view> known) const {
+  for (const std::string_view key : keys()) {
+    if (std::ranges::find(known, key) == known.end()) {
+      (*this)[key.substr(0, limits::name_bytes)].fail(
+          fill("is not a known field; did you mean {}?", {in_quotes(nearest(lower_case(key), known))}));
+    }
+  }
+}
+
+void Field::allow_only(std::initializer_list<std::string_view> known) const {
+  allow_only(std::span(known.begin(), known.size()));
+}
+
+Json Field::copy() const {
+  Json document;
+  if (value_ != nullptr) {
+    *document.value_ = *value_;
+  }
+  return document;
+}
+
+void Field::fail(std::string cause) const { throw InputError(path_, std::move(cause)); }
+
+void Field::fail_type(std::string_view wanted) const {
+  fail(value_ == nullptr ? fill("is missing; it must be {}", {wanted})
+                         : fill("must be {}, not {}", {wanted, shown(*value_)}));
+}
+
+} // namespace shardshift

@@ -1,0 +1,222 @@
+#include "search/layout_space.hpp"
+
+#include <array>
+#include <numeric>
+
+#include "domain/divisors.hpp"
+#include "domain/text.hpp"
+
+namespace shardshift {
+namespace {
+
+constexpr std::array offered_micro_batches{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256};
+constexpr std::array counting{0, 1, 2, 3};
+// Hybrid sharding is offered over 1, 4, 16, … nodes.
+constexpr int shard_group_growth = 4;
+
+std::span<const int> first_values(std::size_t count) { return std::span(counting).first(count); }
+
+int common_expert_count(const ModelShape& model) {
+  int common = 0;
+  for (const LayerGroup& group : model.groups) {
+    common = std::gcd(common, group.mlp.experts);
+  }
+  return std::max(common, 1);
+}
+
+} // namespace
+
+LayoutSpace::LayoutSpace(const CostModel& model, const Workload& workload, const AxisLimits& limits)
+    : job_(model.job()), limits_(&limits), gpus_(workload.gpus),
+      batches_(workload, job_ == nullptr ? 0 : job_->training.batch_tolerance) {
+  if (job_ != nullptr) {
+    rules_.emplace(*job_, workload.seq);
+    expert_divisors_ = divisors(common_expert_count(job_->model));
+  }
+}
+
+std::vector<Degrees> LayoutSpace::full_degrees() const {
+  return factorisations(gpus_, *limits_, job_ != nullptr);
+}
+
+std::vector<Degrees> LayoutSpace::idle_degrees() const {
+  return rules_ ? idling_degrees(*job_, gpus_, *limits_, *rules_, batches_) : std::vector<Degrees>{};
+}
+
+Rejection LayoutSpace::check(const Degrees& degrees) const {
+  if (!rules_) {
+    return Rejection::none;
+  }
+  for (const Rejection rejection : {rules_->check_tp(degrees.tp), rules_->check_pp(degrees.pp),
+                                    rules_->check_cp(degrees.cp)}) {
+    if (rejection != Rejection::none) {
+      return rejection;
+    }
+  }
+  if ((*limits_)[Axis::global_batch].empty() && batches_.nearest(degrees.dp) == 0) {
+    return Rejection::batch;
+  }
+  return rules_->check_degrees(degrees.layout(gpus_));
+}
+
+std::string LayoutSpace::describe(Rejection rejection, const Layout& layout) const {
+  if (rejection == Rejection::batch && (*limits_)[Axis::global_batch].empty()) {
+    const Count unit = Count{layout.dp} * layout.micro_batch * (layout.vpp > 1 ? layout.pp : 1);
+    return fill("no batch within {} of {} sequences is a multiple of dp · micro-batch{} = {}",
+                {percent(job_->training.batch_tolerance), rounded(batches_.target()),
+                 layout.vpp > 1 ? " · pp" : "", grouped(unit)});
+  }
+  return rules_ ? rules_->describe(rejection, layout) : "";
+}
+
+std::span<const int> LayoutSpace::values(Axis axis, std::span<const int> offered) const {
+  const std::vector<int>& listed = (*limits_)[axis];
+  return listed.empty() ? offered : listed;
+}
+
+bool LayoutSpace::accepts(Rejection rejection, Depth depth) {
+  if (rejection != Rejection::none) {
+    visitor_->reject(layout_, rejection, depth);
+  }
+  return rejection == Rejection::none;
+}
+
+void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
+  layout_ = degrees.layout(gpus_);
+  visitor_ = &visitor;
+  if (!accepts(check(degrees), Depth::degrees)) {
+    return;
+  }
+  if (job_ == nullptr) {
+    visitor.visit(layout_);
+    return;
+  }
+  const auto pp = static_cast<std::size_t>(degrees.pp);
+  stage_options_by_pp_.resize(std::max(stage_options_by_pp_.size(), pp + 1));
+  if (stage_options_by_pp_[pp].empty()) {
+    stage_options_by_pp_[pp] = stage_options(job_->model, degrees.pp, *limits_);
+  }
+  if (accepts(stage_options_by_pp_[pp].empty() ? Rejection::split : Rejection::none, Depth::stages)) {
+    list_zero_options();
+    walk_experts();
+  }
+}
+
+void LayoutSpace::list_zero_options() {
+  const int replicas = layout_.dp * layout_.cp;
+  const FrameworkRules& framework = rules_of(job_->training.framework);
+  zero_options_.clear();
+  for (const int zero : values(Axis::zero, counting)) {
+    if (!(*limits_)[Axis::shard_group].empty()) {
+      for (const int group : (*limits_)[Axis::shard_group]) {
+        zero_options_.push_back({zero, group});
+      }
+      continue;
+    }
+    const bool offered = ((framework.zero_stages >> zero) & 1) != 0;
+    // With one replica every stage is the same layout.
+    const bool repeats = replicas == 1 && expert_divisors_.size() == 1 && !zero_options_.empty();
+    if ((*limits_)[Axis::zero].empty() && (!offered || repeats)) {
+      continue;
+    }
+    zero_options_.push_back({zero, zero == 0 ? 1 : replicas});
+    for (int gpus = job_->cluster.gpus_per_node;
+         zero >= std::max(framework.lowest_zero_with_hybrid, 2) && gpus < replicas * layout_.tp;
+         gpus *= shard_group_growth) {
+      const int group = gpus / layout_.tp;
+      if (group > 1 && gpus % layout_.tp == 0 && replicas % group == 0) {
+        zero_options_.push_back({zero, group});
+      }
+    }
+  }
+}
+
+void LayoutSpace::walk_experts() {
+  etp_options_.assign(1, 1);
+  for (int etp = 2; job_->model.has_experts() && etp <= layout_.tp; ++etp) {
+    if (layout_.tp % etp == 0) {
+      etp_options_.push_back(etp);
+    }
+  }
+  for (const int etp : values(Axis::etp, etp_options_)) {
+    for (const int ep : values(Axis::ep, expert_divisors_)) {
+      layout_.etp = etp;
+      layout_.ep = ep;
+      if (accepts(rules_->check_experts(layout_), Depth::experts) &&
+          visitor_->enter(layout_, Depth::experts)) {
+        walk_kernels();
+      }
+    }
+  }
+}
+
+void LayoutSpace::walk_kernels() {
+  // Sequence parallelism moves the same bytes and saves memory, so it is on wherever it can be.
+  const std::array sequence_parallel{
+      layout_.tp > 1 && rules_of(job_->training.framework).sequence_parallel ? 1 : 0};
+  // A limit on either of these says how to run tp or cp, and does not ask for them.
+  const bool limits_apply = layout_.tp > 1;
+  for (const int parallel :
+       limits_apply ? values(Axis::sequence_parallel, sequence_parallel) : first_values(1)) {
+    for (const int comm : layout_.cp > 1 ? values(Axis::cp_comm, first_values(2)) : first_values(1)) {
+      for (const int recompute : values(Axis::recompute, first_values(recompute_names.size()))) {
+        layout_.sequence_parallel = parallel == 1;
+        layout_.cp_comm = static_cast<CpComm>(comm);
+        layout_.recompute = static_cast<Recompute>(recompute);
+        if (accepts(rules_->check_kernels(layout_), Depth::kernels)) {
+          walk_micro_batches();
+        }
+      }
+    }
+  }
+}
+
+void LayoutSpace::walk_micro_batches() {
+  const std::vector<int>& stated_batches = (*limits_)[Axis::global_batch];
+  for (const int micro_batch : values(Axis::micro_batch, offered_micro_batches)) {
+    layout_.micro_batch = micro_batch;
+    layout_.vpp = 1;
+    const Count unit = Count{layout_.dp} * micro_batch;
+    for (const int batch : stated_batches) {
+      layout_.global_batch = batch;
+      if (accepts(batch % unit == 0 ? Rejection::none : Rejection::batch, Depth::kernels)) {
+        walk_stages(batch, batch);
+      }
+    }
+    if (!stated_batches.empty()) {
+      continue;
+    }
+    const int batch = batches_.nearest(unit);
+    if (accepts(batch > 0 ? Rejection::none : Rejection::batch, Depth::kernels) &&
+        visitor_->enter(layout_, Depth::kernels)) {
+      walk_stages(batch, batches_.nearest(unit * layout_.pp));
+    }
+    if (unit > batches_.most()) {
+      break;
+    }
+  }
+}
+
+void LayoutSpace::walk_stages(int plain_batch, int interleaved_batch) {
+  for (const StageOption& option : stage_options_by_pp_[static_cast<std::size_t>(layout_.pp)]) {
+    layout_.vpp = option.vpp;
+    layout_.split = option.split;
+    layout_.global_batch = option.vpp > 1 ? interleaved_batch : plain_batch;
+    if (accepts(layout_.global_batch > 0 ? rules_->check_stages(layout_) : Rejection::batch, Depth::stages) &&
+        visitor_->enter(layout_, Depth::stages)) {
+      walk_zero();
+    }
+  }
+}
+
+void LayoutSpace::walk_zero() {
+  for (const ZeroOption& option : zero_options_) {
+    layout_.zero = option.zero;
+    layout_.shard_group = option.shard_group;
+    if (accepts(rules_->check_zero(layout_), Depth::stages)) {
+      visitor_->visit(layout_);
+    }
+  }
+}
+
+} // namespace shardshift
