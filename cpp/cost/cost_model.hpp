@@ -48,6 +48,11 @@ public:
   [[nodiscard]] virtual std::unique_ptr<Scorer> scorer(const Workload& workload) const = 0;
   [[nodiscard]] virtual Breakdown explain(const Workload& workload, const Layout& layout) const = 0;
 
+  // Model FLOPs over the peak of all the workload's GPUs; empty for a model that counts no FLOPs.
+  [[nodiscard]] virtual std::optional<double> mfu(const Workload& /*workload*/, double /*tokens_per_s*/) const {
+    return std::nullopt;
+  }
+
   [[nodiscard]] virtual Bytes capacity() const = 0;
   [[nodiscard]] virtual int gpus_per_node() const = 0;
   [[nodiscard]] virtual StateSize state_size() const = 0;

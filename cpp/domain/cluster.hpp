@@ -21,6 +21,7 @@ struct Accelerator {
   BytesPerSecond in_node_bandwidth; // one way, to all peers together
   BytesPerSecond peer_bandwidth;    // one way, to one peer: lower on a mesh than through a switch
   int gpus_per_node = 8;            // the usual size of its fast domain
+  bool edited = false; // the user's own figures, on the preset called `name`
 };
 
 struct Cluster {

@@ -84,6 +84,23 @@ std::string rounded(double value) {
 
 std::string percent(double fraction) { return rounded(std::round(fraction * 1000) / 10) + "%"; }
 
+std::string gib_text(Bytes bytes) { return rounded(in_gib(bytes)) + " GiB"; }
+
+std::string duration_text(Seconds time) {
+  const double size = std::abs(time.value);
+  if (size < 1) {
+    return rounded(time.value * 1000) + " ms";
+  }
+  if (size < 120) {
+    return rounded(time.value) + " s";
+  }
+  if (size < 2 * seconds_per_hour) {
+    return rounded(time.value / 60) + " min";
+  }
+  return size < 2 * seconds_per_day ? rounded(time.value / seconds_per_hour) + " hours"
+                                    : rounded(time.value / seconds_per_day) + " days";
+}
+
 std::string in_quotes(std::string_view text) {
   if (text.size() <= longest_quote_bytes) {
     return fill("\"{}\"", {text});

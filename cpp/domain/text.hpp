@@ -22,6 +22,12 @@ std::string rounded(double value);
 // 0.123 gives "12.3%".
 std::string percent(double fraction);
 
+// "93.1 GiB"
+std::string gib_text(Bytes bytes);
+
+// In the unit that suits it: "0.52 ms", "41.3 s", "12 min", "3.2 hours", "5.1 days".
+std::string duration_text(Seconds time);
+
 // The user's text in quotes, cut short at a character's edge if it is long.
 std::string in_quotes(std::string_view text);
 

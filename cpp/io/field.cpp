@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "domain/ascii.hpp"
 #include "domain/input_error.hpp"
 #include "domain/limits.hpp"
 #include "domain/text.hpp"

@@ -154,11 +154,10 @@ void LayoutSpace::walk_kernels() {
   // Sequence parallelism moves the same bytes and saves memory, so it is on wherever it can be.
   const std::array sequence_parallel{
       layout_.tp > 1 && rules_of(job_->training.framework).sequence_parallel ? 1 : 0};
-  // A limit on either of these says how to run tp or cp, and does not ask for them.
-  const bool limits_apply = layout_.tp > 1;
-  for (const int parallel :
-       limits_apply ? values(Axis::sequence_parallel, sequence_parallel) : first_values(1)) {
-    for (const int comm : layout_.cp > 1 ? values(Axis::cp_comm, first_values(2)) : first_values(1)) {
+  // Without cp, its exchanges are all the same layout.
+  const std::span<const int> comms = values(Axis::cp_comm, first_values(cp_comm_names.size()));
+  for (const int parallel : values(Axis::sequence_parallel, sequence_parallel)) {
+    for (const int comm : layout_.cp > 1 ? comms : comms.first(1)) {
       for (const int recompute : values(Axis::recompute, first_values(recompute_names.size()))) {
         layout_.sequence_parallel = parallel == 1;
         layout_.cp_comm = static_cast<CpComm>(comm);

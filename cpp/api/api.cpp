@@ -1,0 +1,44 @@
+#include "api/api.hpp"
+
+#include <new>
+#include <vector>
+
+#include "domain/input_error.hpp"
+#include "io/field.hpp"
+
+namespace shardshift::api {
+namespace {
+
+std::string failure(const std::string& field, const std::string& cause) {
+  const std::string message = field.empty() ? cause : field + ": " + cause;
+  return Json::object({{"error", Json::object({{"field", field}, {"message", message}})}}).dump();
+}
+
+const Command& find_command(std::span<const Command> table, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Command& command : table) {
+    names.push_back(command.name);
+  }
+  const Json given(name);
+  return table[Field(given, "command").index_in(names)];
+}
+
+} // namespace
+
+std::string call(std::span<const Command> table, std::string_view command,
+                 std::string_view request_json, const Host& host) {
+  try {
+    const Command& found = find_command(table, command);
+    const Json request = Json::parse(request_json, "request");
+    if (!Field(request).is_object()) {
+      throw InputError("request", "must be a JSON object");
+    }
+    return Json::object({{"result", found.run(Field(request), host)}}).dump();
+  } catch (const InputError& error) {
+    return failure(error.field(), error.cause());
+  } catch (const std::bad_alloc&) {
+    return failure("request", "needs more memory than there is");
+  }
+}
+
+} // namespace shardshift::api

@@ -1,0 +1,45 @@
+#include "api/commands.hpp"
+#include "api/data/examples_json.hpp"
+#include "domain/limits.hpp"
+#include "domain/model_presets.hpp"
+#include "domain/scenario.hpp"
+#include "frameworks/rules.hpp"
+#include "io/cluster_json.hpp"
+
+namespace shardshift::api {
+namespace {
+
+Json model_entry(const ModelShape& model) {
+  return Json::object({{"name", model.name}, {"total_params", total_params(model)}, {"active_params", active_params(model)}});
+}
+
+Json accelerator_entry(const Accelerator& accelerator) {
+  Json entry = to_json(accelerator);
+  entry.set("label", accelerator.label).set("gpus_per_node", accelerator.gpus_per_node);
+  return entry;
+}
+
+Json network_entry(const NetworkPreset& network) {
+  return Json::object({{"name", network.name}, {"label", network.label}, {"gbit_per_gpu", network.gbit_per_gpu}});
+}
+
+} // namespace
+
+Json catalog_command(const Field& /*request*/, const Host& /*host*/) {
+  Json frameworks = Json::array();
+  for (std::size_t index = 0; index < framework_names.size(); ++index) {
+    frameworks.push(Json::object({{"name", framework_names[index]}, {"label", rules_of(static_cast<Framework>(index)).label}}));
+  }
+  return Json::object({
+      {"engine_version", engine_version},
+      {"models", Json::array(model_presets(), model_entry)},
+      {"accelerators", Json::array(accelerator_presets(), accelerator_entry)},
+      {"networks", Json::array(network_presets(), network_entry)},
+      {"frameworks", std::move(frameworks)},
+      {"examples", Json::parse(data::examples_json, "examples")},
+      {"limits", Json::object({{"gpus", limits::gpus}, {"seq", limits::seq}, {"batch_tokens", limits::batch_tokens},
+                               {"phases", limits::phases}, {"trace_rows", limits::trace_rows}, {"text_bytes", limits::text_bytes}})},
+  });
+}
+
+} // namespace shardshift::api

@@ -1,0 +1,32 @@
+#include "api/commands.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace shardshift::api {
+namespace {
+
+constexpr std::array core{
+    Command{"catalog", catalog_command},
+    Command{"scenario", scenario_command},
+    Command{"search", search_command},
+};
+
+constexpr std::array rest{
+    Command{"advice", advice_command},
+    Command{"explain", explain_command},
+    Command{"compare", compare_command},
+};
+
+constexpr auto all = [] {
+  std::array<Command, core.size() + rest.size()> both{};
+  std::ranges::copy(rest, std::ranges::copy(core, both.begin()).out);
+  return both;
+}();
+
+} // namespace
+
+std::span<const Command> core_commands() { return core; }
+std::span<const Command> all_commands() { return all; }
+
+} // namespace shardshift::api

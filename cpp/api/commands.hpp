@@ -1,0 +1,17 @@
+#pragma once
+
+#include "api/api.hpp"
+#include "io/field.hpp"
+
+// Each command is defined in the file of its name. web/engine/types says what it takes and gives.
+namespace shardshift::api {
+
+Json catalog_command(const Field& request, const Host& host);
+Json scenario_command(const Field& request, const Host& host);
+Json search_command(const Field& request, const Host& host);
+
+Json advice_command(const Field& request, const Host& host);
+Json explain_command(const Field& request, const Host& host);
+Json compare_command(const Field& request, const Host& host);
+
+} // namespace shardshift::api

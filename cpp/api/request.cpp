@@ -1,0 +1,72 @@
+#include "api/request.hpp"
+
+#include "domain/limits.hpp"
+#include "domain/text.hpp"
+#include "io/layout_json.hpp"
+#include "io/scenario_json.hpp"
+#include "search/ruled_out.hpp"
+
+namespace shardshift::api {
+namespace {
+
+void check_teaching_axes(const Field& layout, const AxisLimits& pins) {
+  for (std::size_t axis = std::to_underlying(Axis::cp); axis < axis_names.size(); ++axis) {
+    if (!pins.allows(static_cast<Axis>(axis), axis_value(Layout{}, static_cast<Axis>(axis)))) {
+      layout[axis_names[axis]].fail("the teaching model has only dp, tp and pp");
+    }
+  }
+}
+
+} // namespace
+
+Json given_scenario(const Field& request) {
+  const Field scenario = request["scenario"];
+  return scenario.is_text() ? Json::parse(scenario.text(), "scenario") : scenario.copy();
+}
+
+Scenario requested_scenario(const Field& request) {
+  if (!request["scenario"].is_text()) {
+    return read_scenario(request["scenario"]);
+  }
+  const Json given = given_scenario(request);
+  return read_scenario(Field(given, "scenario"));
+}
+
+Workload requested_workload(const Field& request, const Scenario& scenario) {
+  const int last_phase = static_cast<int>(scenario.phases.size()) - 1;
+  if (!request["phase"] && !request["seq"]) {
+    request["seq"].fail(fill("is missing; give a length, or a phase from 0 to {}", {grouped(last_phase)}));
+  }
+  Workload workload = request["phase"]
+                          ? scenario.phases[static_cast<std::size_t>(request["phase"].integer(0, last_phase))].workload
+                          : scenario.workload_at(0);
+  request["seq"].read(workload.seq, 1, limits::seq);
+  request["gpus"].read(workload.gpus, 1, limits::gpus);
+  request["batch_tokens"].read(workload.batch_tokens, 1, limits::batch_tokens);
+  return workload;
+}
+
+void allow_workload_and(const Field& request, std::initializer_list<std::string_view> options) {
+  std::vector<std::string_view> known{"scenario", "phase", "seq", "gpus", "batch_tokens"};
+  known.insert(known.end(), options);
+  request.allow_only(known);
+}
+
+Scored requested_layout(const Field& layout, const Scenario& scenario, const CostModel& model,
+                        const Workload& workload) {
+  const AxisLimits pins = read_axis_limits(layout);
+  if (model.job() == nullptr) {
+    const Json none;
+    check_teaching_axes(Field(none, layout.path()), pins);
+  }
+  const AxisLimits limits = scenario.search.overridden_by(pins);
+  if (const auto best = best_layout(model, workload, limits)) {
+    return *best;
+  }
+  if (const auto leanest = leanest_layout(model, workload, limits)) {
+    return *leanest;
+  }
+  layout.fail(why_no_layout(model, workload, limits));
+}
+
+} // namespace shardshift::api

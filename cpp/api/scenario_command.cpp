@@ -1,0 +1,28 @@
+#include "api/commands.hpp"
+#include "api/request.hpp"
+#include "io/cluster_json.hpp"
+#include "io/model_json.hpp"
+#include "io/scenario_json.hpp"
+
+namespace shardshift::api {
+
+Json scenario_command(const Field& request, const Host& /*host*/) {
+  request.allow_only({"scenario"});
+  Json given = given_scenario(request);
+  const Scenario scenario = read_scenario(Field(given, "scenario"));
+  const ModelShape& model = scenario.job.model;
+  Json accelerator = to_json(scenario.job.cluster.accelerator);
+  accelerator.set("label", scenario.job.cluster.accelerator.label);
+  Json report = Json::object({
+      {"engine_version", engine_version},
+      {"scenario", resolved_json(scenario, Field(given))},
+      {"phase_unit", phase_unit_names[std::to_underlying(scenario.phase_unit)]},
+      {"model", Json::object({{"name", model.name}, {"shape", to_json(model)},
+                              {"total_params", total_params(model)}, {"active_params", active_params(model)}})},
+      {"accelerator", std::move(accelerator)},
+  });
+  report.set("given", std::move(given));
+  return report;
+}
+
+} // namespace shardshift::api
