@@ -30,10 +30,14 @@ Json better_batch(const Scenario& scenario, const CostModel& model, const Worklo
   }
   Workload changed = workload;
   changed.batch_tokens = Count{unlocked->layout.global_batch} * workload.seq;
-  const double change = static_cast<double>(changed.batch_tokens) / static_cast<double>(workload.batch_tokens) - 1;
-  const auto there = changed.batch_tokens <= limits::batch_tokens ? best_layout(model, changed, scenario.search) : std::nullopt;
+  const double change =
+      static_cast<double>(changed.batch_tokens) / static_cast<double>(workload.batch_tokens) - 1;
+  const auto there = changed.batch_tokens <= limits::batch_tokens
+                         ? best_layout(model, changed, scenario.search)
+                         : std::nullopt;
   const double gain = there ? there->score.tokens_per_s / best->score.tokens_per_s - 1 : 0;
-  if (std::abs(change) > batch_reach || gain <= std::max(least_clear_gain, tie_band(scenario, model))) {
+  if (std::abs(change) > batch_reach ||
+      gain <= std::max(least_clear_gain, tie_band(scenario, model))) {
     return {};
   }
   return Json::object({
@@ -47,7 +51,7 @@ Json better_batch(const Scenario& scenario, const CostModel& model, const Worklo
   });
 }
 
-} // namespace
+}  // namespace
 
 Json advice_command(const Field& request, const Host& /*host*/) {
   allow_workload_and(request, {});
@@ -59,4 +63,4 @@ Json advice_command(const Field& request, const Host& /*host*/) {
                        {"better_batch", better_batch(scenario, *model, workload, best)}});
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

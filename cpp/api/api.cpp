@@ -23,7 +23,7 @@ const Command& find_command(std::span<const Command> table, std::string_view nam
   return table[Field(given, "command").index_in(names)];
 }
 
-} // namespace
+}  // namespace
 
 std::string call(std::span<const Command> table, std::string_view command,
                  std::string_view request_json, const Host& host) {
@@ -41,4 +41,4 @@ std::string call(std::span<const Command> table, std::string_view command,
   }
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -8,7 +8,7 @@
 namespace shardshift {
 class Field;
 class Json;
-} // namespace shardshift
+}  // namespace shardshift
 
 namespace shardshift::api {
 
@@ -31,4 +31,4 @@ std::span<const Command> all_commands();
 std::string call(std::span<const Command> table, std::string_view command,
                  std::string_view request_json, const Host& host = {});
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -10,7 +10,9 @@ namespace shardshift::api {
 namespace {
 
 Json model_entry(const ModelShape& model) {
-  return Json::object({{"name", model.name}, {"total_params", total_params(model)}, {"active_params", active_params(model)}});
+  return Json::object({{"name", model.name},
+                       {"total_params", total_params(model)},
+                       {"active_params", active_params(model)}});
 }
 
 Json accelerator_entry(const Accelerator& accelerator) {
@@ -20,15 +22,17 @@ Json accelerator_entry(const Accelerator& accelerator) {
 }
 
 Json network_entry(const NetworkPreset& network) {
-  return Json::object({{"name", network.name}, {"label", network.label}, {"gbit_per_gpu", network.gbit_per_gpu}});
+  return Json::object(
+      {{"name", network.name}, {"label", network.label}, {"gbit_per_gpu", network.gbit_per_gpu}});
 }
 
-} // namespace
+}  // namespace
 
 Json catalog_command(const Field& /*request*/, const Host& /*host*/) {
   Json frameworks = Json::array();
   for (std::size_t index = 0; index < framework_names.size(); ++index) {
-    frameworks.push(Json::object({{"name", framework_names[index]}, {"label", rules_of(static_cast<Framework>(index)).label}}));
+    frameworks.push(Json::object({{"name", framework_names[index]},
+                                  {"label", rules_of(static_cast<Framework>(index)).label}}));
   }
   return Json::object({
       {"engine_version", engine_version},
@@ -37,9 +41,13 @@ Json catalog_command(const Field& /*request*/, const Host& /*host*/) {
       {"networks", Json::array(network_presets(), network_entry)},
       {"frameworks", std::move(frameworks)},
       {"examples", Json::parse(data::examples_json, "examples")},
-      {"limits", Json::object({{"gpus", limits::gpus}, {"seq", limits::seq}, {"batch_tokens", limits::batch_tokens},
-                               {"phases", limits::phases}, {"trace_rows", limits::trace_rows}, {"text_bytes", limits::text_bytes}})},
+      {"limits", Json::object({{"gpus", limits::gpus},
+                               {"seq", limits::seq},
+                               {"batch_tokens", limits::batch_tokens},
+                               {"phases", limits::phases},
+                               {"trace_rows", limits::trace_rows},
+                               {"text_bytes", limits::text_bytes}})},
   });
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -24,9 +24,9 @@ constexpr auto all = [] {
   return both;
 }();
 
-} // namespace
+}  // namespace
 
 std::span<const Command> core_commands() { return core; }
 std::span<const Command> all_commands() { return all; }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

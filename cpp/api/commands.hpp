@@ -14,4 +14,4 @@ Json advice_command(const Field& request, const Host& host);
 Json explain_command(const Field& request, const Host& host);
 Json compare_command(const Field& request, const Host& host);
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -8,11 +8,13 @@ namespace shardshift::api {
 namespace {
 
 Json pair_json(const TermPair& pair) {
-  return Json::object({{"name", pair.name}, {"label", pair.label},
-                       {"amounts", std::vector{pair.first, pair.second}}, {"difference", pair.second - pair.first}});
+  return Json::object({{"name", pair.name},
+                       {"label", pair.label},
+                       {"amounts", std::vector{pair.first, pair.second}},
+                       {"difference", pair.second - pair.first}});
 }
 
-} // namespace
+}  // namespace
 
 Json compare_command(const Field& request, const Host& /*host*/) {
   allow_workload_and(request, {"layouts"});
@@ -36,4 +38,4 @@ Json compare_command(const Field& request, const Host& /*host*/) {
   });
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

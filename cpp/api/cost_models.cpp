@@ -12,4 +12,4 @@ std::unique_ptr<CostModel> make_cost_model(const Scenario& scenario) {
   throw InputError("cost_model", "the transformer model is not built yet");
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

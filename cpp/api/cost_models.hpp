@@ -10,4 +10,4 @@ namespace shardshift::api {
 // The model keeps its own copy of what it needs.
 std::unique_ptr<CostModel> make_cost_model(const Scenario& scenario);
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -12,7 +12,8 @@ namespace {
 double shown(Seconds time) { return time.value; }
 double shown(Bytes bytes) { return in_gib(bytes); }
 
-template <typename Amount> Json amounts_json(const std::vector<Term<Amount>>& terms) {
+template <typename Amount>
+Json amounts_json(const std::vector<Term<Amount>>& terms) {
   Json amounts = Json::object();
   for (const Term<Amount>& term : terms) {
     amounts.set(term.name, shown(term.amount));
@@ -24,14 +25,18 @@ Json input_json(const TermInput& input) {
   return Json::object({{"symbol", input.symbol}, {"value", input.value}, {"unit", input.unit}});
 }
 
-template <typename Amount> Json terms_json(const std::vector<Term<Amount>>& terms) {
+template <typename Amount>
+Json terms_json(const std::vector<Term<Amount>>& terms) {
   return Json::array(terms, [](const Term<Amount>& term) {
-    return Json::object({{"name", term.name}, {"label", term.label}, {"amount", shown(term.amount)},
-                         {"formula", term.formula}, {"inputs", Json::array(term.inputs, input_json)}});
+    return Json::object({{"name", term.name},
+                         {"label", term.label},
+                         {"amount", shown(term.amount)},
+                         {"formula", term.formula},
+                         {"inputs", Json::array(term.inputs, input_json)}});
   });
 }
 
-} // namespace
+}  // namespace
 
 Json explain_command(const Field& request, const Host& /*host*/) {
   allow_workload_and(request, {"layout", "matrix"});
@@ -57,7 +62,8 @@ Json explain_command(const Field& request, const Host& /*host*/) {
       {"overhead_gib", amounts_json(breakdown.overhead)},
       {"required_memory_gib", in_gib(breakdown.score.required_memory)},
       {"capacity_gib", in_gib(model->capacity())},
-      {"terms", Json::object({{"time", terms_json(breakdown.time)}, {"memory", terms_json(breakdown.memory)},
+      {"terms", Json::object({{"time", terms_json(breakdown.time)},
+                              {"memory", terms_json(breakdown.memory)},
                               {"overhead", terms_json(breakdown.overhead)}})},
       {"trust", trust_json(scenario, *model, workload, scored)},
       {"why", why_layout(*model, workload, scenario.search, scored.layout)},
@@ -66,4 +72,4 @@ Json explain_command(const Field& request, const Host& /*host*/) {
   return report;
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

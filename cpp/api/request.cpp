@@ -17,7 +17,7 @@ void check_teaching_axes(const Field& layout, const AxisLimits& pins) {
   }
 }
 
-} // namespace
+}  // namespace
 
 Json given_scenario(const Field& request) {
   const Field scenario = request["scenario"];
@@ -35,11 +35,14 @@ Scenario requested_scenario(const Field& request) {
 Workload requested_workload(const Field& request, const Scenario& scenario) {
   const int last_phase = static_cast<int>(scenario.phases.size()) - 1;
   if (!request["phase"] && !request["seq"]) {
-    request["seq"].fail(fill("is missing; give a length, or a phase from 0 to {}", {grouped(last_phase)}));
+    request["seq"].fail(
+        fill("is missing; give a length, or a phase from 0 to {}", {grouped(last_phase)}));
   }
-  Workload workload = request["phase"]
-                          ? scenario.phases[static_cast<std::size_t>(request["phase"].integer(0, last_phase))].workload
-                          : scenario.workload_at(0);
+  Workload workload =
+      request["phase"]
+          ? scenario.phases[static_cast<std::size_t>(request["phase"].integer(0, last_phase))]
+                .workload
+          : scenario.workload_at(0);
   request["seq"].read(workload.seq, 1, limits::seq);
   request["gpus"].read(workload.gpus, 1, limits::gpus);
   request["batch_tokens"].read(workload.batch_tokens, 1, limits::batch_tokens);
@@ -69,4 +72,4 @@ Scored requested_layout(const Field& layout, const Scenario& scenario, const Cos
   layout.fail(why_no_layout(model, workload, limits));
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -23,4 +23,4 @@ void allow_workload_and(const Field& request, std::initializer_list<std::string_
 Scored requested_layout(const Field& layout, const Scenario& scenario, const CostModel& model,
                         const Workload& workload);
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

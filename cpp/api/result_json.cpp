@@ -5,11 +5,12 @@
 namespace shardshift::api {
 
 Json layout_json(const CostModel& model, const Layout& layout) {
-  return to_json(layout, model.job() == nullptr ? CostModelKind::teaching : CostModelKind::transformer);
+  return to_json(layout,
+                 model.job() == nullptr ? CostModelKind::teaching : CostModelKind::transformer);
 }
 
-
-Json result_json(const CostModel& model, const Workload& workload, const std::optional<Scored>& scored) {
+Json result_json(const CostModel& model, const Workload& workload,
+                 const std::optional<Scored>& scored) {
   const Score score = scored ? scored->score : Score{};
   return Json::object({
       {"layout", scored ? layout_json(model, scored->layout) : Json()},
@@ -22,4 +23,4 @@ Json result_json(const CostModel& model, const Workload& workload, const std::op
   });
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

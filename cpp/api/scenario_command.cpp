@@ -17,12 +17,14 @@ Json scenario_command(const Field& request, const Host& /*host*/) {
       {"engine_version", engine_version},
       {"scenario", resolved_json(scenario, Field(given))},
       {"phase_unit", phase_unit_names[std::to_underlying(scenario.phase_unit)]},
-      {"model", Json::object({{"name", model.name}, {"shape", to_json(model)},
-                              {"total_params", total_params(model)}, {"active_params", active_params(model)}})},
+      {"model", Json::object({{"name", model.name},
+                              {"shape", to_json(model)},
+                              {"total_params", total_params(model)},
+                              {"active_params", active_params(model)}})},
       {"accelerator", std::move(accelerator)},
   });
   report.set("given", std::move(given));
   return report;
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

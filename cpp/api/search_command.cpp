@@ -23,12 +23,15 @@ Json search_command(const Field& request, const Host& host) {
   const SearchResult found = search(*model, workload, scenario.search, options);
   const double seconds = host.now_seconds() - start_seconds;
   if (found.layouts.size() > limits::listed_layouts) {
-    request["top"].fail(fill("is needed, since more than {} layouts fit", {grouped(limits::listed_layouts)}));
+    request["top"].fail(
+        fill("is needed, since more than {} layouts fit", {grouped(limits::listed_layouts)}));
   }
 
   Json report = Json::object({
       {"engine_version", engine_version},
-      {"layouts", Json::array(found.layouts, [&](const Scored& scored) { return result_json(*model, workload, scored); })},
+      {"layouts",
+       Json::array(found.layouts,
+                   [&](const Scored& scored) { return result_json(*model, workload, scored); })},
       {"evaluated", found.evaluated},
       {"seconds", seconds},
   });
@@ -38,4 +41,4 @@ Json search_command(const Field& request, const Host& host) {
   return report;
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

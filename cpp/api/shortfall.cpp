@@ -21,13 +21,14 @@ Json nested(std::string_view group, std::string_view key, Json value) {
 
 // Tries one change at a time, and lists those under which a layout fits.
 class Remedies {
-public:
+ public:
   Remedies(const Scenario& scenario, const CostModel& model, const Workload& workload)
       : scenario_(&scenario), model_(&model), workload_(workload) {}
 
   void try_more_gpus() {
     Workload changed = workload_;
-    for (int doubling = 0; doubling < most_doublings && changed.gpus <= limits::gpus / 2; ++doubling) {
+    for (int doubling = 0; doubling < most_doublings && changed.gpus <= limits::gpus / 2;
+         ++doubling) {
       changed.gpus *= 2;
       if (try_workload(changed, fill("Use {} GPUs", {grouped(changed.gpus)}))) {
         return;
@@ -38,7 +39,8 @@ public:
   void try_shorter_sequences() {
     Workload changed = workload_;
     changed.seq = static_cast<int>(std::bit_floor(static_cast<unsigned>(workload_.seq - 1)));
-    for (int halving = 0; halving < most_doublings && changed.seq >= 128; ++halving, changed.seq /= 2) {
+    for (int halving = 0; halving < most_doublings && changed.seq >= 128;
+         ++halving, changed.seq /= 2) {
       if (try_workload(changed, fill("Shorten sequences to {} tokens", {grouped(changed.seq)}))) {
         return;
       }
@@ -59,7 +61,8 @@ public:
     if (model_->job() != nullptr && !scenario_->job.training.fused_loss) {
       Scenario changed = *scenario_;
       changed.job.training.fused_loss = true;
-      try_scenario(changed, "Fuse the output layer with the loss", nested("training", "fused_loss", true));
+      try_scenario(changed, "Fuse the output layer with the loss",
+                   nested("training", "fused_loss", true));
     }
   }
 
@@ -74,8 +77,10 @@ public:
     if (model_->job() != nullptr && smallest != nullptr) {
       Scenario changed = *scenario_;
       changed.job.cluster.accelerator = *smallest;
-      Json cluster = Json::object({{"accelerator", smallest->name}, {"gpus_per_node", changed.job.cluster.gpus_per_node}});
-      try_scenario(changed, fill("Move to the {}", {smallest->label}), Json::object({{"cluster", std::move(cluster)}}));
+      Json cluster = Json::object(
+          {{"accelerator", smallest->name}, {"gpus_per_node", changed.job.cluster.gpus_per_node}});
+      try_scenario(changed, fill("Move to the {}", {smallest->label}),
+                   Json::object({{"cluster", std::move(cluster)}}));
     }
   }
 
@@ -87,7 +92,7 @@ public:
 
   Json found = Json::array();
 
-private:
+ private:
   bool try_workload(const Workload& changed, const std::string& text) {
     const bool fits = best_layout(*model_, changed, scenario_->search).has_value();
     if (fits) {
@@ -111,7 +116,7 @@ private:
   Workload workload_;
 };
 
-} // namespace
+}  // namespace
 
 Json shortfall_json(const Scenario& scenario, const CostModel& model, const Workload& workload) {
   const auto leanest = leanest_layout(model, workload, scenario.search);
@@ -119,21 +124,25 @@ Json shortfall_json(const Scenario& scenario, const CostModel& model, const Work
   remedies.try_without_limits();
   remedies.try_more_gpus();
   remedies.try_shorter_sequences();
-  const std::string place = fill("at {} tokens on {} GPUs", {grouped(workload.seq), grouped(workload.gpus)});
+  const std::string place =
+      fill("at {} tokens on {} GPUs", {grouped(workload.seq), grouped(workload.gpus)});
   std::string text;
   std::optional<double> excess_gib;
   if (leanest) {
     const Bytes excess = leanest->score.required_memory - model.capacity();
     excess_gib = in_gib(excess);
     text = fill("Nothing fits {}. The nearest, {}, {}: {} too much.",
-                {place, sharding_label(leanest->layout), memory_shortage(model, leanest->score), gib_text(excess)});
+                {place, sharding_label(leanest->layout), memory_shortage(model, leanest->score),
+                 gib_text(excess)});
     remedies.try_fused_loss();
     remedies.try_more_memory(leanest->score.required_memory);
   } else {
-    text = fill("No layout is valid {}: {}.", {place, why_no_layout(model, workload, scenario.search)});
+    text = fill("No layout is valid {}: {}.",
+                {place, why_no_layout(model, workload, scenario.search)});
     remedies.try_larger_batch();
   }
-  return Json::object({{"text", text}, {"excess_gib", excess_gib}, {"remedies", std::move(remedies.found)}});
+  return Json::object(
+      {{"text", text}, {"excess_gib", excess_gib}, {"remedies", std::move(remedies.found)}});
 }
 
 Json workload_patch(const Scenario& scenario, const Workload& from, const Workload& to) {
@@ -151,4 +160,4 @@ Json workload_patch(const Scenario& scenario, const Workload& from, const Worklo
   return Json::object({{"phases", phases_json(changed)}});
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

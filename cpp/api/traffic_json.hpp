@@ -5,6 +5,10 @@
 
 namespace shardshift::api {
 
-inline Json traffic_json(const CostModel& /*model*/, const Workload& /*workload*/, const Layout& /*layout*/, const Breakdown& /*breakdown*/, bool /*with_matrix*/) { return {}; }
+inline Json traffic_json(const CostModel& /*model*/, const Workload& /*workload*/,
+                         const Layout& /*layout*/, const Breakdown& /*breakdown*/,
+                         bool /*with_matrix*/) {
+  return {};
+}
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -14,6 +14,9 @@ inline bool is_tight(const CostModel& model, const Score& score) {
 }
 
 // Null under the teaching model.
-inline Json trust_json(const Scenario& /*scenario*/, const CostModel& /*model*/, const Workload& /*workload*/, const Scored& /*scored*/) { return {}; }
+inline Json trust_json(const Scenario& /*scenario*/, const CostModel& /*model*/,
+                       const Workload& /*workload*/, const Scored& /*scored*/) {
+  return {};
+}
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

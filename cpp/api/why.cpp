@@ -34,13 +34,16 @@ struct Contrast {
   std::vector<TermPair> time;
 
   Contrast(const CostModel& model, const Workload& workload, const Layout& a, const Layout& b)
-      : first_layout(a), second_layout(b), first(model.explain(workload, a)),
-        second(model.explain(workload, b)), time(paired_time(first, a, second, b)) {}
+      : first_layout(a),
+        second_layout(b),
+        first(model.explain(workload, a)),
+        second(model.explain(workload, b)),
+        time(paired_time(first, a, second, b)) {}
 
   // The term on which the second layout gains (sign −1) or loses (+1) most: "0.2 s on compute".
   [[nodiscard]] std::string largest(double sign) const {
-    const TermPair& pair =
-        *std::ranges::max_element(time, {}, [sign](const TermPair& term) { return sign * growth(term); });
+    const TermPair& pair = *std::ranges::max_element(
+        time, {}, [sign](const TermPair& term) { return sign * growth(term); });
     const Seconds change{sign * growth(pair)};
     return change > least_mentioned_share * first.score.step_time
                ? fill("{} a step on {}", {duration_text(change), pair.label})
@@ -69,21 +72,25 @@ std::string label_against(const Layout& layout, const Layout& other) {
     label += differs ? fill(words, {value}) : "";
   };
   add_if(layout.micro_batch != other.micro_batch, " · micro-batch {}", grouped(layout.micro_batch));
-  add_if(layout.recompute != other.recompute, " · recompute {}", recompute_names[std::to_underlying(layout.recompute)]);
-  add_if(layout.cp_comm != other.cp_comm, " · cp by {}", cp_comm_names[std::to_underlying(layout.cp_comm)]);
+  add_if(layout.recompute != other.recompute, " · recompute {}",
+         recompute_names[std::to_underlying(layout.recompute)]);
+  add_if(layout.cp_comm != other.cp_comm, " · cp by {}",
+         cp_comm_names[std::to_underlying(layout.cp_comm)]);
   add_if(layout.split != other.split, " · {} layers in the last chunk", grouped(layout.split.last));
   return label;
 }
 
 std::string out_of_memory(const CostModel& model, const Breakdown& breakdown) {
-  const Term<Bytes>& largest = *std::ranges::max_element(breakdown.memory, {}, &Term<Bytes>::amount);
+  const Term<Bytes>& largest =
+      *std::ranges::max_element(breakdown.memory, {}, &Term<Bytes>::amount);
   return fill("{}, {} of it for {}",
               {memory_shortage(model, breakdown.score), gib_text(largest.amount), largest.label});
 }
 
 std::string fits_and_trades(const Contrast& contrast) {
-  return fill("{} fits in {}, and {}.", {label_against(contrast.second_layout, contrast.first_layout),
-                                         gib_text(contrast.second.score.required_memory), contrast.trade()});
+  return fill("{} fits in {}, and {}.",
+              {label_against(contrast.second_layout, contrast.first_layout),
+               gib_text(contrast.second.score.required_memory), contrast.trade()});
 }
 
 std::string why_it_wins(const CostModel& model, const Workload& workload, const AxisLimits& limits,
@@ -101,7 +108,7 @@ std::string why_it_wins(const CostModel& model, const Workload& workload, const 
   return opening;
 }
 
-} // namespace
+}  // namespace
 
 std::vector<TermPair> paired_time(const Breakdown& first, const Layout& first_layout,
                                   const Breakdown& second, const Layout& second_layout) {
@@ -122,7 +129,8 @@ std::vector<TermPair> paired_memory(const Breakdown& first, const Breakdown& sec
 }
 
 std::string memory_shortage(const CostModel& model, const Score& score) {
-  return fill("needs {} where a GPU has {}", {gib_text(score.required_memory), gib_text(model.capacity())});
+  return fill("needs {} where a GPU has {}",
+              {gib_text(score.required_memory), gib_text(model.capacity())});
 }
 
 std::string why_differ(const CostModel& model, const Workload& workload, const Layout& first,
@@ -139,15 +147,17 @@ std::string why_differ(const CostModel& model, const Workload& workload, const L
   const std::string loser = label_against(first, second);
   const std::string winner = label_against(second, first);
   if (!a.fits) {
-    return fill("{} {}. {}", {loser, out_of_memory(model, contrast.first),
-                              b.fits ? fits_and_trades(contrast)
-                                     : fill("{} {}.", {winner, out_of_memory(model, contrast.second)})});
+    return fill("{} {}. {}",
+                {loser, out_of_memory(model, contrast.first),
+                 b.fits ? fits_and_trades(contrast)
+                        : fill("{} {}.", {winner, out_of_memory(model, contrast.second)})});
   }
   const double gain = b.tokens_per_s / a.tokens_per_s - 1;
   if (gain < least_mentioned_share) {
     return fill("{} and {} are equally fast, to within 0.1%.", {winner, loser});
   }
-  return fill("{} is {} faster than {}: for the same tokens it {}.", {winner, percent(gain), loser, contrast.trade()});
+  return fill("{} is {} faster than {}: for the same tokens it {}.",
+              {winner, percent(gain), loser, contrast.trade()});
 }
 
 std::string why_layout(const CostModel& model, const Workload& workload, const AxisLimits& limits,
@@ -176,9 +186,12 @@ std::string why_switch(const CostModel& model, const Workload& workload, const A
   if (const auto retuned = best_layout(model, workload, held)) {
     const bool recomputes = retuned->layout.recompute > std::max(from.recompute, to.recompute);
     const std::string strain =
-        recomputes ? fill(", {} fits only with {} recompute. So", {old_label, recompute_names[std::to_underlying(retuned->layout.recompute)]})
-        : workload.gpus > from.used_gpus() + from.idle_gpus ? fill(" on {} GPUs,", {grouped(workload.gpus)})
-                                                            : ",";
+        recomputes
+            ? fill(", {} fits only with {} recompute. So",
+                   {old_label, recompute_names[std::to_underlying(retuned->layout.recompute)]})
+        : workload.gpus > from.used_gpus() + from.idle_gpus
+            ? fill(" on {} GPUs,", {grouped(workload.gpus)})
+            : ",";
     return fill("{}{} {}", {opening, strain, why_differ(model, workload, retuned->layout, to)});
   }
   if (const auto leanest = leanest_layout(model, workload, held)) {
@@ -188,4 +201,4 @@ std::string why_switch(const CostModel& model, const Workload& workload, const A
               {opening, old_label, why_no_layout(model, workload, held), sharding_label(to)});
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -36,4 +36,4 @@ std::string why_layout(const CostModel& model, const Workload& workload, const A
 std::string why_switch(const CostModel& model, const Workload& workload, const AxisLimits& limits,
                        const Layout& from, const Layout& to);
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -12,22 +12,23 @@ namespace shardshift {
 
 struct Score {
   bool fits = false;
-  double tokens_per_s = 0; // 0 where it does not fit
+  double tokens_per_s = 0;  // 0 where it does not fit
   Seconds step_time;
-  Bytes peak_memory;     // what the fullest rank allocates
-  Bytes required_memory; // that, with the allocator's slack and the runtime's own
+  Bytes peak_memory;      // what the fullest rank allocates
+  Bytes required_memory;  // that, with the allocator's slack and the runtime's own
 };
 
 // A live value of one of a formula's symbols.
 struct TermInput {
   std::string_view symbol;
   double value = 0;
-  std::string_view unit; // "s", "B", "B/s", "FLOP", "FLOP/s", or empty for a count or a fraction
+  std::string_view unit;  // "s", "B", "B/s", "FLOP", "FLOP/s", or empty for a count or a fraction
 };
 
-template <typename Amount> struct Term {
-  std::string_view name;  // its key in JSON
-  std::string_view label; // a noun phrase that can stand in a sentence
+template <typename Amount>
+struct Term {
+  std::string_view name;   // its key in JSON
+  std::string_view label;  // a noun phrase that can stand in a sentence
   Amount amount;
   std::string_view formula;
   std::vector<TermInput> inputs;
@@ -38,11 +39,11 @@ inline constexpr std::array<std::string_view, 5> traffic_axis_names{"dp", "tp", 
 
 // Who sends to whom within a group.
 enum class Pattern : std::uint8_t {
-  ring,       // each member to the next, and the last to the first
-  all_to_all, // each member to every other, in equal parts
-  forward,    // each member but the last to the next
-  backward,   // each member but the first to the one before
-  ring_back,  // each member to the one before, and the first to the last
+  ring,        // each member to the next, and the last to the first
+  all_to_all,  // each member to every other, in equal parts
+  forward,     // each member but the last to the next
+  backward,    // each member but the first to the one before
+  ring_back,   // each member to the one before, and the first to the last
 };
 
 // One kind of exchange that a step times. Ranks r and r + stride are neighbours in a group, and the
@@ -53,11 +54,11 @@ struct Collective {
   Pattern pattern = Pattern::ring;
   int ranks = 1;
   int stride = 1;
-  int stage = -1;   // the one pipeline stage that runs it, or -1 for all of them
-  double calls = 0; // in a step
-  Bytes payload;    // the buffer of one call
-  Bytes sent;       // by each sending rank in one call
-  Seconds time;     // of one call, before any of it is hidden
+  int stage = -1;    // the one pipeline stage that runs it, or -1 for all of them
+  double calls = 0;  // in a step
+  Bytes payload;     // the buffer of one call
+  Bytes sent;        // by each sending rank in one call
+  Seconds time;      // of one call, before any of it is hidden
   bool crosses_nodes = false;
 };
 
@@ -70,11 +71,11 @@ struct Link {
 struct Breakdown {
   Score score;
   std::optional<double> mfu;
-  std::vector<Term<Seconds>> time;   // sums to score.step_time
-  std::vector<Term<Bytes>> memory;   // sums to score.peak_memory
-  std::vector<Term<Bytes>> overhead; // sums to score.required_memory - score.peak_memory
+  std::vector<Term<Seconds>> time;    // sums to score.step_time
+  std::vector<Term<Bytes>> memory;    // sums to score.peak_memory
+  std::vector<Term<Bytes>> overhead;  // sums to score.required_memory - score.peak_memory
   std::vector<Collective> collectives;
   int micro_batches = 1;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

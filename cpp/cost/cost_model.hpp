@@ -11,16 +11,16 @@ namespace shardshift {
 
 // A search settles a layout from the outside in. Each depth includes those before it.
 enum class Depth : std::uint8_t {
-  degrees, // dp, tp, pp, cp
-  experts, // ep, etp
-  kernels, // sequence_parallel, cp_comm, micro_batch, recompute
-  stages,  // vpp, split, global_batch; only zero and shard_group are left
+  degrees,  // dp, tp, pp, cp
+  experts,  // ep, etp
+  kernels,  // sequence_parallel, cp_comm, micro_batch, recompute
+  stages,   // vpp, split, global_batch; only zero and shard_group are left
 };
 
 // Scores the layouts of one workload. It may keep what consecutive layouts share, so it is fastest
 // in the order of Depth, but no answer depends on the order.
 class Scorer {
-public:
+ public:
   virtual ~Scorer() = default;
 
   // Allocates nothing. A layout that does not fit need not be timed.
@@ -33,12 +33,12 @@ public:
 
 // The training state, for the cost of moving or saving it.
 struct StateSize {
-  Bytes weights;   // of the whole model, in the precision that it computes in
-  Bytes optimizer; // of the whole model: master weights and moments
+  Bytes weights;    // of the whole model, in the precision that it computes in
+  Bytes optimizer;  // of the whole model: master weights and moments
 };
 
 class CostModel {
-public:
+ public:
   virtual ~CostModel() = default;
 
   // The job whose layouts it scores, or null for a model that knows only dp, tp and pp.
@@ -49,7 +49,8 @@ public:
   [[nodiscard]] virtual Breakdown explain(const Workload& workload, const Layout& layout) const = 0;
 
   // Model FLOPs over the peak of all the workload's GPUs; empty for a model that counts no FLOPs.
-  [[nodiscard]] virtual std::optional<double> mfu(const Workload& /*workload*/, double /*tokens_per_s*/) const {
+  [[nodiscard]] virtual std::optional<double> mfu(const Workload& /*workload*/,
+                                                  double /*tokens_per_s*/) const {
     return std::nullopt;
   }
 
@@ -61,4 +62,4 @@ public:
   [[nodiscard]] virtual Link inter_node_link() const = 0;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -3,11 +3,21 @@
 namespace shardshift {
 
 int axis_value(const Layout& layout, Axis axis) {
-  const std::array<int, axis_names.size()> values{
-      layout.dp, layout.tp, layout.pp, layout.cp, layout.ep, layout.etp, layout.vpp, layout.zero,
-      layout.shard_group, layout.micro_batch, layout.global_batch,
-      std::to_underlying(layout.recompute), layout.sequence_parallel ? 1 : 0,
-      std::to_underlying(layout.cp_comm), layout.idle_gpus};
+  const std::array<int, axis_names.size()> values{layout.dp,
+                                                  layout.tp,
+                                                  layout.pp,
+                                                  layout.cp,
+                                                  layout.ep,
+                                                  layout.etp,
+                                                  layout.vpp,
+                                                  layout.zero,
+                                                  layout.shard_group,
+                                                  layout.micro_batch,
+                                                  layout.global_batch,
+                                                  std::to_underlying(layout.recompute),
+                                                  layout.sequence_parallel ? 1 : 0,
+                                                  std::to_underlying(layout.cp_comm),
+                                                  layout.idle_gpus};
   return values[std::to_underlying(axis)];
 }
 
@@ -35,4 +45,4 @@ AxisLimits pin_sharding(const Layout& layout) {
   return pins;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -12,12 +12,37 @@
 namespace shardshift {
 
 enum class Axis : std::uint8_t {
-  dp, tp, pp, cp, ep, etp, vpp, zero, shard_group, micro_batch, global_batch, recompute,
-  sequence_parallel, cp_comm, idle_gpus
+  dp,
+  tp,
+  pp,
+  cp,
+  ep,
+  etp,
+  vpp,
+  zero,
+  shard_group,
+  micro_batch,
+  global_batch,
+  recompute,
+  sequence_parallel,
+  cp_comm,
+  idle_gpus
 };
-inline constexpr std::array<std::string_view, 15> axis_names{
-    "dp", "tp", "pp", "cp", "ep", "etp", "vpp", "zero", "shard_group", "micro_batch",
-    "global_batch", "recompute", "sequence_parallel", "cp_comm", "idle_gpus"};
+inline constexpr std::array<std::string_view, 15> axis_names{"dp",
+                                                             "tp",
+                                                             "pp",
+                                                             "cp",
+                                                             "ep",
+                                                             "etp",
+                                                             "vpp",
+                                                             "zero",
+                                                             "shard_group",
+                                                             "micro_batch",
+                                                             "global_batch",
+                                                             "recompute",
+                                                             "sequence_parallel",
+                                                             "cp_comm",
+                                                             "idle_gpus"};
 
 // An axis's value as a number; choices count from 0.
 int axis_value(const Layout& layout, Axis axis);
@@ -26,7 +51,7 @@ int axis_value(const Layout& layout, Axis axis);
 struct AxisLimits {
   std::array<std::vector<int>, axis_names.size()> values;
   std::vector<StageSplit> splits;
-  std::vector<std::vector<int>> stage_layers; // splits as a user states them, a count to a stage
+  std::vector<std::vector<int>> stage_layers;  // splits as a user states them, a count to a stage
 
   std::vector<int>& operator[](Axis axis) { return values[std::to_underlying(axis)]; }
   const std::vector<int>& operator[](Axis axis) const { return values[std::to_underlying(axis)]; }
@@ -43,4 +68,4 @@ struct AxisLimits {
 // Limits that hold a layout's sharding, and leave free what `sharding_of` drops.
 AxisLimits pin_sharding(const Layout& layout);
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -9,7 +9,7 @@ namespace shardshift {
 
 // The global batches, in sequences, that the tolerance allows.
 class BatchRange {
-public:
+ public:
   BatchRange(const Workload& workload, double tolerance)
       : target_(static_cast<double>(workload.batch_tokens) / workload.seq),
         least_(static_cast<int>(std::ceil(target_ * (1 - tolerance) - rounding_slack))),
@@ -40,11 +40,11 @@ public:
     return above <= most_ ? static_cast<int>(above) : 0;
   }
 
-private:
+ private:
   static constexpr double rounding_slack = 1e-9;
   double target_;
   int least_;
   int most_;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

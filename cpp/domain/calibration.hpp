@@ -5,4 +5,4 @@ namespace shardshift {
 // The user's own measured runs.
 struct Calibration {};
 
-} // namespace shardshift
+}  // namespace shardshift

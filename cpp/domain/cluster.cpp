@@ -26,7 +26,8 @@ struct Row {
 constexpr std::array rows{
     Row{"a100-sxm-80g", "A100 SXM 80 GB", "a100-sxm-80g", 312, 0, 271, 80, 2000, 300, 300, 8},
     Row{"h100-sxm", "H100 SXM", "h100-sxm", 989, 1979, 795, 80, 3350, 450, 450, 8},
-    Row{"h100-96g-500w", "H100 96 GB, 500 W", "h100-96g-500w", 989, 1979, 795, 96, 2400, 450, 450, 8},
+    Row{"h100-96g-500w", "H100 96 GB, 500 W", "h100-96g-500w", 989, 1979, 795, 96, 2400, 450, 450,
+        8},
     Row{"h200-sxm", "H200 SXM", "h200-sxm", 989, 1979, 795, 141, 4800, 450, 450, 8},
     Row{"b200", "B200", "b200", 2250, 4500, 1745, 180, 8000, 900, 900, 8},
     Row{"b300", "B300", "b200", 2250, 4500, 1769, 268.6, 8000, 900, 900, 8},
@@ -60,7 +61,7 @@ Accelerator from_row(const Row& row) {
           .gpus_per_node = row.gpus_per_node};
 }
 
-} // namespace
+}  // namespace
 
 const std::vector<Accelerator>& accelerator_presets() {
   static const std::vector<Accelerator> presets = [] {
@@ -79,4 +80,4 @@ const Accelerator* find_accelerator(std::string_view name) {
 
 std::span<const NetworkPreset> network_presets() { return networks; }
 
-} // namespace shardshift
+}  // namespace shardshift

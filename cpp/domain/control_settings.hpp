@@ -5,4 +5,4 @@ namespace shardshift {
 // The scenario's `switch`, `controller`, `workload` and `baseline`.
 struct ControlSettings {};
 
-} // namespace shardshift
+}  // namespace shardshift

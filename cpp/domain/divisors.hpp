@@ -20,4 +20,4 @@ inline std::vector<int> divisors(int number) {
   return all;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -8,7 +8,7 @@ namespace shardshift {
 
 // Bad input. `field` is a path such as "phases[2].seq", and `cause` completes "FIELD: ...".
 class InputError : public std::exception {
-public:
+ public:
   InputError(std::string field, std::string cause)
       : field_(std::move(field)), cause_(std::move(cause)) {}
 
@@ -16,9 +16,9 @@ public:
   [[nodiscard]] const std::string& cause() const { return cause_; }
   [[nodiscard]] const char* what() const noexcept override { return cause_.c_str(); }
 
-private:
+ private:
   std::string field_;
   std::string cause_;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -28,8 +28,8 @@ struct Training {
   GradReduce grad_reduce = GradReduce::framework_default;
   bool overlap = true;
   bool flash_attention = true;
-  bool fused_loss = false;      // the output layer and loss run in chunks, and keep no logits
-  double routing_imbalance = 1; // the busiest expert rank's tokens over the mean
+  bool fused_loss = false;       // the output layer and loss run in chunks, and keep no logits
+  double routing_imbalance = 1;  // the busiest expert rank's tokens over the mean
 };
 
 // What stays the same through a run.
@@ -44,9 +44,9 @@ struct Workload {
   int seq = 0;
   int gpus = 0;
   Count batch_tokens = 0;
-  int document_length = 0; // packed documents are masked from each other; 0: one to a sequence
+  int document_length = 0;  // packed documents are masked from each other; 0: one to a sequence
 
   auto operator<=>(const Workload&) const = default;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -9,7 +9,7 @@ void append_above_one(std::string& label, std::string_view axis, int degree) {
   }
 }
 
-} // namespace
+}  // namespace
 
 Layout sharding_of(Layout layout) {
   const Layout defaults;
@@ -44,4 +44,4 @@ std::string sharding_label(const Layout& layout) {
   return label;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -23,12 +23,12 @@ struct Layout {
   int pp = 1;
   int cp = 1;
   int ep = 1;
-  int etp = 1; // 1 in a model without experts
+  int etp = 1;  // 1 in a model without experts
   int vpp = 1;
   int zero = 0;
-  int shard_group = 1; // the ranks that ZeRO shards over: divides dp · cp, and is 1 at ZeRO 0
+  int shard_group = 1;  // the ranks that ZeRO shards over: divides dp · cp, and is 1 at ZeRO 0
   int micro_batch = 1;
-  int global_batch = 1; // in sequences, as is micro_batch
+  int global_batch = 1;  // in sequences, as is micro_batch
   Recompute recompute = Recompute::none;
   bool sequence_parallel = false;
   CpComm cp_comm = CpComm::ring;
@@ -52,4 +52,4 @@ std::string degrees_label(const Layout& layout);
 // The degrees and the sharding: "dp 8 · tp 4 · pp 2 · vpp 4 · ZeRO 1".
 std::string sharding_label(const Layout& layout);
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -36,7 +36,7 @@ Count norm_params(const ModelShape& model) {
   return Count{model.hidden} * (model.norm_bias ? 2 : 1);
 }
 
-} // namespace
+}  // namespace
 
 int ModelShape::layers() const {
   int sum = 0;
@@ -98,4 +98,4 @@ Count active_params(const ModelShape& model) {
   return sum;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

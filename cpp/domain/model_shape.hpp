@@ -13,13 +13,13 @@ enum class QkNorm : std::uint8_t { none, per_head, full };
 struct Attention {
   int heads = 0;
   int kv_heads = 0;
-  int head_dim = 0;       // under latent attention, the part without rotation
-  int value_head_dim = 0; // 0: as head_dim
+  int head_dim = 0;        // under latent attention, the part without rotation
+  int value_head_dim = 0;  // 0: as head_dim
   int q_lora_rank = 0;
-  int kv_lora_rank = 0; // above 0 marks latent attention
+  int kv_lora_rank = 0;  // above 0 marks latent attention
   int rope_head_dim = 0;
-  int window = 0; // a token sees this many before it; 0: all
-  int chunk = 0;  // a token sees only its own chunk; 0: no chunks
+  int window = 0;  // a token sees this many before it; 0: all
+  int chunk = 0;   // a token sees only its own chunk; 0: no chunks
   bool qkv_bias = false;
   bool output_bias = false;
   bool sinks = false;
@@ -32,10 +32,10 @@ struct Attention {
 };
 
 struct Mlp {
-  int ffn = 0; // of one routed expert, where there are experts
+  int ffn = 0;  // of one routed expert, where there are experts
   bool gated = true;
   bool bias = false;
-  int experts = 0; // 0: a dense layer
+  int experts = 0;  // 0: a dense layer
   int top_k = 0;
   int shared_expert_ffn = 0;
   bool shared_expert_gate = false;
@@ -63,7 +63,7 @@ struct ModelShape {
   bool tied_embeddings = false;
   bool norm_bias = false;
   int learned_positions = 0;
-  int max_position_embeddings = 0; // 0: not known
+  int max_position_embeddings = 0;  // 0: not known
   std::vector<LayerGroup> groups;
 
   [[nodiscard]] int layers() const;
@@ -80,4 +80,4 @@ Count total_params(const ModelShape& model);
 // What one token passes through: all but the experts that it is not routed to.
 Count active_params(const ModelShape& model);
 
-} // namespace shardshift
+}  // namespace shardshift

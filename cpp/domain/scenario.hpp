@@ -26,7 +26,7 @@ inline constexpr std::array<std::string_view, 2> phase_unit_names{"tokens", "sec
 
 struct Phase {
   Workload workload;
-  double amount = 0; // in the scenario's phase_unit
+  double amount = 0;  // in the scenario's phase_unit
 };
 
 struct Scenario {
@@ -46,4 +46,4 @@ struct Scenario {
   }
 };
 
-} // namespace shardshift
+}  // namespace shardshift

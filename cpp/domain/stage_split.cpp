@@ -12,7 +12,7 @@ StageSplit split_with_last(int layers, int chunks, int last) {
 // How many of the chunks 0 … end − 1 run on `stage`.
 int chunks_on_stage(int stage, int pp, int end) { return (end - stage + pp - 1) / pp; }
 
-} // namespace
+}  // namespace
 
 int StageSplit::chunk_layers(int chunk, int chunks) const {
   if (chunk == 0) {
@@ -87,4 +87,4 @@ StageSplit head_balanced_split(int layers, int pp, int vpp, double head_layers) 
   return best;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -10,8 +10,8 @@ namespace shardshift {
 // later ones take the remainder, since later stages hold fewer micro-batches.
 struct StageSplit {
   int layers = 0;
-  int first = 0; // layers in the first chunk
-  int last = 0;  // layers in the last chunk
+  int first = 0;  // layers in the first chunk
+  int last = 0;   // layers in the last chunk
 
   auto operator<=>(const StageSplit&) const = default;
 
@@ -31,4 +31,4 @@ StageSplit even_split(int layers, int chunks);
 // cost as much as `head_layers` layers.
 StageSplit head_balanced_split(int layers, int pp, int vpp, double head_layers);
 
-} // namespace shardshift
+}  // namespace shardshift

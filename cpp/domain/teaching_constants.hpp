@@ -17,4 +17,4 @@ struct TeachingConstants {
   Seconds gradient_time{1.875e-3};
 };
 
-} // namespace shardshift
+}  // namespace shardshift

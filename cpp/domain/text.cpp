@@ -38,7 +38,7 @@ std::string decimal(Count scaled, int decimals) {
   return digits;
 }
 
-} // namespace
+}  // namespace
 
 std::string fill(std::string_view pattern, std::initializer_list<std::string_view> arguments) {
   std::string text;
@@ -127,4 +127,4 @@ std::string_view nearest(std::string_view name, std::span<const std::string_view
   return best == known.end() ? std::string_view{} : *best;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

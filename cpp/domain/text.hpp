@@ -36,4 +36,4 @@ std::string joined(std::span<const std::string_view> words, std::string_view sep
 // The known name that is the fewest edits away.
 std::string_view nearest(std::string_view name, std::span<const std::string_view> known);
 
-} // namespace shardshift
+}  // namespace shardshift

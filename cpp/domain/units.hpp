@@ -6,7 +6,8 @@
 namespace shardshift {
 
 // A double that only adds to its own kind.
-template <typename Unit> struct Quantity {
+template <typename Unit>
+struct Quantity {
   double value = 0;
 
   constexpr auto operator<=>(const Quantity&) const = default;
@@ -22,7 +23,8 @@ template <typename Unit> struct Quantity {
   friend constexpr double operator/(Quantity a, Quantity b) { return a.value / b.value; }
 };
 
-template <typename Unit> struct PerSecond;
+template <typename Unit>
+struct PerSecond;
 
 using Seconds = Quantity<struct SecondsUnit>;
 using Bytes = Quantity<struct BytesUnit>;
@@ -51,4 +53,4 @@ constexpr FlopsPerSecond tflop_per_s(double count) { return {count * 1e12}; }
 inline constexpr double seconds_per_hour = 3600;
 inline constexpr double seconds_per_day = 86400;
 
-} // namespace shardshift
+}  // namespace shardshift

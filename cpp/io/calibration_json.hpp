@@ -7,4 +7,4 @@ namespace shardshift {
 
 inline Calibration read_calibration(const Field& /*field*/) { return {}; }
 
-} // namespace shardshift
+}  // namespace shardshift

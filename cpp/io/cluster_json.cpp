@@ -39,7 +39,7 @@ void read_optional_tflops(const Field& field, FlopsPerSecond& target) {
   }
 }
 
-} // namespace
+}  // namespace
 
 Accelerator read_accelerator(const Field& field) {
   if (!field.is_object()) {
@@ -90,8 +90,9 @@ Cluster read_cluster(const Field& field) {
   cluster.gpus_per_node = cluster.accelerator.gpus_per_node;
   field["gpus"].read(cluster.gpus, 1, limits::gpus);
   field["gpus_per_node"].read(cluster.gpus_per_node, 1, limits::gpus_per_node);
-  read_scaled(field["inter_node_gbit_per_gpu"], cluster.inter_node_bandwidth.value, gbit_per_s(1).value);
+  read_scaled(field["inter_node_gbit_per_gpu"], cluster.inter_node_bandwidth.value,
+              gbit_per_s(1).value);
   return cluster;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

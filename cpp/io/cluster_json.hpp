@@ -11,4 +11,4 @@ Json to_json(const Accelerator& accelerator);
 
 Cluster read_cluster(const Field& field);
 
-} // namespace shardshift
+}  // namespace shardshift

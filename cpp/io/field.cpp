@@ -36,7 +36,8 @@ std::string shown_limit(double limit) {
 
 double number_in_range(const Field& field, const Value& value, Suffixes suffixes, double least,
                        double most) {
-  const auto number = value.is_number() ? value.get<double>() : parse_number(field.text(), suffixes);
+  const auto number =
+      value.is_number() ? value.get<double>() : parse_number(field.text(), suffixes);
   if (!number) {
     field.fail(number.error());
   }
@@ -49,7 +50,7 @@ double number_in_range(const Field& field, const Value& value, Suffixes suffixes
   return *number;
 }
 
-} // namespace
+}  // namespace
 
 Field::Field(const Json& document, std::string path)
     : value_(document.value_.get()), path_(std::move(path)) {}
@@ -103,7 +104,9 @@ bool Field::flag() const {
   if (*this && value_->is_boolean()) {
     return value_->get<bool>();
   }
-  const std::string word = is_text() ? lower_case(text()) : is_number() ? rounded(value_->get<double>()) : "";
+  const std::string word = is_text()     ? lower_case(text())
+                           : is_number() ? rounded(value_->get<double>())
+                                         : "";
   if (word != "true" && word != "false" && word != "1" && word != "0") {
     fail_type("true or false");
   }
@@ -128,7 +131,8 @@ std::size_t Field::index_in(std::span<const std::string_view> names) const {
   const std::string given = lower_case(trimmed(text()));
   const auto found = std::ranges::find(names, given, lower_case);
   if (found == names.end()) {
-    const std::string all = names.size() <= most_choices_listed ? " It may be " + joined(names) + "." : "";
+    const std::string all =
+        names.size() <= most_choices_listed ? " It may be " + joined(names) + "." : "";
     fail(fill("{} is not known; did you mean {}?{}",
               {shown(*value_), in_quotes(nearest(given, names)), all}));
   }
@@ -193,8 +197,8 @@ std::vector<std::string_view> Field::keys() const {
 void Field::allow_only(std::span<const std::string_view> known) const {
   for (const std::string_view key : keys()) {
     if (std::ranges::find(known, key) == known.end()) {
-      (*this)[key.substr(0, limits::name_bytes)].fail(
-          fill("is not a known field; did you mean {}?", {in_quotes(nearest(lower_case(key), known))}));
+      (*this)[key.substr(0, limits::name_bytes)].fail(fill(
+          "is not a known field; did you mean {}?", {in_quotes(nearest(lower_case(key), known))}));
     }
   }
 }
@@ -218,4 +222,4 @@ void Field::fail_type(std::string_view wanted) const {
                          : fill("must be {}, not {}", {wanted, shown(*value_)}));
 }
 
-} // namespace shardshift
+}  // namespace shardshift

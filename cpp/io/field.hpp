@@ -14,7 +14,7 @@ namespace shardshift {
 // A place in a JSON document, to read. It knows its path, so every failure is an InputError that
 // names the field and the cause. It refers to the document, and must not outlive it.
 class Field {
-public:
+ public:
   explicit Field(const Json& document, std::string path = "");
 
   // A member, which may be absent. Every member of an absent field is absent.
@@ -25,7 +25,7 @@ public:
 
   // Present and not null.
   explicit operator bool() const;
-  [[nodiscard]] bool is_null() const; // present, and null
+  [[nodiscard]] bool is_null() const;  // present, and null
   [[nodiscard]] bool is_number() const;
   [[nodiscard]] bool is_text() const;
   [[nodiscard]] bool is_array() const;
@@ -36,11 +36,12 @@ public:
   [[nodiscard]] double number(double least, double most) const;
   [[nodiscard]] Count count(Count least, Count most) const;
   [[nodiscard]] int integer(int least, int most) const;
-  [[nodiscard]] bool flag() const; // true, false, 1 or 0
+  [[nodiscard]] bool flag() const;  // true, false, 1 or 0
   [[nodiscard]] std::string_view text() const;
-  [[nodiscard]] std::string name() const; // text within limits::name_bytes
+  [[nodiscard]] std::string name() const;  // text within limits::name_bytes
   [[nodiscard]] std::size_t index_in(std::span<const std::string_view> names) const;
-  template <typename Enum> [[nodiscard]] Enum choice(std::span<const std::string_view> names) const {
+  template <typename Enum>
+  [[nodiscard]] Enum choice(std::span<const std::string_view> names) const {
     return static_cast<Enum>(index_in(names));
   }
 
@@ -49,10 +50,12 @@ public:
   void read(Count& target, Count least, Count most) const;
   void read(int& target, int least, int most) const;
   void read(bool& target) const;
-  template <typename Unit> void read(Quantity<Unit>& target, double least, double most) const {
+  template <typename Unit>
+  void read(Quantity<Unit>& target, double least, double most) const {
     read(target.value, least, most);
   }
-  template <typename Enum> void read(Enum& target, std::span<const std::string_view> names) const {
+  template <typename Enum>
+  void read(Enum& target, std::span<const std::string_view> names) const {
     if (*this) {
       target = choice<Enum>(names);
     }
@@ -71,7 +74,7 @@ public:
   [[nodiscard]] Json copy() const;
   [[noreturn]] void fail(std::string cause) const;
 
-private:
+ private:
   Field(const nlohmann::ordered_json* value, std::string path);
   [[noreturn]] void fail_type(std::string_view wanted) const;
 
@@ -79,4 +82,4 @@ private:
   std::string path_;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

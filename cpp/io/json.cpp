@@ -14,7 +14,7 @@ constexpr double largest_exact_integer = 9007199254740992.0;
 // An ordered object copies its members whenever it grows, so it starts with room for more.
 constexpr std::size_t spare_members = 4;
 
-} // namespace
+}  // namespace
 
 Json::Json() : value_(std::make_unique<Value>()) {}
 Json::Json(std::nullptr_t) : Json() {}
@@ -79,4 +79,4 @@ std::string Json::dump(int indent) const {
   return value_->dump(indent, ' ', false, Value::error_handler_t::replace);
 }
 
-} // namespace shardshift
+}  // namespace shardshift

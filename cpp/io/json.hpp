@@ -19,21 +19,23 @@ struct JsonMember;
 // A JSON value to write, whose members keep their order. It hides nlohmann_json behind plain calls,
 // since that library's inline code would otherwise be most of the WASM and of the build time.
 class Json {
-public:
+ public:
   // NOLINTBEGIN(google-explicit-constructor): values convert so that an object reads like JSON.
   Json();
   Json(std::nullptr_t);
   Json(bool value);
   Json(int value);
   Json(Count value);
-  Json(double value); // null where it is not finite
+  Json(double value);  // null where it is not finite
   Json(const char* value);
   Json(std::string_view value);
   Json(const std::string& value);
-  template <typename Unit> Json(Quantity<Unit> quantity) : Json(quantity.value) {}
+  template <typename Unit>
+  Json(Quantity<Unit> quantity) : Json(quantity.value) {}
   template <typename Value>
   Json(const std::optional<Value>& value) : Json(value ? Json(*value) : Json()) {}
-  template <typename Value> Json(const std::vector<Value>& values) : Json(array()) {
+  template <typename Value>
+  Json(const std::vector<Value>& values) : Json(array()) {
     for (const Value& value : values) {
       push(value);
     }
@@ -49,7 +51,8 @@ public:
   static Json array();
   static Json object(std::initializer_list<JsonMember> members = {});
 
-  template <typename Range, typename ToJson> static Json array(const Range& items, ToJson to_json) {
+  template <typename Range, typename ToJson>
+  static Json array(const Range& items, ToJson to_json) {
     Json list = array();
     for (const auto& item : items) {
       list.push(to_json(item));
@@ -69,14 +72,14 @@ public:
   // On one line, or indented by `indent` spaces a level.
   [[nodiscard]] std::string dump(int indent = -1) const;
 
-private:
+ private:
   friend class Field;
   std::unique_ptr<nlohmann::ordered_json> value_;
 };
 
 struct JsonMember {
   std::string_view key;
-  mutable Json value; // moved out of the initializer list
+  mutable Json value;  // moved out of the initializer list
 };
 
-} // namespace shardshift
+}  // namespace shardshift

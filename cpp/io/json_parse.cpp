@@ -66,7 +66,7 @@ std::string made_strict(std::string_view text) {
 
 // Builds the document, and stops as soon as it is past a limit.
 class Builder {
-public:
+ public:
   Builder(Value& root, std::string_view text, std::string_view field)
       : root_(&root), text_(text), field_(field) {}
 
@@ -100,16 +100,19 @@ public:
         fill("line {}, column {}", {grouped(1 + std::ranges::count(before, '\n')),
                                     grouped(static_cast<Count>(before.size() - line_start) + 1)});
     if (error.id == number_overflow_id) {
-      fail(fill("{} is too large a number for {} ({})", {in_quotes(token), in_quotes(key_), place}));
+      fail(
+          fill("{} is too large a number for {} ({})", {in_quotes(token), in_quotes(key_), place}));
     }
     if (position > text_.size()) {
       fail(count_ == 0 ? "is empty" : fill("is not valid JSON: it is cut off at {}", {place}));
     }
-    const std::string_view line = text_.substr(std::max(line_start, position - std::min<std::size_t>(position, 30)));
-    fail(fill("is not valid JSON at {}, near {}", {place, in_quotes(line.substr(0, line.find_first_of("\r\n")))}));
+    const std::string_view line =
+        text_.substr(std::max(line_start, position - std::min<std::size_t>(position, 30)));
+    fail(fill("is not valid JSON at {}, near {}",
+              {place, in_quotes(line.substr(0, line.find_first_of("\r\n")))}));
   }
 
-private:
+ private:
   [[noreturn]] void fail(std::string cause) const {
     throw InputError(std::string(field_), std::move(cause));
   }
@@ -155,12 +158,12 @@ private:
   int count_ = 0;
 };
 
-} // namespace
+}  // namespace
 
 Json Json::parse(std::string_view text, std::string_view field) {
   if (text.size() > limits::text_bytes) {
-    throw InputError(std::string(field),
-                     fill("is larger than the limit of {} MiB", {grouped(limits::text_bytes >> 20)}));
+    throw InputError(std::string(field), fill("is larger than the limit of {} MiB",
+                                              {grouped(limits::text_bytes >> 20)}));
   }
   const std::string strict = made_strict(text);
   Json document;
@@ -172,4 +175,4 @@ Json Json::parse(std::string_view text, std::string_view field) {
   return document;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -13,30 +13,31 @@ constexpr std::string_view stage_layers_key = "stage_layers";
 
 int read_axis_value(const Field& field, Axis axis) {
   switch (axis) {
-  case Axis::zero:
-    return field.integer(0, 3);
-  case Axis::recompute:
-    return static_cast<int>(field.index_in(recompute_names));
-  case Axis::cp_comm:
-    return static_cast<int>(field.index_in(cp_comm_names));
-  case Axis::sequence_parallel:
-    return field.flag() ? 1 : 0;
-  case Axis::idle_gpus:
-    return field.integer(0, limits::gpus);
-  case Axis::pp:
-  case Axis::vpp:
-    return field.integer(1, limits::layers);
-  case Axis::micro_batch:
-  case Axis::global_batch:
-    return field.integer(1, limits::batch_tokens);
-  default:
-    return field.integer(1, limits::gpus);
+    case Axis::zero:
+      return field.integer(0, 3);
+    case Axis::recompute:
+      return static_cast<int>(field.index_in(recompute_names));
+    case Axis::cp_comm:
+      return static_cast<int>(field.index_in(cp_comm_names));
+    case Axis::sequence_parallel:
+      return field.flag() ? 1 : 0;
+    case Axis::idle_gpus:
+      return field.integer(0, limits::gpus);
+    case Axis::pp:
+    case Axis::vpp:
+      return field.integer(1, limits::layers);
+    case Axis::micro_batch:
+    case Axis::global_batch:
+      return field.integer(1, limits::batch_tokens);
+    default:
+      return field.integer(1, limits::gpus);
   }
 }
 
 std::vector<int> read_axis(const Field& field, Axis axis) {
   std::vector<int> values;
-  for (const Field& item : field.is_array() ? field.items(limits::axis_values) : std::vector{field}) {
+  for (const Field& item :
+       field.is_array() ? field.items(limits::axis_values) : std::vector{field}) {
     const int value = read_axis_value(item, axis);
     const auto place = std::ranges::lower_bound(values, value);
     if (place == values.end() || *place != value) {
@@ -52,7 +53,8 @@ std::vector<int> read_axis(const Field& field, Axis axis) {
 // One split, or a list of them.
 std::vector<std::vector<int>> read_stage_layers(const Field& field) {
   std::vector<std::vector<int>> splits;
-  for (const Field& split : field.at(0).is_array() ? field.items(limits::axis_values) : std::vector{field}) {
+  for (const Field& split :
+       field.at(0).is_array() ? field.items(limits::axis_values) : std::vector{field}) {
     splits.emplace_back();
     for (const Field& stage : split.items(limits::layers)) {
       splits.back().push_back(stage.integer(0, limits::layers));
@@ -96,21 +98,29 @@ Json limits_from_text(const Field& field) {
       field.fail(fill("gives {} twice", {in_quotes(axis)}));
     }
     const std::vector<std::string_view> values = pieces(words[at + 1], "|:");
-    object.set(axis, values.size() == 1 && axis != stage_layers_key ? Json(values.front()) : Json(values));
+    object.set(
+        axis, values.size() == 1 && axis != stage_layers_key ? Json(values.front()) : Json(values));
   }
   return object;
 }
 
-} // namespace
+}  // namespace
 
 Json to_json(const Layout& layout, CostModelKind kind) {
   if (kind == CostModelKind::teaching) {
     return Json::object({{"dp", layout.dp}, {"tp", layout.tp}, {"pp", layout.pp}});
   }
   return Json::object({
-      {"dp", layout.dp}, {"tp", layout.tp}, {"pp", layout.pp}, {"cp", layout.cp}, {"ep", layout.ep},
-      {"etp", layout.etp}, {"vpp", layout.vpp}, {"zero", layout.zero},
-      {"shard_group", layout.shard_group}, {"micro_batch", layout.micro_batch},
+      {"dp", layout.dp},
+      {"tp", layout.tp},
+      {"pp", layout.pp},
+      {"cp", layout.cp},
+      {"ep", layout.ep},
+      {"etp", layout.etp},
+      {"vpp", layout.vpp},
+      {"zero", layout.zero},
+      {"shard_group", layout.shard_group},
+      {"micro_batch", layout.micro_batch},
       {"global_batch", layout.global_batch},
       {"recompute", recompute_names[std::to_underlying(layout.recompute)]},
       {"sequence_parallel", layout.sequence_parallel},
@@ -140,4 +150,4 @@ AxisLimits read_axis_limits(const Field& field) {
   return limits;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

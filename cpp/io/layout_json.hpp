@@ -13,4 +13,4 @@ Json to_json(const Layout& layout, CostModelKind kind);
 // text, "dp=8, tp=4|8, stage_layers=15:17".
 AxisLimits read_axis_limits(const Field& field);
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -26,8 +26,9 @@ void check_version(const Field& field) {
 }
 
 void check_keys(const Field& field) {
-  std::vector<std::string_view> known{"$schema", "version", "engine_version", "name", "cost_model",
-      "model", "cluster", "training", "teaching", "phases", "search", "calibration"};
+  std::vector<std::string_view> known{"$schema",    "version", "engine_version", "name",
+                                      "cost_model", "model",   "cluster",        "training",
+                                      "teaching",   "phases",  "search",         "calibration"};
   known.insert(known.end(), control_keys.begin(), control_keys.end());
   field.allow_only(known);
 }
@@ -40,8 +41,9 @@ void set_default_phases(Scenario& scenario) {
     }
     return;
   }
-  for (const auto& [seq, tokens] : {std::pair{4096, 2e11}, std::pair{8192, 1e11}, std::pair{32768, 4e10},
-                                    std::pair{131072, 2e10}, std::pair{524288, 5e9}}) {
+  for (const auto& [seq, tokens] :
+       {std::pair{4096, 2e11}, std::pair{8192, 1e11}, std::pair{32768, 4e10},
+        std::pair{131072, 2e10}, std::pair{524288, 5e9}}) {
     scenario.phases.push_back({scenario.workload_at(seq), tokens});
   }
 }
@@ -55,7 +57,8 @@ Phase read_phase(const Field& field, const Scenario& scenario) {
   const bool in_tokens = scenario.phase_unit == PhaseUnit::tokens;
   const std::string_view unit = phase_unit_names[std::to_underlying(scenario.phase_unit)];
   if (const Field other = field[in_tokens ? "seconds" : "tokens"]) {
-    other.fail(fill("the phases must be all in tokens or all in seconds, and the first is in {}", {unit}));
+    other.fail(
+        fill("the phases must be all in tokens or all in seconds, and the first is in {}", {unit}));
   }
   phase.amount = in_tokens ? field[unit].number(1, limits::phase_tokens)
                            : field[unit].number(1e-3, limits::phase_seconds);
@@ -79,7 +82,7 @@ void read_phases(const Field& field, Scenario& scenario) {
   }
 }
 
-} // namespace
+}  // namespace
 
 Scenario read_scenario(const Field& field) {
   if (!field.is_object()) {
@@ -101,8 +104,8 @@ Scenario read_scenario(const Field& field) {
   job.model = root["model"] ? read_model(root["model"]) : *find_model(default_model);
   job.cluster = read_cluster(root["cluster"]);
   job.training = read_training(root["training"]);
-  if (scenario.cost_model == CostModelKind::transformer && job.training.precision == Precision::fp8 &&
-      job.cluster.accelerator.fp8_peak.value == 0) {
+  if (scenario.cost_model == CostModelKind::transformer &&
+      job.training.precision == Precision::fp8 && job.cluster.accelerator.fp8_peak.value == 0) {
     root["training"]["precision"].fail(fill("{} has no FP8", {job.cluster.accelerator.label}));
   }
   scenario.teaching = read_teaching(root["teaching"]);
@@ -116,8 +119,9 @@ Scenario read_scenario(const Field& field) {
 Json phases_json(const Scenario& scenario) {
   return Json::array(scenario.phases, [&](const Phase& phase) {
     const Workload& workload = phase.workload;
-    Json entry = Json::object({{"seq", workload.seq},
-                               {phase_unit_names[std::to_underlying(scenario.phase_unit)], phase.amount}});
+    Json entry =
+        Json::object({{"seq", workload.seq},
+                      {phase_unit_names[std::to_underlying(scenario.phase_unit)], phase.amount}});
     if (workload.gpus != scenario.job.cluster.gpus) {
       entry.set("gpus", workload.gpus);
     }
@@ -140,10 +144,11 @@ Json resolved_json(const Scenario& scenario, const Field& given) {
       {"cost_model", cost_model_names[std::to_underlying(scenario.cost_model)]},
       {"model", given["model"].is_object() ? to_json(job.model) : Json(job.model.name)},
       {"cluster",
-       Json::object({{"accelerator", accelerator.edited ? to_json(accelerator) : Json(accelerator.name)},
-                     {"gpus", job.cluster.gpus},
-                     {"gpus_per_node", job.cluster.gpus_per_node},
-                     {"inter_node_gbit_per_gpu", job.cluster.inter_node_bandwidth / gbit_per_s(1)}})},
+       Json::object(
+           {{"accelerator", accelerator.edited ? to_json(accelerator) : Json(accelerator.name)},
+            {"gpus", job.cluster.gpus},
+            {"gpus_per_node", job.cluster.gpus_per_node},
+            {"inter_node_gbit_per_gpu", job.cluster.inter_node_bandwidth / gbit_per_s(1)}})},
       {"training", to_json(job.training)},
       {"teaching", to_json(scenario.teaching)},
       {"phases", phases_json(scenario)},
@@ -152,4 +157,4 @@ Json resolved_json(const Scenario& scenario, const Field& given) {
   return resolved;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -16,4 +16,4 @@ Json phases_json(const Scenario& scenario);
 // The scenario that was `given`, with every default filled in and every number read.
 Json resolved_json(const Scenario& scenario, const Field& given);
 
-} // namespace shardshift
+}  // namespace shardshift

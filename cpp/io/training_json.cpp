@@ -7,8 +7,8 @@
 namespace shardshift {
 
 Training read_training(const Field& field) {
-  field.allow_only({"framework", "precision", "batch_tokens", "batch_tolerance", "grad_reduce", "overlap",
-                    "flash_attention", "fused_loss", "routing_imbalance"});
+  field.allow_only({"framework", "precision", "batch_tokens", "batch_tolerance", "grad_reduce",
+                    "overlap", "flash_attention", "fused_loss", "routing_imbalance"});
   Training training;
   field["framework"].read(training.framework, framework_names);
   field["precision"].read(training.precision, precision_names);
@@ -69,4 +69,4 @@ Json to_json(const TeachingConstants& constants) {
   });
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -13,4 +13,4 @@ Json to_json(const Training& training);
 TeachingConstants read_teaching(const Field& field);
 Json to_json(const TeachingConstants& constants);
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -37,8 +37,9 @@ struct IdleSearch {
 
   [[nodiscard]] bool has_batch(int dp) const {
     const std::vector<int>& listed = (*limits)[Axis::global_batch];
-    return listed.empty() ? batches->nearest(dp) > 0
-                          : std::ranges::any_of(listed, [dp](int batch) { return batch % dp == 0; });
+    return listed.empty()
+               ? batches->nearest(dp) > 0
+               : std::ranges::any_of(listed, [dp](int batch) { return batch % dp == 0; });
   }
 
   // 0 where there is none.
@@ -62,7 +63,9 @@ struct IdleSearch {
 
   void add_each_dp(int tp, int pp, int cp) {
     const int replica_gpus = tp * pp * cp;
-    const auto add_dp = [&](int dp) { add({.dp = dp, .tp = tp, .pp = pp, .cp = cp}, replica_gpus); };
+    const auto add_dp = [&](int dp) {
+      add({.dp = dp, .tp = tp, .pp = pp, .cp = cp}, replica_gpus);
+    };
     const auto add_filling = [&](int used) {
       if (used > 0 && used % replica_gpus == 0) {
         add_dp(used / replica_gpus);
@@ -85,7 +88,7 @@ struct IdleSearch {
   }
 };
 
-} // namespace
+}  // namespace
 
 std::vector<Degrees> factorisations(int gpus, const AxisLimits& limits, bool with_cp) {
   std::vector<Degrees> all;
@@ -138,4 +141,4 @@ std::vector<Degrees> idling_degrees(const Job& job, int gpus, const AxisLimits& 
   return std::move(search.found);
 }
 
-} // namespace shardshift
+}  // namespace shardshift

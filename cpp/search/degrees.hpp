@@ -31,8 +31,9 @@ struct Degrees {
 std::vector<Degrees> factorisations(int gpus, const AxisLimits& limits, bool with_cp);
 
 // Degrees that leave whole nodes idle. For each tp, pp and cp these are the largest dp that has a
-// batch, and any dp that fills a half, a quarter, … of the cluster, which a slow network can favour.
+// batch, and any dp that fills a half, a quarter, … of the cluster, which a slow network can
+// favour.
 std::vector<Degrees> idling_degrees(const Job& job, int gpus, const AxisLimits& limits,
                                     const LayoutRules& rules, const BatchRange& batches);
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -24,10 +24,12 @@ int common_expert_count(const ModelShape& model) {
   return std::max(common, 1);
 }
 
-} // namespace
+}  // namespace
 
 LayoutSpace::LayoutSpace(const CostModel& model, const Workload& workload, const AxisLimits& limits)
-    : job_(model.job()), limits_(&limits), gpus_(workload.gpus),
+    : job_(model.job()),
+      limits_(&limits),
+      gpus_(workload.gpus),
       batches_(workload, job_ == nullptr ? 0 : job_->training.batch_tolerance) {
   if (job_ != nullptr) {
     rules_.emplace(*job_, workload.seq);
@@ -40,15 +42,16 @@ std::vector<Degrees> LayoutSpace::full_degrees() const {
 }
 
 std::vector<Degrees> LayoutSpace::idle_degrees() const {
-  return rules_ ? idling_degrees(*job_, gpus_, *limits_, *rules_, batches_) : std::vector<Degrees>{};
+  return rules_ ? idling_degrees(*job_, gpus_, *limits_, *rules_, batches_)
+                : std::vector<Degrees>{};
 }
 
 Rejection LayoutSpace::check(const Degrees& degrees) const {
   if (!rules_) {
     return Rejection::none;
   }
-  for (const Rejection rejection : {rules_->check_tp(degrees.tp), rules_->check_pp(degrees.pp),
-                                    rules_->check_cp(degrees.cp)}) {
+  for (const Rejection rejection :
+       {rules_->check_tp(degrees.tp), rules_->check_pp(degrees.pp), rules_->check_cp(degrees.cp)}) {
     if (rejection != Rejection::none) {
       return rejection;
     }
@@ -96,7 +99,8 @@ void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
   if (stage_options_by_pp_[pp].empty()) {
     stage_options_by_pp_[pp] = stage_options(job_->model, degrees.pp, *limits_);
   }
-  if (accepts(stage_options_by_pp_[pp].empty() ? Rejection::split : Rejection::none, Depth::stages)) {
+  if (accepts(stage_options_by_pp_[pp].empty() ? Rejection::split : Rejection::none,
+              Depth::stages)) {
     list_zero_options();
     walk_experts();
   }
@@ -201,7 +205,8 @@ void LayoutSpace::walk_stages(int plain_batch, int interleaved_batch) {
     layout_.vpp = option.vpp;
     layout_.split = option.split;
     layout_.global_batch = option.vpp > 1 ? interleaved_batch : plain_batch;
-    if (accepts(layout_.global_batch > 0 ? rules_->check_stages(layout_) : Rejection::batch, Depth::stages) &&
+    if (accepts(layout_.global_batch > 0 ? rules_->check_stages(layout_) : Rejection::batch,
+                Depth::stages) &&
         visitor_->enter(layout_, Depth::stages)) {
       walk_zero();
     }
@@ -218,4 +223,4 @@ void LayoutSpace::walk_zero() {
   }
 }
 
-} // namespace shardshift
+}  // namespace shardshift

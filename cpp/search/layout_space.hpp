@@ -11,7 +11,7 @@
 namespace shardshift {
 
 class LayoutVisitor {
-public:
+ public:
   virtual ~LayoutVisitor() = default;
 
   // False skips every layout that agrees with this one down to `depth`.
@@ -22,7 +22,7 @@ public:
 
 // The layouts that are on offer for one workload and that the framework accepts.
 class LayoutSpace {
-public:
+ public:
   // It refers to the model and the limits, and must not outlive them.
   LayoutSpace(const CostModel& model, const Workload& workload, const AxisLimits& limits);
 
@@ -34,7 +34,7 @@ public:
   // Visits the layouts of one choice of degrees, in the order of Depth.
   void walk(const Degrees& degrees, LayoutVisitor& visitor);
 
-private:
+ private:
   struct ZeroOption {
     int zero;
     int shard_group;
@@ -55,7 +55,7 @@ private:
   BatchRange batches_;
   std::optional<LayoutRules> rules_;
   std::vector<int> expert_divisors_;
-  std::vector<std::vector<StageOption>> stage_options_by_pp_; // filled as each pp is reached
+  std::vector<std::vector<StageOption>> stage_options_by_pp_;  // filled as each pp is reached
 
   // The state of a walk.
   Layout layout_;
@@ -64,4 +64,4 @@ private:
   std::vector<int> etp_options_;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -13,7 +13,7 @@ double to_nine_digits(double rate) {
   return std::round(rate / unit) * unit;
 }
 
-} // namespace
+}  // namespace
 
 bool faster(double a_tokens_per_s, double b_tokens_per_s) {
   if (a_tokens_per_s <= b_tokens_per_s) {
@@ -30,4 +30,4 @@ bool ranks_before(const Scored& a, const Scored& b) {
   return !faster(b.score.tokens_per_s, a.score.tokens_per_s) && a.layout < b.layout;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -25,8 +25,9 @@ bool faster(double a_tokens_per_s, double b_tokens_per_s);
 bool ranks_before(const Scored& a, const Scored& b);
 
 // The first `capacity` of the items offered, in the order of `Before`.
-template <typename Item, typename Before> class Leaders {
-public:
+template <typename Item, typename Before>
+class Leaders {
+ public:
   Leaders(std::size_t capacity, Before before) : capacity_(capacity), before_(std::move(before)) {}
 
   void offer(const Item& item) {
@@ -49,10 +50,10 @@ public:
     return std::move(heap_);
   }
 
-private:
+ private:
   std::size_t capacity_;
   Before before_;
   std::vector<Item> heap_;
 };
 
-} // namespace shardshift
+}  // namespace shardshift

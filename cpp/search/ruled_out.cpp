@@ -6,7 +6,7 @@ namespace shardshift {
 namespace {
 
 class RejectionFinder final : public LayoutVisitor {
-public:
+ public:
   bool enter(const Layout& /*layout*/, Depth /*depth*/) override { return !found_layout; }
   void visit(const Layout& /*layout*/) override { found_layout = true; }
   void reject(const Layout& layout, Rejection rejection, Depth depth) override {
@@ -19,7 +19,7 @@ public:
   std::optional<RuledOut> furthest;
 };
 
-} // namespace
+}  // namespace
 
 std::optional<RuledOut> why_ruled_out(LayoutSpace& space, const Degrees& degrees) {
   RejectionFinder finder;
@@ -27,7 +27,8 @@ std::optional<RuledOut> why_ruled_out(LayoutSpace& space, const Degrees& degrees
   return finder.found_layout ? std::nullopt : finder.furthest;
 }
 
-std::string why_no_layout(const CostModel& model, const Workload& workload, const AxisLimits& limits) {
+std::string why_no_layout(const CostModel& model, const Workload& workload,
+                          const AxisLimits& limits) {
   LayoutSpace space(model, workload, limits);
   RejectionFinder finder;
   for (const auto& all : {space.full_degrees(), space.idle_degrees()}) {
@@ -44,4 +45,4 @@ std::string why_no_layout(const CostModel& model, const Workload& workload, cons
               {grouped(workload.gpus)});
 }
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -8,7 +8,7 @@
 namespace shardshift {
 
 struct RuledOut {
-  Layout layout; // settled only as far as the rule that it breaks
+  Layout layout;  // settled only as far as the rule that it breaks
   Rejection rejection = Rejection::none;
   Depth depth = Depth::degrees;
 };
@@ -18,6 +18,7 @@ struct RuledOut {
 std::optional<RuledOut> why_ruled_out(LayoutSpace& space, const Degrees& degrees);
 
 // Why a search under these limits has no layout to score, in a clause.
-std::string why_no_layout(const CostModel& model, const Workload& workload, const AxisLimits& limits);
+std::string why_no_layout(const CostModel& model, const Workload& workload,
+                          const AxisLimits& limits);
 
-} // namespace shardshift
+}  // namespace shardshift

@@ -10,9 +10,12 @@ namespace {
 
 // Scores the layouts that can still reach a floor, which may rise as it goes.
 class BoundedSearch : public LayoutVisitor {
-public:
-  BoundedSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits, bool prunes)
-      : space_(model, workload, limits), scorer_(model.scorer(workload)), gpus_(workload.gpus),
+ public:
+  BoundedSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits,
+                bool prunes)
+      : space_(model, workload, limits),
+        scorer_(model.scorer(workload)),
+        gpus_(workload.gpus),
         // The bounds hold for the batches that the tolerance allows, and not for a stated one.
         prunes_(prunes && limits[Axis::global_batch].empty()) {}
 
@@ -56,22 +59,24 @@ public:
   [[nodiscard]] const LayoutSpace& space() const { return space_; }
   [[nodiscard]] Count evaluated() const { return evaluated_; }
 
-private:
+ private:
   virtual void keep(const Scored& scored) = 0;
 
   LayoutSpace space_;
   std::unique_ptr<Scorer> scorer_;
   int gpus_;
   bool prunes_;
-  double floor_ = std::numeric_limits<double>::min(); // above what does not fit
+  double floor_ = std::numeric_limits<double>::min();  // above what does not fit
   Count evaluated_ = 0;
 };
 
 class TopSearch final : public BoundedSearch {
-public:
-  TopSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits, SearchOptions options)
+ public:
+  TopSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits,
+            SearchOptions options)
       : BoundedSearch(model, workload, limits, !options.exhaustive),
-        leaders_(options.top > 0 ? options.top : std::numeric_limits<std::size_t>::max(), ranks_before) {}
+        leaders_(options.top > 0 ? options.top : std::numeric_limits<std::size_t>::max(),
+                 ranks_before) {}
 
   SearchResult result() {
     run(space().full_degrees());
@@ -80,7 +85,7 @@ public:
     return {.layouts = leaders_.take_sorted(), .evaluated = evaluated()};
   }
 
-private:
+ private:
   void keep(const Scored& scored) override {
     if (scored.layout.idle_gpus == 0) {
       best_full_rate_ = std::max(best_full_rate_, scored.score.tokens_per_s);
@@ -98,7 +103,7 @@ private:
 };
 
 class ShardingSearch final : public BoundedSearch {
-public:
+ public:
   using BoundedSearch::BoundedSearch;
 
   std::vector<Scored> result() {
@@ -111,7 +116,7 @@ public:
     return ranked.take_sorted();
   }
 
-private:
+ private:
   void keep(const Scored& scored) override {
     const auto [entry, is_new] = best_.try_emplace(sharding_of(scored.layout), scored);
     if (!is_new && ranks_before(scored, entry->second)) {
@@ -123,7 +128,7 @@ private:
 };
 
 class LeanestSearch final : public LayoutVisitor {
-public:
+ public:
   explicit LeanestSearch(std::unique_ptr<Scorer> scorer) : scorer_(std::move(scorer)) {}
 
   // A micro-batch above the least never needs less memory.
@@ -144,12 +149,12 @@ public:
 
   std::optional<Scored> leanest;
 
-private:
+ private:
   std::unique_ptr<Scorer> scorer_;
   int least_micro_batch_ = 0;
 };
 
-} // namespace
+}  // namespace
 
 SearchResult search(const CostModel& model, const Workload& workload, const AxisLimits& limits,
                     SearchOptions options) {
@@ -189,4 +194,4 @@ std::optional<Scored> leanest_layout(const CostModel& model, const Workload& wor
   return search.leanest;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

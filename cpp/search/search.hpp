@@ -11,12 +11,12 @@
 namespace shardshift {
 
 struct SearchOptions {
-  std::size_t top = 0;     // 0: every layout that fits
-  bool exhaustive = false; // score every layout, and prune none
+  std::size_t top = 0;      // 0: every layout that fits
+  bool exhaustive = false;  // score every layout, and prune none
 };
 
 struct SearchResult {
-  std::vector<Scored> layouts; // those that fit, best first
+  std::vector<Scored> layouts;  // those that fit, best first
   Count evaluated = 0;
 };
 
@@ -41,4 +41,4 @@ std::optional<Scored> retune(const CostModel& model, const Workload& workload,
 std::optional<Scored> leanest_layout(const CostModel& model, const Workload& workload,
                                      const AxisLimits& limits);
 
-} // namespace shardshift
+}  // namespace shardshift

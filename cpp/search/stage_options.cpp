@@ -45,7 +45,8 @@ std::optional<StageSplit> stated_split(const std::vector<int>& stages, int vpp,
       const StageSplit split{.layers = layers, .first = first, .last = last};
       const bool covers = pp * vpp > 2 ? first + last <= layers : first + last == layers;
       if (first >= 0 && last >= 0 && covers && split.stage_layers(0, pp, vpp) == stages.front() &&
-          split.stage_layers(pp - 1, pp, vpp) == stages.back() && split.by_stage(pp, vpp) == stages) {
+          split.stage_layers(pp - 1, pp, vpp) == stages.back() &&
+          split.by_stage(pp, vpp) == stages) {
         return split;
       }
     }
@@ -53,7 +54,8 @@ std::optional<StageSplit> stated_split(const std::vector<int>& stages, int vpp,
   return std::nullopt;
 }
 
-std::vector<StageSplit> splits_of(const ModelShape& model, int pp, int vpp, const AxisLimits& limits) {
+std::vector<StageSplit> splits_of(const ModelShape& model, int pp, int vpp,
+                                  const AxisLimits& limits) {
   if (!limits.splits.empty()) {
     return limits.splits;
   }
@@ -76,7 +78,7 @@ std::vector<StageSplit> splits_of(const ModelShape& model, int pp, int vpp, cons
   return stated;
 }
 
-} // namespace
+}  // namespace
 
 std::vector<StageOption> stage_options(const ModelShape& model, int pp, const AxisLimits& limits) {
   const std::vector<int>& listed = limits[Axis::vpp];
@@ -89,4 +91,4 @@ std::vector<StageOption> stage_options(const ModelShape& model, int pp, const Ax
   return options;
 }
 
-} // namespace shardshift
+}  // namespace shardshift

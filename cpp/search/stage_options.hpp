@@ -16,4 +16,4 @@ struct StageOption {
 // alone, so a sharding that is offered at one length is offered at every other.
 std::vector<StageOption> stage_options(const ModelShape& model, int pp, const AxisLimits& limits);
 
-} // namespace shardshift
+}  // namespace shardshift

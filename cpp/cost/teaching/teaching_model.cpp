@@ -15,10 +15,14 @@ struct Step {
 
   [[nodiscard]] double shards() const { return layout.tp * layout.pp; }
   [[nodiscard]] Bytes state() const { return constants.state / shards(); }
-  [[nodiscard]] Bytes activations() const { return constants.activation_per_token * seq / shards(); }
+  [[nodiscard]] Bytes activations() const {
+    return constants.activation_per_token * seq / shards();
+  }
 
   [[nodiscard]] Seconds compute() const { return constants.work / layout.used_gpus(); }
-  [[nodiscard]] Seconds bubble() const { return compute() * (layout.pp - 1) / constants.micro_batches; }
+  [[nodiscard]] Seconds bubble() const {
+    return compute() * (layout.pp - 1) / constants.micro_batches;
+  }
 
   [[nodiscard]] Bytes tensor_buffer() const { return seq * constants.tensor_bytes_per_token; }
   [[nodiscard]] BytesPerSecond tensor_bandwidth() const {
@@ -44,7 +48,7 @@ struct Step {
 };
 
 class TeachingScorer final : public Scorer {
-public:
+ public:
   explicit TeachingScorer(const Step& step) : step_(step) {}
 
   Score score(const Layout& layout) override {
@@ -55,7 +59,7 @@ public:
     return score(layout).tokens_per_s;
   }
 
-private:
+ private:
   Step step_;
 };
 
@@ -69,16 +73,26 @@ std::vector<Term<Seconds>> time_terms(const Step& step) {
   const TermInput gpus = count_input("N", step.layout.used_gpus());
   return {
       {"compute", "compute", step.compute(), "work / N", {work, gpus}},
-      {"pipeline_bubble", "pipeline bubble", step.bubble(), "work / N · (pp − 1) / micro_batches",
-       {work, gpus, count_input("pp", step.layout.pp), count_input("micro_batches", constants.micro_batches)}},
-      {"tensor_all_reduce", "tensor all-reduce", step.tensor_all_reduce(),
+      {"pipeline_bubble",
+       "pipeline bubble",
+       step.bubble(),
+       "work / N · (pp − 1) / micro_batches",
+       {work, gpus, count_input("pp", step.layout.pp),
+        count_input("micro_batches", constants.micro_batches)}},
+      {"tensor_all_reduce",
+       "tensor all-reduce",
+       step.tensor_all_reduce(),
        "2 (tp − 1) / tp · S · tensor_bytes_per_token / bandwidth",
-       {count_input("tp", step.layout.tp), count_input("S", step.seq),
+       {count_input("tp", step.layout.tp),
+        count_input("S", step.seq),
         {"tensor_bytes_per_token", constants.tensor_bytes_per_token.value, "B"},
         {"bandwidth", step.tensor_bandwidth().value, "B/s"}}},
-      {"gradient_all_reduce", "gradient all-reduce", step.gradient_all_reduce(),
+      {"gradient_all_reduce",
+       "gradient all-reduce",
+       step.gradient_all_reduce(),
        "gradient_seconds · (dp − 1) / dp",
-       {{"gradient_seconds", constants.gradient_time.value, "s"}, count_input("dp", step.layout.dp)}},
+       {{"gradient_seconds", constants.gradient_time.value, "s"},
+        count_input("dp", step.layout.dp)}},
   };
 }
 
@@ -86,11 +100,19 @@ std::vector<Term<Bytes>> memory_terms(const Step& step) {
   const TermInput tp = count_input("tp", step.layout.tp);
   const TermInput pp = count_input("pp", step.layout.pp);
   return {
-      {"state", "model state", step.state(), "state / (tp · pp)",
+      {"state",
+       "model state",
+       step.state(),
+       "state / (tp · pp)",
        {{"state", step.constants.state.value, "B"}, tp, pp}},
-      {"activations", "activations", step.activations(), "activation_per_token · S / (tp · pp)",
+      {"activations",
+       "activations",
+       step.activations(),
+       "activation_per_token · S / (tp · pp)",
        {{"activation_per_token", step.constants.activation_per_token.value, "B"},
-        count_input("S", step.seq), tp, pp}},
+        count_input("S", step.seq),
+        tp,
+        pp}},
   };
 }
 
@@ -126,7 +148,7 @@ std::vector<Collective> collectives(const Step& step) {
   return all;
 }
 
-} // namespace
+}  // namespace
 
 std::unique_ptr<Scorer> TeachingModel::scorer(const Workload& workload) const {
   return std::make_unique<TeachingScorer>(Step{constants_, gpus_per_node_, workload.seq, {}});
@@ -144,6 +166,8 @@ Breakdown TeachingModel::explain(const Workload& workload, const Layout& layout)
 }
 
 // Every replica holds all of its shard's state, so none of it is sharded like an optimizer's.
-StateSize TeachingModel::state_size() const { return {.weights = constants_.state, .optimizer = {}}; }
+StateSize TeachingModel::state_size() const {
+  return {.weights = constants_.state, .optimizer = {}};
+}
 
-} // namespace shardshift
+}  // namespace shardshift

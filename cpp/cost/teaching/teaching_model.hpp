@@ -7,7 +7,7 @@ namespace shardshift {
 
 // Four terms that a reader can check with a pencil. Each replica takes one sequence a step.
 class TeachingModel final : public CostModel {
-public:
+ public:
   TeachingModel(const TeachingConstants& constants, int gpus_per_node)
       : constants_(constants), gpus_per_node_(gpus_per_node) {}
 
@@ -19,11 +19,13 @@ public:
   [[nodiscard]] int gpus_per_node() const override { return gpus_per_node_; }
   [[nodiscard]] StateSize state_size() const override;
   [[nodiscard]] Link in_node_link() const override { return {{}, constants_.in_node_bandwidth}; }
-  [[nodiscard]] Link inter_node_link() const override { return {{}, constants_.inter_node_bandwidth}; }
+  [[nodiscard]] Link inter_node_link() const override {
+    return {{}, constants_.inter_node_bandwidth};
+  }
 
-private:
+ private:
   TeachingConstants constants_;
   int gpus_per_node_;
 };
 
-} // namespace shardshift
+}  // namespace shardshift
