@@ -62,10 +62,11 @@ function inflateWithinLimit(bytes: Uint8Array): string | undefined {
 
 /** Undoes percent-encoding (also twice over), wrapped and quoted lines, and Markdown's escapes. */
 function fragmentOf(link: string): string {
+  const filler = /[\s>\\\u00ad\u200b]|%E2%80%8B|%C2%A[0D]/gi;
   const plain = link
-    .replace(/[\s>\\\u00ad\u200b]/g, '')
-    .replace(/%(?:25)*([0-7][0-9a-f])/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)))
-    .replace(/\s/g, '');
+    .replace(filler, '')
+    .replace(/%(?:25)?([0-7][0-9a-f])/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)))
+    .replace(filler, '');
   return plain.slice(plain.lastIndexOf('#') + 1);
 }
 
@@ -105,7 +106,7 @@ export function decodeLink<View = Record<string, unknown>>(link: string): LinkSt
   let state: unknown;
   try {
     const json = inflateWithinLimit(fromBase64Url(data));
-    state = json && JSON.parse(json);
+    state = json === undefined ? json : JSON.parse(json);
   } catch {
     throw damaged();
   }
@@ -116,5 +117,7 @@ export function decodeLink<View = Record<string, unknown>>(link: string): LinkSt
 
 /** Whether text is meant as a link or a fragment, even a damaged one, and not as JSON or a path. */
 export function looksLikeLink(text: string): boolean {
-  return /^[\s<(]*(?:[a-z]+:\/\/|#|v\d+\.(?!json$)|[^\s{"]*(?:#|%23)v\d)/i.test(text);
+  return /^\s*[<(]?(?:[a-z]+(?::\/\/|%(?:25)?3A)|#\S|v\d+\.(?!json$)|[^\s{"]*(?:#|%(?:25)?23)v\d)/i.test(
+    text.slice(0, 4096),
+  );
 }

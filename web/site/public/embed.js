@@ -1,0 +1,3 @@
+// Defines <shard-shift>. This file works as a classic script and as a module, so it has no import
+// statement. A classic script from another origin cannot import by a relative path.
+import(document.currentScript ? new URL('element.js', document.currentScript.src) : './element.js');
