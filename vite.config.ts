@@ -1,7 +1,21 @@
 import { globSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
 
-/** Plain files with relative paths. Every HTML file of web/site is a page. */
+const pages = globSync('web/site/**/*.html');
+
+/** Scripts that are loaded by name: by embed.js, or as the package's exports. */
+const scripts: Record<string, string> = {
+  'hosted-element': 'web/site/embed.ts',
+  element: 'web/components/shard-shift.ts',
+  api: 'web/engine/browser.ts',
+};
+
+const entries = [
+  ...pages.map((page) => [page.split('/').at(-1), page]),
+  ...Object.entries(scripts),
+];
+
+/** Plain files with relative paths, which work from any folder of any host. */
 const site: UserConfig = {
   root: 'web/site',
   base: './',
@@ -10,9 +24,18 @@ const site: UserConfig = {
   build: {
     outDir: '../../dist/site',
     emptyOutDir: true,
+    license: { fileName: 'licenses.md' },
     // The element runs in other people's pages, whose head is not ours to add links to.
     modulePreload: false,
-    rolldownOptions: { input: globSync(`${import.meta.dirname}/web/site/**/*.html`) },
+    rolldownOptions: {
+      input: Object.fromEntries(
+        entries.map(([name, file]) => [name, `${import.meta.dirname}/${file}`]),
+      ),
+      preserveEntrySignatures: 'allow-extension',
+      output: {
+        entryFileNames: ({ name }) => (name in scripts ? '[name].js' : 'assets/[name]-[hash].js'),
+      },
+    },
   },
 };
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { deflateSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import {
@@ -38,7 +38,7 @@ test('any JSON in the view survives too', () => {
 });
 
 test('a long link of many-byte characters survives', () => {
-  const name = fc.sample(fc.string({ unit: 'grapheme' }), { numRuns: 5000, seed: 3 }).join('');
+  const name = [...fc.sample(fc.string({ unit: 'grapheme' }), { numRuns: 5000, seed: 3 })].join('');
   const state = { scenario: { version: 1, name } };
   expect(decodeLink(encodeLink(state))).toEqual(state);
 });

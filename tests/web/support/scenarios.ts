@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import type { Scenario } from '../../../web/engine/types/scenario.ts';
 
 export const teaching: Scenario = { version: 1, cost_model: 'teaching' };
@@ -26,9 +26,9 @@ const transformerScenarios = fc.record(
   {
     version: fc.constant(1),
     name: fc.string({ unit: 'grapheme', maxLength: 8 }),
-    model: fc.constantFrom('llama-3.1-8b', 'llama-3.1-70b', 'mixtral-8x7b', 'gpt-oss-20b'),
+    model: fc.constantFrom('llama-3.1-8b', 'llama-3.1-70b', 'qwen3-30b-a3b', 'gemma2'),
     cluster: fc.record({
-      accelerator: fc.constantFrom('h100-sxm', 'a100-80gb'),
+      accelerator: fc.constantFrom('h100-sxm', 'a100-sxm-80g'),
       gpus,
       inter_node_gbit_per_gpu: between(25, 800),
     }),
@@ -45,5 +45,5 @@ const transformerScenarios = fc.record(
 /** Valid scenarios of both cost models, small enough to plan quickly. */
 export function randomScenarios(count: number, seed: number): Scenario[] {
   const scenarios = fc.oneof(teachingScenarios, { arbitrary: transformerScenarios, weight: 3 });
-  return JSON.parse(JSON.stringify(fc.sample(scenarios, { numRuns: count, seed })));
+  return JSON.parse(JSON.stringify([...fc.sample(scenarios, { numRuns: count, seed })]));
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { explain } from './explain.ts';
 import { link } from './link.ts';
 import { plan } from './plan.ts';
+import { render } from './render.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
 
@@ -13,5 +14,6 @@ export const commands: Command[] = [
   explain,
   // In and out.
   link,
+  render,
   serve,
 ];
