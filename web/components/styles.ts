@@ -27,6 +27,9 @@ export const baseStyles = css`
   .tag.good { color: var(--ss-good); }
   .tag.warn { color: var(--ss-warn); }
   .tag.bad { color: var(--ss-bad); }
+  .callout { margin: 12px 0; padding: 2px 0 2px 14px; border-left: 2px solid var(--ss-accent); }
+  .callout.bad { border-color: var(--ss-bad); }
+  .callout p { max-width: 760px; margin-bottom: 6px; }
   .spoken { position: absolute; width: 1px; height: 1px; margin: 0; overflow: hidden;
     clip-path: inset(50%); white-space: nowrap; }
 

@@ -3,9 +3,12 @@ import { type Cell, cellText, toCsv, toMarkdown } from '../charts/table.ts';
 import { define } from './define.ts';
 import { saveFile } from './figure/save.ts';
 import { baseStyles } from './styles.ts';
+import { layoutStyles } from './words.ts';
 
 export interface Column<Row> {
   label: string;
+  /** Shown in place of the label, which the saved files keep. */
+  heading?: unknown;
   /** What is saved, and what is shown unless there is a `cell`. */
   value(row: Row): Cell;
   cell?(row: Row): unknown;
@@ -40,6 +43,7 @@ export class DataTable<Row> extends LitElement {
 
   static override styles = [
     baseStyles,
+    layoutStyles,
     css`
       .scroll { position: relative; overflow-x: auto; container-type: inline-size; }
       table { width: 100%; border-collapse: collapse; font-size: 13.5px;
@@ -59,8 +63,9 @@ export class DataTable<Row> extends LitElement {
       .choosable:hover, .chosen { background: var(--ss-wash); }
       .chosen td:first-child { box-shadow: inset 2px 0 var(--ss-accent); }
       small { display: block; color: var(--ss-muted); font-size: 12px; }
+      td .problem { color: var(--ss-muted); font-size: 12.5px; font-style: italic; }
       .row { margin-top: 4px; gap: 4px 12px; color: var(--ss-muted); font-size: 12.5px; }
-      slot { display: block; flex: 1 1 auto; }
+      slot { display: block; flex: 1 1 200px; }
       @container (width < 560px) {
         .wide { display: none; }
         th, td { padding-inline: 6px; }
@@ -84,7 +89,7 @@ export class DataTable<Row> extends LitElement {
   }
 
   private heading(column: Column<Row>): TemplateResult {
-    const { label, sortKey } = column;
+    const { sortKey, heading: label = column.label } = column;
     const order = this.sort?.descending ? 'descending' : 'ascending';
     const sorted = sortKey && sortKey === this.sort?.key;
     return html`<th scope="col" class=${classesOf(column)} aria-sort=${sorted ? order : nothing}>${

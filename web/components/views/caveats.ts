@@ -1,0 +1,36 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { formatLength, formatPercent } from '../../charts/format.ts';
+import type { PlanReport } from '../../engine/types/plan.ts';
+import type { Report } from '../store.ts';
+import { View } from '../view.ts';
+
+/** Each of the engine's doubts once, with the lengths that it holds for. */
+function doubts({ phases }: PlanReport): string[] {
+  const lengths = new Map<string, Set<string>>();
+  for (const { seq, trust } of phases) {
+    for (const { text } of trust?.notes ?? []) {
+      lengths.set(text, (lengths.get(text) ?? new Set<string>()).add(formatLength(seq)));
+    }
+  }
+  return [...lengths].map(([text, at]) => `At ${[...at].join(', ')}: ${text}`);
+}
+
+/** How far to trust this answer, and what it assumes. */
+export default class CaveatsView extends View {
+  static override styles = [View.styles, css`ul { margin: 0; padding-left: 20px; } li { margin: 4px 0; }`];
+
+  protected draw({ plan }: Report): TemplateResult {
+    const trust = plan.phases[this.phase]?.trust;
+    const teaching = html`<p class="prose">Not for a real run: the teaching model is there to be checked
+      with a pencil. The transformer model, which every other example uses, is fitted to published
+      training runs, and its record is below.</p>`;
+    const band =
+      trust &&
+      html`<p class="prose">Expect a measured step to land within ${formatPercent(trust.error_band, 0)} of
+        the prediction, nine times in ten${trust.calibrated ? ', with your own runs counted' : ''}. Layouts
+        closer than ${formatPercent(trust.tie_band, 0)} are a tie.</p>`;
+    const notes = [...doubts(plan), ...plan.notes];
+    return html`${plan.cost_model === 'teaching' ? teaching : band}
+      ${notes.length > 0 ? html`<ul class="note">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}`;
+  }
+}

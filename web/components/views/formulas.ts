@@ -1,0 +1,78 @@
+import { css, html, type TemplateResult } from 'lit';
+import { formatBandwidth, formatBytes, formatDuration, formatGib, formatLength, formatNumber } from '../../charts/format.ts';
+import type { ExplainReport, Term } from '../../engine/types/explain.ts';
+import { View } from '../view.ts';
+import { layoutStyles, layoutWords } from '../words.ts';
+
+type Input = Term['inputs'][number];
+
+const inPowers = (value: number, unit: string): string => `${value.toExponential(2).replace('+', '')} ${unit}`;
+
+const INPUT_FORMATS: Record<Input['unit'], (value: number) => string> = {
+  '': (value) => formatNumber(value, 4),
+  s: (value) => formatDuration(value, 4),
+  B: (value) => formatBytes(value, 4),
+  'B/s': formatBandwidth,
+  FLOP: (value) => inPowers(value, 'FLOP'),
+  'FLOP/s': (value) => inPowers(value, 'FLOP/s'),
+};
+
+function opened({ label, amount, formula, inputs }: Term, format: (value: number) => string): TemplateResult {
+  return html`<details>
+    <summary><span>${label}</span><span class="amount">${format(amount)}</span></summary>
+    <p class="formula">${formula}</p>
+    <dl>${inputs.map(({ symbol, value, unit }) => html`<div><dt>${symbol}</dt><dd>${INPUT_FORMATS[unit](value)}</dd></div>`)}</dl>
+  </details>`;
+}
+
+function total(label: string, amount: string): TemplateResult {
+  return html`<p class="total"><span>${label}</span><span class="amount">${amount}</span></p>`;
+}
+
+/** Each term of a layout's time and memory, which opens to its formula and live values. */
+export default class FormulasView extends View {
+  private readonly explained = this.ask('explain', () => ({ ...this.workload, layout: this.layout, matrix: false }));
+
+  static override styles = [
+    View.styles,
+    layoutStyles,
+    css`
+      .sides { display: grid; gap: 20px 36px; align-items: start;
+        grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
+      details { border-top: 1px solid var(--ss-rule); }
+      summary, .total { display: flex; gap: 8px; margin: 0; padding: 7px 0; }
+      summary::before { width: 10px; color: var(--ss-muted); content: '+' / ''; }
+      [open] > summary::before { content: '−' / ''; }
+      summary span:first-child::first-letter { text-transform: uppercase; }
+      summary::-webkit-details-marker { display: none; }
+      .amount { margin-left: auto; font-variant-numeric: tabular-nums; white-space: nowrap; }
+      .total { padding-left: 18px; border-top: 1px solid var(--ss-faint); font-weight: 600; }
+      .formula { margin: 0 0 6px 18px; font: italic 17px/1.4 var(--ss-serif); }
+      dl { display: flex; flex-wrap: wrap; gap: 0 18px; margin: 0 0 10px 18px;
+        color: var(--ss-muted); font-size: 13px; }
+      dt { display: inline; font: italic 15px var(--ss-serif); }
+      dt::after { content: ' = '; font-style: normal; }
+      dd { display: inline; margin: 0; color: var(--ss-ink); }
+    `,
+  ];
+
+  private sums(explained: ExplainReport): TemplateResult {
+    const { time, memory, overhead } = explained.terms;
+    return html`
+      <p class="note">${layoutWords(explained)} at ${formatLength(explained.seq)} tokens. Open a term for its formula.</p>
+      <div class="sides">
+        <div>
+          ${time.map((term) => opened(term, formatDuration))}
+          ${total('One step', formatDuration(explained.step_time_s))}
+        </div>
+        <div>
+          ${[...memory, ...overhead].map((term) => opened(term, formatGib))}
+          ${total('The fullest GPU', `${formatGib(explained.required_memory_gib)} of ${formatGib(explained.capacity_gib)}`)}
+        </div>
+      </div>`;
+  }
+
+  protected draw(): unknown {
+    return this.explained.show((explained) => this.sums(explained));
+  }
+}

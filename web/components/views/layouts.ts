@@ -1,0 +1,130 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { formatCount, formatGib, formatInteger, formatLength } from '../../charts/format.ts';
+import type { LayoutRow, LayoutStatus, LayoutsReport, LayoutsRequest, SortKey } from '../../engine/types/search.ts';
+import '../choice-field.ts';
+import { layoutColumns, sameLayout } from '../layout-columns.ts';
+import { remedyButton, shortfallNotice } from '../remedies.ts';
+import type { Report } from '../store.ts';
+import '../table.ts';
+import { term } from '../term.ts';
+import { View } from '../view.ts';
+
+const PAGE_ROWS = 8;
+const SAVED_PAGE_ROWS = 1000;
+const ANY_STATUS: LayoutStatus[] = ['fits', 'out_of_memory', 'rejected'];
+const STATUS_OPTIONS = [
+  { value: 'any', label: 'Every layout' },
+  { value: 'fits', label: 'Those that fit' },
+  { value: 'out_of_memory', label: 'Out of memory' },
+  { value: 'rejected', label: 'Ruled out' },
+];
+const ROW_OPTIONS = [
+  { value: 'degrees', label: 'The best of each split' },
+  { value: 'all', label: 'Every tuning' },
+];
+
+interface Query {
+  rows: 'degrees' | 'all';
+  status: LayoutStatus | 'any';
+  where: string;
+  sort: SortKey;
+  descending: boolean;
+}
+
+/** Every layout at the selected phase. The engine sorts, filters and pages them. */
+export default class LayoutsView extends View {
+  private query: Query = { rows: 'degrees', status: 'any', where: '', sort: 'tokens_per_s', descending: true };
+  private offset = 0;
+  private readonly layouts = this.ask('layouts', () => ({ ...this.request, offset: this.offset, limit: PAGE_ROWS }));
+  private readonly advice = this.ask('advice', () => this.workload);
+
+  static override styles = [
+    View.styles,
+    css`
+      .filters { margin-bottom: 8px; align-items: end; }
+      .filters > * { flex: 0 1 200px; }
+      label { color: var(--ss-muted); font-size: 13px; }
+      input { display: block; width: 100%; margin-top: 3px; color: var(--ss-ink); font-size: 14px; }
+      .pages { gap: 0 12px; }
+      @media (width < 500px) { .filters > * { flex: 1 1 140px; } }
+    `,
+  ];
+
+  private get request(): LayoutsRequest {
+    const { status, where, ...order } = this.query;
+    return { ...this.workload, ...order, status: status === 'any' ? ANY_STATUS : [status], where: where.trim() || undefined };
+  }
+
+  private refine(change: Partial<Query>, offset = 0): void {
+    this.query = { ...this.query, ...change };
+    this.offset = offset;
+    this.requestUpdate();
+  }
+
+  private sortBy({ detail: sort }: CustomEvent<SortKey>): void {
+    const mostFirst = sort === 'tokens_per_s' || sort === 'mfu';
+    this.refine({ sort, descending: sort === this.query.sort ? !this.query.descending : mostFirst });
+  }
+
+  private readonly allRows = async (): Promise<LayoutRow[]> => {
+    const { request } = this;
+    const rows: LayoutRow[] = [];
+    for (;;) {
+      const page = await this.store.engine.call('layouts', { ...request, offset: rows.length, limit: SAVED_PAGE_ROWS });
+      rows.push(...page.rows);
+      if (page.rows.length === 0 || rows.length >= page.total) return rows;
+    }
+  };
+
+  protected override willUpdate(): void {
+    // An edit can leave fewer rows than the reader had paged past.
+    if (this.offset >= (this.layouts.result?.total ?? 0)) this.offset = 0;
+  }
+
+  private filters(teaching: boolean): TemplateResult {
+    return html`<div class="row filters">
+      <ss-choice label="Show" .options=${STATUS_OPTIONS} .value=${this.query.status}
+        @change=${({ detail }: CustomEvent) => this.refine({ status: detail })}></ss-choice>
+      <ss-choice label="Rows" ?hidden=${teaching} .options=${ROW_OPTIONS} .value=${this.query.rows}
+        @change=${({ detail }: CustomEvent) => this.refine({ rows: detail })}></ss-choice>
+      <label>Filter
+        <input type="text" placeholder="tp=8, pp=1|2" spellcheck="false" autocapitalize="off"
+          aria-invalid=${Boolean(this.layouts.problem)}
+          @input=${({ target }: Event) => this.refine({ where: (target as HTMLInputElement).value })}>
+      </label>
+    </div>`;
+  }
+
+  private table({ rows, total, counts, capacity_gib }: LayoutsReport): TemplateResult {
+    const { offset, query, store } = this;
+    const hasExperts = this.report.resolved.model.active_params < this.report.resolved.model.total_params;
+    const turn = (label: string, to: number): TemplateResult =>
+      html`<button class="link" ?disabled=${to < 0 || to >= total} @click=${() => this.refine({}, to)}>${label}</button>`;
+    return html`
+      <ss-table name="layouts" caption="Layouts at the selected phase" .rows=${rows} .allRows=${this.allRows}
+        .columns=${layoutColumns(rows[0]?.layout, hasExperts)} .sort=${{ key: query.sort, descending: query.descending }}
+        .selected=${rows.findIndex((row) => sameLayout(this.layout, row.layout))} @sort=${this.sortBy}
+        @choose=${({ detail }: CustomEvent<number>) => store.setView({ layout: rows[detail]?.layout })}>
+        <div class="row pages">
+          <span role="status">${total === 0 ? 'No layout matches' : `${offset + 1}–${offset + rows.length} of ${formatInteger(total)}`}</span>
+          ${turn('Previous', offset - PAGE_ROWS)} ${turn('Next', offset + PAGE_ROWS)}
+        </div>
+      </ss-table>
+      <p class="note">${formatCount(counts.fits, 'fits', 'fit')} in ${formatGib(capacity_gib)},
+        ${formatCount(counts.out_of_memory, 'runs', 'run')} out of memory and
+        ${formatCount(counts.rejected, 'is', 'are')} ruled out.
+        ${rows.some((row) => row.tie) ? html`A ${term('tie')} is too close to the best to call.` : nothing}
+        ${rows.some((row) => row.tight) ? html`${term('tight', 'Tight')} is close to the memory limit.` : nothing}
+      </p>`;
+  }
+
+  protected draw({ plan }: Report): TemplateResult {
+    const { shortfall, better_batch: betterBatch } = this.advice.result ?? {};
+    return html`
+      <h3>Every layout at ${formatLength(plan.phases[this.phase]?.seq)} tokens</h3>
+      ${shortfall ? shortfallNotice(this.store, shortfall) : nothing}
+      ${this.filters(plan.cost_model === 'teaching')}
+      ${this.layouts.show((layouts) => this.table(layouts))}
+      ${betterBatch ? html`<div class="callout"><p>A batch close to yours allows a faster layout.</p>${remedyButton(this.store, betterBatch)}</div>` : nothing}`;
+  }
+}

@@ -1,0 +1,97 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { formatCompact, formatCount, formatInteger, formatLength, formatSpeedup } from '../../charts/format.ts';
+import type { PlanReport } from '../../engine/types/plan.ts';
+import { shortfallNotice } from '../remedies.ts';
+import type { Report } from '../store.ts';
+import { term } from '../term.ts';
+import { View } from '../view.ts';
+import { glossed } from '../words.ts';
+
+function span(values: number[], format: (value: number) => string): string {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  return least === most ? format(least) : `${format(least)} to ${format(most)}`;
+}
+
+/** The scenario in a line. */
+function subject({ plan, resolved }: Report): TemplateResult {
+  const { model, accelerator, scenario } = resolved;
+  const gpus = span(plan.phases.map((phase) => phase.gpus), formatInteger);
+  const lengths = span(plan.phases.map((phase) => phase.seq), formatLength);
+  const phases = `${formatCount(plan.phases.length, 'phase')} measured in ${plan.phase_unit}`;
+  const job =
+    plan.cost_model === 'teaching'
+      ? html`<b>${term('teaching', 'Teaching model')}</b> on ${gpus} GPUs`
+      : html`<b>${model.name}</b> <span title="${formatInteger(model.total_params)} parameters"
+          >(${formatCompact(model.total_params)} parameters)</span> on ${gpus} × ${accelerator.label}`;
+  return html`${scenario.name ? `${scenario.name} · ` : ''}${job} · ${phases} · sequences of ${lengths} tokens`;
+}
+
+/** The answer in a sentence. A teaching speedup never stands without a real model's beside it. */
+export default class VerdictView extends View {
+  private readonly companion = this.ask('plan', () =>
+    this.report.plan.cost_model === 'teaching'
+      ? { scenario: this.store.catalog.examples[1].scenario }
+      : undefined,
+  );
+
+  static override styles = [
+    View.styles,
+    css`
+      :host { container-type: inline-size; }
+      .verdict { display: grid; gap: 12px 48px; align-items: start;
+        grid-template-columns: minmax(0, 1fr) auto; }
+      .subject { margin-bottom: 6px; color: var(--ss-muted); font-size: 13px; }
+      .subject b { color: var(--ss-ink); font-weight: 600; }
+      .sentence { margin: 0; min-height: 2.5em; font: 27px/1.25 var(--ss-serif);
+        letter-spacing: -0.005em; text-wrap: pretty; }
+      .figures { display: flex; padding-top: 2px; }
+      .figure { width: 156px; padding-left: 16px; border-left: 1px solid var(--ss-rule);
+        color: var(--ss-muted); font-size: 13px; line-height: 1.35; }
+      .figure b { display: block; margin-bottom: 2px; color: var(--ss-ink);
+        font: 400 36px/1.1 var(--ss-serif); font-variant-numeric: lining-nums tabular-nums; }
+      .figure:first-child b { color: var(--ss-accent); }
+      .figure button.link { display: block; }
+      .warning { margin: 6px 0 0; color: var(--ss-warn); font-size: 13px; }
+      @container (width < 820px) {
+        .verdict { grid-template-columns: minmax(0, 1fr); }
+        .sentence { font-size: 22px; }
+        .figure { flex: 1; width: auto; padding-left: 12px; }
+        .figure b { font-size: 30px; }
+      }
+    `,
+  ];
+
+  private figures(plan: PlanReport): TemplateResult {
+    const baseline = plan.baseline === 'user' ? 'your layout' : term('static_robust', 'the best fixed layout');
+    if (plan.cost_model !== 'teaching') {
+      return html`<div class="figure" ?hidden=${plan.speedup === null}
+        ><b>${formatSpeedup(plan.speedup)}</b>the speed of ${baseline}</div>`;
+    }
+    const real = this.store.catalog.examples[1];
+    return html`
+      <div class="figure"><b>${formatSpeedup(plan.speedup)}</b>in the teaching model, which overstates it</div>
+      <div class="figure"><b>${formatSpeedup(this.companion.result?.speedup)}</b>on a real model
+        <button class="link" @click=${() => this.store.replace(real.scenario)}
+          >Open ${real.label}</button></div>`;
+  }
+
+  protected draw(report: Report): TemplateResult {
+    const { plan } = report;
+    const shortfall = plan.phases.find((phase) => phase.shortfall)?.shortfall;
+    const doubts = [
+      plan.phases.some(({ trust }) => trust?.validated === false) && 'Not validated on this accelerator',
+      plan.phases.some(({ trust }) => trust?.covered === false) && 'Partly outside the measured runs',
+      plan.phases.some(({ trust }) => trust?.tight) && 'Tight on memory',
+    ].filter(Boolean);
+    return html`
+      <div class="verdict">
+        <div>
+          <p class="subject">${subject(report)}</p>
+          <p class="sentence">${glossed(plan.verdict.text)}</p>
+          ${doubts.length > 0 ? html`<p class="warning">${doubts.join(' · ')}</p>` : nothing}
+        </div>
+        <div class="figures">${this.figures(plan)}</div>
+      </div>
+      ${shortfall ? shortfallNotice(this.store, shortfall) : nothing}`;
+  }
+}
