@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Character tests that no locale can change.
 namespace shardshift {
@@ -34,6 +35,28 @@ constexpr std::string_view trimmed(std::string_view text) {
     }
   }
   return text;
+}
+
+// The pieces between separators, empty ones included.
+inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+  }
+  return pieces;
+}
+
+// Whether `word` is one of `words`, which have a space between them.
+constexpr bool has_word(std::string_view words, std::string_view word) {
+  while (!words.empty()) {
+    const std::string_view first = words.substr(0, words.find(' '));
+    if (first == word) {
+      return true;
+    }
+    words.remove_prefix(first.size() + (first.size() < words.size() ? 1 : 0));
+  }
+  return false;
 }
 
 }  // namespace shardshift

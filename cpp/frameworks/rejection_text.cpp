@@ -9,9 +9,8 @@ namespace shardshift {
 namespace {
 
 // The nearest length that both context and sequence parallelism can cut evenly.
-std::string nearest_length(int seq, const Layout& layout) {
-  const Count for_ring = layout.cp > 1 ? 2 * layout.cp : 1;
-  const Count unit = std::lcm(for_ring, Count{layout.cp} * layout.tp);
+std::string nearest_length(int seq, int cp, int sequence_parallel_unit) {
+  const Count unit = std::lcm(Count{cp > 1 ? 2 * cp : 1}, Count{sequence_parallel_unit});
   return grouped(std::max(unit, (seq + unit / 2) / unit * unit));
 }
 
@@ -33,13 +32,12 @@ std::string LayoutRules::describe(Rejection rejection, const Layout& layout) con
   const int cp = layout.cp;
   const int zero = layout.zero;
   const auto with_length = [&](const std::string& text) {
-    return text + "; the nearest length that works is " + nearest_length(seq_, layout);
+    return text + "; the nearest length that works is " +
+           nearest_length(seq_, cp, sequence_parallel_unit(layout));
   };
   switch (rejection) {
     case none:
       return "";
-    case tp_unsupported:
-      return say("{} has no tensor parallelism");
     case tp_heads:
       return say("tp {} does not divide {} heads", {tp, heads_});
     case tp_kv_heads:
@@ -55,13 +53,13 @@ std::string LayoutRules::describe(Rejection rejection, const Layout& layout) con
       return say("pp {} is more than the {} layers", {pp, layers_});
     case pp_tied_embeddings:
       return say("{} cannot pipeline a model with tied embeddings");
-    case cp_unsupported:
-      return say("{} has no context parallelism");
     case cp_seq:
       return with_length(
           say("cp {} needs a length that is a multiple of {}, and {} is not", {cp, 2 * cp, seq_}));
     case cp_with_tensor:
       return say("{} cannot combine context and tensor parallelism");
+    case cp_windows:
+      return say("{} has no context parallelism for windowed or chunked attention");
     case ep_unsupported:
       return say("{} has no expert parallelism");
     case ep_experts:
@@ -81,8 +79,9 @@ std::string LayoutRules::describe(Rejection rejection, const Layout& layout) con
     case sequence_parallel_needed:
       return say("{} needs sequence parallelism for experts with tp");
     case sequence_parallel_seq:
-      return with_length(
-          say("sequence parallelism needs tp {} to divide each rank's {} tokens", {tp, seq_ / cp}));
+      return with_length(say(
+          "sequence parallelism with tp {} needs a length that is a multiple of {}, and {} is not",
+          {tp, sequence_parallel_unit(layout), seq_}));
     case cp_comm_unsupported:
       return say(layout.cp_comm == CpComm::a2a ? "{} has no all-to-all context parallelism"
                                                : "{} has no ring context parallelism");
@@ -93,6 +92,8 @@ std::string LayoutRules::describe(Rejection rejection, const Layout& layout) con
     case batch:
       return say("dp {} · micro-batch {} does not divide the batch of {} sequences",
                  {layout.dp, layout.micro_batch, layout.global_batch});
+    case pp_micro_batches:
+      return say("{} micro-batches cannot fill pp {}, as {} needs", {layout.micro_batches(), pp});
     case vpp_unsupported:
       return say(pp == 1 ? "interleaving needs pp above 1" : "{} has no interleaved schedule");
     case vpp_layers:
@@ -106,10 +107,8 @@ std::string LayoutRules::describe(Rejection rejection, const Layout& layout) con
       return say("ZeRO {} is not a stage that {} has", {zero});
     case zero_with_pipeline:
       return say("ZeRO {} does not work with a pipeline in {}", {zero});
-    case zero_with_tensor:
-      return say("ZeRO {} does not work with tensor parallelism in {}", {zero});
-    case zero_with_experts:
-      return say("ZeRO {} does not work with expert parallelism in {}", {zero});
+    case conflict:
+      return say(rules_->conflict(layout));
     case zero_connections:
       return say(
           "before Blackwell, tp and cp need CUDA_DEVICE_MAX_CONNECTIONS=1, which ZeRO {} "

@@ -30,6 +30,7 @@ LayoutRules::LayoutRules(const Job& job, int seq)
                       is_before_blackwell(job.cluster.accelerator)) {
   for (const LayerGroup& group : job.model.groups) {
     const Mlp& mlp = group.mlp;
+    has_windows_ = has_windows_ || group.attention.window + group.attention.chunk > 0;
     heads_ = std::gcd(heads_, group.attention.heads);
     kv_heads_ = std::gcd(kv_heads_, group.attention.kv_heads);
     most_kv_heads_ = std::max(most_kv_heads_, group.attention.kv_heads);
@@ -40,7 +41,6 @@ LayoutRules::LayoutRules(const Job& job, int seq)
 }
 
 Rejection LayoutRules::check_tp(int tp) const {
-  if (tp > 1 && !rules_->tensor_parallel) return tp_unsupported;
   if (heads_ % tp != 0) return tp_heads;
   const bool replicated = rules_->replicates_kv_heads && tp % most_kv_heads_ == 0;
   if (kv_heads_ % tp != 0 && !replicated) return tp_kv_heads;
@@ -49,7 +49,7 @@ Rejection LayoutRules::check_tp(int tp) const {
 
 Rejection LayoutRules::check_cp(int cp) const {
   if (cp == 1) return none;
-  if (!rules_->cp_ring && !rules_->cp_all_to_all) return cp_unsupported;
+  if (has_windows_ && !rules_->cp_with_windows) return cp_windows;
   // Each rank takes an early and a late piece, to balance causal attention.
   return seq_ % (2 * cp) == 0 ? none : cp_seq;
 }
@@ -77,17 +77,27 @@ Rejection LayoutRules::check_experts(const Layout& layout) const {
   return layout.dp * layout.cp * layout.tp % (layout.ep * layout.etp) == 0 ? none : ep_grid;
 }
 
+int LayoutRules::sequence_parallel_unit(const Layout& layout) const {
+  const int pieces = layout.cp > 1 && rules_->sequence_parallel_cuts_cp_pieces ? 2 : 1;
+  return pieces * layout.cp * layout.tp;
+}
+
 Rejection LayoutRules::check_kernels(const Layout& layout) const {
   if (layout.sequence_parallel) {
     if (!rules_->sequence_parallel || layout.tp == 1) return sequence_parallel_unsupported;
-    if (seq_ % (layout.cp * layout.tp) != 0) return sequence_parallel_seq;
+    if (seq_ % sequence_parallel_unit(layout) != 0) return sequence_parallel_seq;
   } else if (layout.tp > 1 && experts_ > 0 && rules_->experts_need_sequence_parallel) {
     return sequence_parallel_needed;
   }
   if (layout.cp > 1) {
     const bool all_to_all = layout.cp_comm == CpComm::a2a;
     if (!(all_to_all ? rules_->cp_all_to_all : rules_->cp_ring)) return cp_comm_unsupported;
-    if (all_to_all && kv_heads_ % (layout.tp * layout.cp) != 0) return cp_heads;
+    const int ways = layout.tp * layout.cp;
+    if (all_to_all && kv_heads_ % ways != 0 &&
+        !(rules_->all_to_all_replicates_kv_heads && ways % most_kv_heads_ == 0 &&
+          heads_ % ways == 0)) {
+      return cp_heads;
+    }
   }
   return layout.recompute == Recompute::selective && !rules_->selective_recompute
              ? recompute_unsupported
@@ -105,6 +115,7 @@ Rejection LayoutRules::check_stages(const Layout& layout) const {
     if (layout.micro_batches() % layout.pp != 0) return vpp_micro_batches;
   }
   if (layout.pp == 1) return none;
+  if (rules_->needs_full_pipeline && layout.micro_batches() < layout.pp) return pp_micro_batches;
   // An end chunk may hold only the embedding or the loss, if its stage has other chunks.
   const int fewest = layout.vpp == 1 ? 1 : 0;
   const int middle_chunks = layout.pp * layout.vpp - 2;
@@ -113,21 +124,24 @@ Rejection LayoutRules::check_stages(const Layout& layout) const {
   return sums && std::min(layout.split.first, layout.split.last) >= fewest ? none : split;
 }
 
+bool LayoutRules::accepts_shard_group(const Layout& layout) const {
+  const int ranks = layout.dp * layout.cp;
+  const int group = layout.shard_group;
+  if (rules_->always_shards_over_cp && group % layout.cp != 0) return false;
+  if (layout.zero == 0) return group == 1;
+  if (group == ranks) return true;
+  // Each replica of the shards holds every expert.
+  return layout.zero >= rules_->lowest_zero_with_hybrid && ranks % group == 0 &&
+         group * layout.tp % (layout.ep * layout.etp) == 0;
+}
+
 Rejection LayoutRules::check_zero(const Layout& layout) const {
   const int zero = layout.zero;
   if (((rules_->zero_stages >> zero) & 1) == 0) return zero_unsupported;
   if (layout.pp > 1 && zero > rules_->highest_zero_with_pipeline) return zero_with_pipeline;
-  if (layout.tp > 1 && zero > rules_->highest_zero_with_tensor) return zero_with_tensor;
-  if (layout.ep > 1 && zero > rules_->highest_zero_with_experts) return zero_with_experts;
   if (one_connection_ && zero > 1 && layout.tp * layout.cp > 1) return zero_connections;
-  const int ranks = layout.dp * layout.cp;
-  const int group = layout.shard_group;
-  if (rules_->always_shards_over_cp && group % layout.cp != 0) return shard_group;
-  if (zero == 0) return group == 1 ? none : shard_group;
-  if (group == ranks) return none;
-  if (zero < rules_->lowest_zero_with_hybrid || ranks % group != 0) return shard_group;
-  // Each replica of the shards holds every expert.
-  return group * layout.tp % (layout.ep * layout.etp) == 0 ? none : shard_group;
+  if (!accepts_shard_group(layout)) return shard_group;
+  return rules_->conflict != nullptr && !rules_->conflict(layout).empty() ? conflict : none;
 }
 
 Rejection LayoutRules::check(const Layout& layout) const {

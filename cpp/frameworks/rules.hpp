@@ -12,16 +12,15 @@ namespace shardshift {
 // Why a framework would not run a layout. `describe` puts it in words.
 enum class Rejection : std::uint8_t {
   none,
-  tp_unsupported,
   tp_heads,
   tp_kv_heads,
   tp_ffn,
   pp_unsupported,
   pp_layers,
   pp_tied_embeddings,
-  cp_unsupported,
   cp_seq,
   cp_with_tensor,
+  cp_windows,
   ep_unsupported,
   ep_experts,
   ep_grid,
@@ -34,42 +33,45 @@ enum class Rejection : std::uint8_t {
   cp_heads,
   recompute_unsupported,
   batch,
+  pp_micro_batches,
   vpp_unsupported,
   vpp_layers,
   vpp_micro_batches,
   split,
   zero_unsupported,
   zero_with_pipeline,
-  zero_with_tensor,
-  zero_with_experts,
   zero_connections,
   shard_group,
+  conflict,
 };
 
 // What a framework accepts.
 struct FrameworkRules {
   std::string_view label;
-  bool tensor_parallel = true;
   bool replicates_kv_heads = false;  // tp may be a multiple of the KV heads
   bool pipeline_parallel = true;
   bool interleaving = true;
+  bool needs_full_pipeline = false;  // a micro-batch for each stage
   bool pipelines_tied_embeddings = true;
   bool cp_ring = true;
   bool cp_all_to_all = true;
   bool cp_with_tensor = true;
+  bool cp_with_windows = true;
+  bool all_to_all_replicates_kv_heads = false;
   bool expert_parallel = true;
   bool expert_tensor_parallel = true;  // etp may be above 1 beside ep
   bool sequence_parallel = true;
+  bool sequence_parallel_cuts_cp_pieces = false;  // tp divides each of a cp rank's two pieces
   bool experts_need_sequence_parallel = false;
   bool selective_recompute = true;
   std::uint8_t zero_stages = 0b1111;  // bit z: ZeRO z
   int highest_zero_with_pipeline = 1;
-  int highest_zero_with_tensor = 3;
-  int highest_zero_with_experts = 3;
   int lowest_zero_with_hybrid = 3;
   bool always_shards_over_cp = false;  // the cp ranks are part of every shard group
   // Before Blackwell, tp and cp need one CUDA connection, and ZeRO 2 and 3 need several.
   bool needs_one_connection = false;
+  // Rules of its own on a whole layout: the clause for the one that is broken, or nothing.
+  std::string_view (*conflict)(const Layout& layout) = nullptr;
 };
 
 const FrameworkRules& rules_of(Framework framework);
@@ -99,11 +101,16 @@ class LayoutRules {
   [[nodiscard]] std::string describe(Rejection rejection, const Layout& layout) const;
 
  private:
+  [[nodiscard]] bool accepts_shard_group(const Layout& layout) const;
+  // What sequence parallelism needs the length to be a multiple of.
+  [[nodiscard]] int sequence_parallel_unit(const Layout& layout) const;
+
   const Job* job_;
   const FrameworkRules* rules_;
   int seq_;
   int layers_;
   bool one_connection_;
+  bool has_windows_ = false;
   // Greatest common divisors over the layer groups; 0 where no group has one.
   int heads_ = 0;
   int kv_heads_ = 0;

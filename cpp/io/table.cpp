@@ -31,10 +31,8 @@ std::string heading_key(std::string_view heading) {
 
 const Column* find_column(std::string_view heading, std::span<const Column> columns) {
   const std::string key = heading_key(heading);
-  const std::string spaced = " " + key + " ";
   const auto found = std::ranges::find_if(columns, [&](const Column& column) {
-    return column.name == key || (!key.empty() && column.aliases.contains(key) &&
-                                  fill(" {} ", {column.aliases}).contains(spaced));
+    return column.name == key || has_word(column.aliases, key);
   });
   return found == columns.end() ? nullptr : &*found;
 }

@@ -1,6 +1,26 @@
 #include "frameworks/framework_rules.hpp"
 
 namespace shardshift {
+namespace {
+
+std::string_view conflict(const Layout& layout) {
+  const bool hybrid = layout.zero > 0 && layout.shard_group < layout.dp * layout.cp;
+  if (layout.pp > 1 && layout.cp > 1) {
+    return "{} cannot combine a pipeline with context parallelism";
+  }
+  if (layout.pp > 1 && layout.ep > 1 && layout.tp > 1) {
+    return "{} cannot combine a pipeline with both expert and tensor parallelism";
+  }
+  if (layout.zero == 3 && layout.ep > 1 && layout.tp * layout.cp > 1) {
+    return "{} cannot combine ZeRO 3 and expert parallelism with tp or cp";
+  }
+  if (hybrid && layout.tp * layout.cp * layout.ep > 1) {
+    return "{} cannot combine hybrid sharding with tp, cp or ep";
+  }
+  return {};
+}
+
+}  // namespace
 
 // Its context parallelism is Ulysses, and its hybrid sharding is MiCS.
 const FrameworkRules deepspeed_rules{
@@ -8,11 +28,11 @@ const FrameworkRules deepspeed_rules{
     .interleaving = false,
     .cp_ring = false,
     .cp_with_tensor = false,
+    .all_to_all_replicates_kv_heads = true,
     .expert_tensor_parallel = false,
     .sequence_parallel = false,
     .selective_recompute = false,
-    .highest_zero_with_tensor = 2,
-    .highest_zero_with_experts = 2,
+    .conflict = conflict,
 };
 
 }  // namespace shardshift
