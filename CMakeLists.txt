@@ -18,8 +18,13 @@ shardshift_library(fit USES cost)
 shardshift_library(control USES search)
 shardshift_library(api USES control fit io)
 
+# The installed copy if there is one, and else a download.
+include(FetchContent)
+FetchContent_Declare(nlohmann_json
+  GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0 GIT_SHALLOW ON SYSTEM
+  FIND_PACKAGE_ARGS 3.11)
 if(NOT TARGET nlohmann_json::nlohmann_json)
-  find_package(nlohmann_json 3.11 REQUIRED)
+  FetchContent_MakeAvailable(nlohmann_json)
 endif()
 target_link_libraries(shardshift_io PRIVATE nlohmann_json::nlohmann_json)
 

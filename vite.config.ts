@@ -1,5 +1,5 @@
 import { globSync } from 'node:fs';
-import { defineConfig, type UserConfig } from 'vite';
+import { defineConfig, type Plugin, type UserConfig } from 'vite';
 
 const pages = globSync('web/site/**/*.html');
 
@@ -15,11 +15,28 @@ const entries = [
   ...Object.entries(scripts),
 ];
 
+/** Most chat programs show a preview image only if its URL is whole, which takes the site's own. */
+const previewImage: Plugin = {
+  name: 'preview-image',
+  transformIndexHtml() {
+    const content = `${process.env.SHARDSHIFT_URL?.replace(/\/$/, '') ?? '.'}/preview.png`;
+    return [
+      { tag: 'meta', attrs: { property: 'og:image', content }, injectTo: 'head' },
+      {
+        tag: 'meta',
+        attrs: { name: 'twitter:card', content: 'summary_large_image' },
+        injectTo: 'head',
+      },
+    ];
+  },
+};
+
 /** Plain files with relative paths, which work from any folder of any host. */
 const site: UserConfig = {
   root: 'web/site',
   base: './',
   cacheDir: '../../build/vite',
+  plugins: [previewImage],
   worker: { format: 'es' },
   build: {
     outDir: '../../dist/site',

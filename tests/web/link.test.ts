@@ -11,7 +11,7 @@ import {
 } from '../../web/engine/link.ts';
 import { randomScenarios } from './support/scenarios.ts';
 
-const states = randomScenarios(200, 1).map((scenario, phase) => ({
+const states = (await randomScenarios(200, 1)).map((scenario, phase) => ({
   scenario,
   view: { phase, pins: [{ dp: 8, tp: 8, pp: 1 }], chart: 'morph' },
   engine_version: '1.0.0',
@@ -29,16 +29,18 @@ test('a scenario and its view survive the round trip', () => {
   for (const state of states) expect(decodeLink(linkTo(base, state))).toEqual(state);
 });
 
-test('any JSON in the view survives too', () => {
+test('any JSON in the view survives too', async () => {
   const survives = (value: unknown) => {
     const state = { scenario: { version: 1 }, view: { value } };
     expect(JSON.stringify(decodeLink(encodeLink(state)))).toBe(JSON.stringify(state));
   };
-  fc.assert(fc.property(fc.jsonValue({ stringUnit: 'binary' }), survives), { seed: 2 });
+  await fc.assert(fc.property(fc.jsonValue({ stringUnit: 'binary' }), survives), { seed: 2 });
 });
 
-test('a long link of many-byte characters survives', () => {
-  const name = [...fc.sample(fc.string({ unit: 'grapheme' }), { numRuns: 5000, seed: 3 })].join('');
+test('a long link of many-byte characters survives', async () => {
+  const name = (await fc.sample(fc.string({ unit: 'grapheme' }), { numRuns: 5000, seed: 3 })).join(
+    '',
+  );
   const state = { scenario: { version: 1, name } };
   expect(decodeLink(encodeLink(state))).toEqual(state);
 });

@@ -4,11 +4,12 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join, sep } from 'node:path';
 
-const contentTypes: Record<string, string> = {
+export const contentTypes: Record<string, string> = {
   '.css': 'text/css; charset=utf-8',
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript; charset=utf-8',
   '.json': 'application/json',
+  '.md': 'text/plain; charset=utf-8',
   '.png': 'image/png',
   '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
@@ -22,7 +23,7 @@ function fileFor(folder: string, target: string): string {
 }
 
 /** Serves the files under `folder`, to pages of any origin. */
-export function staticFiles(folder: string): RequestListener {
+export function staticFiles(folder: string, types = contentTypes): RequestListener {
   return async (request, response) => {
     response.setHeader('Access-Control-Allow-Origin', '*');
     if (request.method !== 'GET' && request.method !== 'HEAD') {
@@ -32,7 +33,7 @@ export function staticFiles(folder: string): RequestListener {
     try {
       const file = fileFor(folder, request.url ?? '/');
       const body = await readFile(file);
-      const type = contentTypes[extname(file)] ?? 'application/octet-stream';
+      const type = types[extname(file)] ?? 'application/octet-stream';
       response.writeHead(200, { 'Content-Type': type }).end(body);
     } catch {
       response.writeHead(404, { 'Content-Type': 'text/plain' }).end('Not found\n');

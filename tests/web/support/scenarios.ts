@@ -43,7 +43,7 @@ const transformerScenarios = fc.record(
 );
 
 /** Valid scenarios of both cost models, small enough to plan quickly. */
-export function randomScenarios(count: number, seed: number): Scenario[] {
+export async function randomScenarios(count: number, seed: number): Promise<Scenario[]> {
   const scenarios = fc.oneof(teachingScenarios, { arbitrary: transformerScenarios, weight: 3 });
-  return JSON.parse(JSON.stringify([...fc.sample(scenarios, { numRuns: count, seed })]));
+  return JSON.parse(JSON.stringify(await fc.sample(scenarios, { numRuns: count, seed })));
 }

@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.25)
+project(app LANGUAGES CXX)
+
+include(FetchContent)
+FetchContent_Declare(shardshift GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+FetchContent_MakeAvailable(shardshift)
+
+add_executable(app main.cpp)
+target_link_libraries(app PRIVATE shardshift::api)
