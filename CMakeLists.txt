@@ -26,7 +26,7 @@ FetchContent_Declare(nlohmann_json
 if(NOT TARGET nlohmann_json::nlohmann_json)
   FetchContent_MakeAvailable(nlohmann_json)
 endif()
-target_link_libraries(shardshift_io PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(shardshift_io PUBLIC nlohmann_json::nlohmann_json)
 
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(cpp/bindings)
