@@ -35,6 +35,18 @@ AxisLimits AxisLimits::overridden_by(const AxisLimits& pins) const {
   return merged;
 }
 
+std::optional<AxisLimits> AxisLimits::narrowed_by(const AxisLimits& others) const {
+  AxisLimits both = overridden_by(others);
+  for (std::size_t axis = 0; axis < values.size(); ++axis) {
+    std::vector<int>& listed = both.values[axis];
+    const auto dropped = std::erase_if(listed, [&](int value) { return !allows(static_cast<Axis>(axis), value); });
+    if (dropped > 0 && listed.empty()) {
+      return std::nullopt;
+    }
+  }
+  return both;
+}
+
 AxisLimits pin_sharding(const Layout& layout) {
   AxisLimits pins;
   for (const Axis axis : {Axis::dp, Axis::tp, Axis::pp, Axis::cp, Axis::ep, Axis::etp, Axis::vpp,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -60,6 +61,9 @@ struct AxisLimits {
     const std::vector<int>& listed = (*this)[axis];
     return listed.empty() || std::ranges::find(listed, value) != listed.end();
   }
+
+  // What both these limits and `others` allow; empty where that is nothing.
+  [[nodiscard]] std::optional<AxisLimits> narrowed_by(const AxisLimits& others) const;
 
   // These limits, with each axis that `pins` limits taken from there.
   [[nodiscard]] AxisLimits overridden_by(const AxisLimits& pins) const;

@@ -46,6 +46,9 @@ struct Layout {
 // from one layout to another is a switch when these differ.
 Layout sharding_of(Layout layout);
 
+// How many features beyond plain data parallelism have to be set up and debugged.
+int moving_parts(const Layout& layout);
+
 // The degrees above 1, for a sentence: "dp 8 · tp 4 · pp 2".
 std::string degrees_label(const Layout& layout);
 

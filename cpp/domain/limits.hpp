@@ -26,6 +26,7 @@ inline constexpr Count params = 100'000'000'000'000;
 inline constexpr int table_columns = 1000;
 inline constexpr int axis_values = 64;
 inline constexpr int listed_layouts = 250'000;
+inline constexpr int map_side = 128;
 inline constexpr int name_bytes = 200;
 inline constexpr int json_depth = 32;
 inline constexpr int json_members = 2000;

@@ -1,0 +1,75 @@
+#include "search/survey.hpp"
+
+#include <algorithm>
+
+#include "search/ruled_out.hpp"
+
+namespace shardshift {
+namespace {
+
+bool represents_better(const Scored& a, const Scored& b) {
+  return a.score.fits || b.score.fits ? ranks_before(a, b) : a.score.required_memory < b.score.required_memory;
+}
+
+class Surveyor final : public LayoutVisitor {
+public:
+  Surveyor(std::unique_ptr<Scorer> scorer, SurveyRows rows, double best_full_tokens_per_s,
+           const std::function<void(const SurveyRow&)>& report)
+      : scorer_(std::move(scorer)), rows_(rows), best_full_rate_(best_full_tokens_per_s), report_(&report) {}
+
+  bool enter(const Layout& layout, Depth depth) override {
+    return layout.idle_gpus == 0 || scorer_->tokens_per_s_bound(layout, depth) > best_full_rate_;
+  }
+
+  void visit(const Layout& layout) override {
+    const Scored scored{layout, scorer_->score(layout)};
+    if (layout.idle_gpus > 0 && !faster(scored.score.tokens_per_s, best_full_rate_)) {
+      return;
+    }
+    if (rows_ == SurveyRows::all) {
+      (*report_)({scored});
+      return;
+    }
+    const auto kept = std::ranges::find(best_by_ep_, layout.ep, [](const Scored& best) { return best.layout.ep; });
+    if (kept == best_by_ep_.end()) {
+      best_by_ep_.push_back(scored);
+    } else if (represents_better(scored, *kept)) {
+      *kept = scored;
+    }
+  }
+
+  void walk(LayoutSpace& space, const Degrees& degrees) {
+    space.walk(degrees, *this);
+    for (const Scored& best : best_by_ep_) {
+      (*report_)({best});
+    }
+    best_by_ep_.clear();
+  }
+
+private:
+  std::unique_ptr<Scorer> scorer_;
+  SurveyRows rows_;
+  double best_full_rate_;
+  const std::function<void(const SurveyRow&)>* report_;
+  std::vector<Scored> best_by_ep_;
+};
+
+} // namespace
+
+void survey(const CostModel& model, const Workload& workload, const AxisLimits& limits, SurveyRows rows,
+            double best_full_tokens_per_s, const std::function<void(const SurveyRow&)>& report) {
+  LayoutSpace space(model, workload, limits);
+  Surveyor surveyor(model.scorer(workload), rows, best_full_tokens_per_s, report);
+  for (const Degrees& degrees : space.full_degrees()) {
+    if (const auto ruled_out = why_ruled_out(space, degrees)) {
+      report({.scored = {ruled_out->layout, {}}, .rejection = ruled_out->rejection});
+    } else {
+      surveyor.walk(space, degrees);
+    }
+  }
+  for (const Degrees& degrees : space.idle_degrees()) {
+    surveyor.walk(space, degrees);
+  }
+}
+
+} // namespace shardshift
