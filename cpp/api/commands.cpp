@@ -13,8 +13,9 @@ constexpr std::array core{
 };
 
 constexpr std::array rest{
-    Command{"advice", advice_command},
-    Command{"explain", explain_command},
+    Command{"layouts", layouts_command}, Command{"map_grid", map_grid_command},
+    Command{"map", map_command},         Command{"map_cell", map_cell_command},
+    Command{"advice", advice_command},   Command{"explain", explain_command},
     Command{"compare", compare_command},
 };
 

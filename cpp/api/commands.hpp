@@ -10,6 +10,10 @@ Json catalog_command(const Field& request, const Host& host);
 Json scenario_command(const Field& request, const Host& host);
 Json search_command(const Field& request, const Host& host);
 
+Json layouts_command(const Field& request, const Host& host);
+Json map_grid_command(const Field& request, const Host& host);
+Json map_command(const Field& request, const Host& host);
+Json map_cell_command(const Field& request, const Host& host);
 Json advice_command(const Field& request, const Host& host);
 Json explain_command(const Field& request, const Host& host);
 Json compare_command(const Field& request, const Host& host);

@@ -16,7 +16,8 @@ namespace {
 constexpr std::array<std::string_view, 2> rows_names{"degrees", "all"};
 constexpr std::array<std::string_view, 3> status_names{"fits", "out_of_memory", "rejected"};
 // Sort keys past the axes. MFU orders as throughput does.
-constexpr std::array<std::string_view, 4> figure_names{"tokens_per_s", "mfu", "step_time_s", "peak_memory_gib"};
+constexpr std::array<std::string_view, 4> figure_names{"tokens_per_s", "mfu", "step_time_s",
+                                                       "peak_memory_gib"};
 constexpr int default_page_rows = 50;
 
 std::size_t status_of(const SurveyRow& row) {
@@ -28,7 +29,7 @@ std::size_t status_of(const SurveyRow& row) {
 
 // By one column, with the rows that have no value in it last, and then by rank.
 class RowOrder {
-public:
+ public:
   explicit RowOrder(const Field& request) {
     std::vector<std::string_view> names(axis_names.begin(), axis_names.end());
     names.insert(names.end(), figure_names.begin(), figure_names.end());
@@ -49,11 +50,13 @@ public:
     if (status_of(a) != status_of(b)) {
       return status_of(a) < status_of(b);
     }
-    const bool by_memory = !a.scored.score.fits && a.scored.score.required_memory != b.scored.score.required_memory;
-    return by_memory ? a.scored.score.required_memory < b.scored.score.required_memory : ranks_before(a.scored, b.scored);
+    const bool by_memory =
+        !a.scored.score.fits && a.scored.score.required_memory != b.scored.score.required_memory;
+    return by_memory ? a.scored.score.required_memory < b.scored.score.required_memory
+                     : ranks_before(a.scored, b.scored);
   }
 
-private:
+ private:
   [[nodiscard]] std::optional<double> value(const SurveyRow& row) const {
     const Score& score = row.scored.score;
     if (key_ < axis_names.size()) {
@@ -61,7 +64,8 @@ private:
     }
     const std::string_view figure = figure_names[key_ - axis_names.size()];
     if (figure == "peak_memory_gib") {
-      return row.rejection == Rejection::none ? std::optional(score.peak_memory.value) : std::nullopt;
+      return row.rejection == Rejection::none ? std::optional(score.peak_memory.value)
+                                              : std::nullopt;
     }
     if (!score.fits) {
       return std::nullopt;
@@ -93,7 +97,9 @@ struct Ties {
   int count = 0;
   std::optional<Scored> simplest;
 
-  [[nodiscard]] bool holds(const Score& score) const { return score.fits && !faster(least_rate, score.tokens_per_s); }
+  [[nodiscard]] bool holds(const Score& score) const {
+    return score.fits && !faster(least_rate, score.tokens_per_s);
+  }
 
   void offer(const Scored& scored) {
     if (!holds(scored.score)) {
@@ -122,8 +128,11 @@ Json row_json(const CostModel& model, const Workload& workload, const LayoutSpac
   }));
   if (row.rejection != Rejection::none) {
     json.merge(Json::object({
-        {"layout", Json::object({{"dp", layout.dp}, {"tp", layout.tp}, {"pp", layout.pp}, {"cp", layout.cp}})},
-        {"label", degrees_label(Degrees{layout.dp, layout.tp, layout.pp, layout.cp}.layout(workload.gpus))},
+        {"layout",
+         Json::object(
+             {{"dp", layout.dp}, {"tp", layout.tp}, {"pp", layout.pp}, {"cp", layout.cp}})},
+        {"label",
+         degrees_label(Degrees{layout.dp, layout.tp, layout.pp, layout.cp}.layout(workload.gpus))},
         {"peak_memory_gib", nullptr},
         {"reason", space.describe(row.rejection, layout)},
     }));
@@ -131,7 +140,7 @@ Json row_json(const CostModel& model, const Workload& workload, const LayoutSpac
   return json;
 }
 
-} // namespace
+}  // namespace
 
 Json layouts_command(const Field& request, const Host& /*host*/) {
   allow_workload_and(request, {"rows", "status", "where", "sort", "descending", "offset", "limit"});
@@ -145,7 +154,8 @@ Json layouts_command(const Field& request, const Host& /*host*/) {
   request["offset"].read(offset, 0, limits::listed_layouts);
   request["limit"].read(limit, 1, limits::listed_layouts);
   const auto wanted = wanted_statuses(request["status"]);
-  const std::optional<AxisLimits> limits = scenario.search.narrowed_by(read_axis_limits(request["where"]));
+  const std::optional<AxisLimits> limits =
+      scenario.search.narrowed_by(read_axis_limits(request["where"]));
 
   AxisLimits none_idle;
   none_idle[Axis::idle_gpus] = {0};
@@ -157,14 +167,15 @@ Json layouts_command(const Field& request, const Host& /*host*/) {
   Leaders<SurveyRow, RowOrder> leaders(static_cast<std::size_t>(offset + limit), RowOrder(request));
   Json page = Json::array();
   if (limits) {
-    survey(*model, workload, *limits, rows, full ? best_rate(*model, workload, *full) : 0, [&](const SurveyRow& row) {
-      ++counts[status_of(row)];
-      ties.offer(row.scored);
-      if (wanted[status_of(row)]) {
-        ++total;
-        leaders.offer(row);
-      }
-    });
+    survey(*model, workload, *limits, rows, full ? best_rate(*model, workload, *full) : 0,
+           [&](const SurveyRow& row) {
+             ++counts[status_of(row)];
+             ties.offer(row.scored);
+             if (wanted[status_of(row)]) {
+               ++total;
+               leaders.offer(row);
+             }
+           });
     const LayoutSpace space(*model, workload, *limits);
     const std::vector<SurveyRow> sorted = leaders.take_sorted();
     for (auto index = static_cast<std::size_t>(offset); index < sorted.size(); ++index) {
@@ -174,9 +185,11 @@ Json layouts_command(const Field& request, const Host& /*host*/) {
   return Json::object({
       {"rows", std::move(page)},
       {"total", total},
-      {"counts", Json::object({{status_names[0], counts[0]}, {status_names[1], counts[1]}, {status_names[2], counts[2]}})},
+      {"counts", Json::object({{status_names[0], counts[0]},
+                               {status_names[1], counts[1]},
+                               {status_names[2], counts[2]}})},
       {"capacity_gib", in_gib(model->capacity())},
   });
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

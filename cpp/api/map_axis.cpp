@@ -9,8 +9,10 @@
 namespace shardshift::api {
 namespace {
 
-constexpr std::array<std::string_view, 4> names{"gpus", "inter_node_gbit_per_gpu", "memory_gib", "batch_tokens"};
-constexpr std::array<std::string_view, 4> labels{"GPUs", "Network (Gbit/s per GPU)", "Memory per GPU (GiB)", "Tokens a step"};
+constexpr std::array<std::string_view, 4> names{"gpus", "inter_node_gbit_per_gpu", "memory_gib",
+                                                "batch_tokens"};
+constexpr std::array<std::string_view, 4> labels{"GPUs", "Network (Gbit/s per GPU)",
+                                                 "Memory per GPU (GiB)", "Tokens a step"};
 constexpr double greatest_figure = 1e7;
 
 Json with_member(const Field& object, std::string_view key, Json value) {
@@ -19,7 +21,7 @@ Json with_member(const Field& object, std::string_view key, Json value) {
   return changed;
 }
 
-} // namespace
+}  // namespace
 
 MapAxis::MapAxis(const Field& field, CostModelKind cost_model)
     : kind_(field.choice<Kind>(names)), teaching_(cost_model == CostModelKind::teaching) {
@@ -41,24 +43,28 @@ double MapAxis::read_value(const Field& field) const {
 double MapAxis::value_in(const Scenario& scenario, const Workload& workload) const {
   const Cluster& cluster = scenario.job.cluster;
   switch (kind_) {
-  case Kind::gpus:
-    return workload.gpus;
-  case Kind::network:
-    return (teaching_ ? scenario.teaching.inter_node_bandwidth : cluster.inter_node_bandwidth) / gbit_per_s(1);
-  case Kind::memory:
-    return in_gib(teaching_ ? scenario.teaching.capacity : cluster.accelerator.memory);
-  default:
-    return static_cast<double>(workload.batch_tokens);
+    case Kind::gpus:
+      return workload.gpus;
+    case Kind::network:
+      return (teaching_ ? scenario.teaching.inter_node_bandwidth : cluster.inter_node_bandwidth) /
+             gbit_per_s(1);
+    case Kind::memory:
+      return in_gib(teaching_ ? scenario.teaching.capacity : cluster.accelerator.memory);
+    default:
+      return static_cast<double>(workload.batch_tokens);
   }
 }
 
 std::vector<Count> MapAxis::values_around(const Scenario& scenario, int size) const {
-  const auto [least, most] = std::ranges::minmax(scenario.phases, {}, [&](const Phase& phase) { return value_in(scenario, phase.workload); });
+  const auto [least, most] = std::ranges::minmax(
+      scenario.phases, {}, [&](const Phase& phase) { return value_in(scenario, phase.workload); });
   // Clusters grow by whole nodes.
   const std::array<Count, 4> units{scenario.job.cluster.gpus_per_node, 1, 1, 1024};
   const std::array<Count, 4> ceilings{limits::gpus, 4096, 4096, limits::batch_tokens};
   const Count unit = units[std::to_underlying(kind_)];
-  const auto in_units = [&](const Phase& phase) { return std::min(value_in(scenario, phase.workload), 2e9) / static_cast<double>(unit); };
+  const auto in_units = [&](const Phase& phase) {
+    return std::min(value_in(scenario, phase.workload), 2e9) / static_cast<double>(unit);
+  };
   std::vector<Count> values = ladder_around({.least = static_cast<Count>(in_units(least)),
                                              .most = static_cast<Count>(std::ceil(in_units(most))),
                                              .floor = 1,
@@ -73,17 +79,17 @@ std::vector<Count> MapAxis::values_around(const Scenario& scenario, int size) co
 void MapAxis::set(Scenario& scenario, double value) const {
   Cluster& cluster = scenario.job.cluster;
   switch (kind_) {
-  case Kind::gpus:
-    cluster.gpus = static_cast<int>(value);
-    break;
-  case Kind::network:
-    cluster.inter_node_bandwidth = scenario.teaching.inter_node_bandwidth = gbit_per_s(value);
-    break;
-  case Kind::memory:
-    cluster.accelerator.memory = scenario.teaching.capacity = gib(value);
-    break;
-  default:
-    scenario.job.training.batch_tokens = static_cast<Count>(value);
+    case Kind::gpus:
+      cluster.gpus = static_cast<int>(value);
+      break;
+    case Kind::network:
+      cluster.inter_node_bandwidth = scenario.teaching.inter_node_bandwidth = gbit_per_s(value);
+      break;
+    case Kind::memory:
+      cluster.accelerator.memory = scenario.teaching.capacity = gib(value);
+      break;
+    default:
+      scenario.job.training.batch_tokens = static_cast<Count>(value);
   }
 }
 
@@ -109,4 +115,4 @@ Json MapAxis::members_for(const Field& given, double value) const {
   return group("cluster", "accelerator", std::move(own));
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

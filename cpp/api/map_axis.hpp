@@ -8,9 +8,10 @@
 
 namespace shardshift::api {
 
-// What a map sets against sequence length, and how that figure is read from and put into a scenario.
+// What a map sets against sequence length, and how that figure is read from and put into a
+// scenario.
 class MapAxis {
-public:
+ public:
   MapAxis(const Field& field, CostModelKind cost_model);
 
   [[nodiscard]] std::string_view name() const;
@@ -26,10 +27,10 @@ public:
   // The same change, as the top-level members that replace those of the `given` scenario.
   [[nodiscard]] Json members_for(const Field& given, double value) const;
 
-private:
+ private:
   enum class Kind : std::uint8_t { gpus, network, memory, batch };
   Kind kind_;
   bool teaching_;
 };
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -21,15 +21,18 @@ constexpr int default_size = 32;
 constexpr Count shortest_seq = 128;
 
 int nearest_index(const std::vector<Count>& rungs, double value) {
-  const auto distance = [value](Count rung) { return std::abs(std::log(static_cast<double>(rung) / value)); };
+  const auto distance = [value](Count rung) {
+    return std::abs(std::log(static_cast<double>(rung) / value));
+  };
   return static_cast<int>(std::ranges::min_element(rungs, {}, distance) - rungs.begin());
 }
 
 // A pinned layout keeps its degrees and sharding. Its dp and its tuning follow the cell.
 AxisLimits held_limits(const Field& pinned, const Scenario& scenario) {
   AxisLimits pins = read_axis_limits(pinned);
-  for (const Axis axis : {Axis::dp, Axis::shard_group, Axis::micro_batch, Axis::global_batch, Axis::recompute,
-                          Axis::sequence_parallel, Axis::cp_comm, Axis::idle_gpus}) {
+  for (const Axis axis :
+       {Axis::dp, Axis::shard_group, Axis::micro_batch, Axis::global_batch, Axis::recompute,
+        Axis::sequence_parallel, Axis::cp_comm, Axis::idle_gpus}) {
     pins[axis].clear();
   }
   return scenario.search.overridden_by(pins);
@@ -37,7 +40,7 @@ AxisLimits held_limits(const Field& pinned, const Scenario& scenario) {
 
 // The distinct degrees that win somewhere. A cell's dp follows from its GPUs, so it is left out.
 class Regions {
-public:
+ public:
   int index_of(const Layout& layout) {
     Layout degrees;
     degrees.tp = layout.tp;
@@ -57,16 +60,18 @@ public:
       const std::size_t rest = label.find_first_of("tpce", label.find(' '));
       return Json::object({
           {"label", rest == std::string::npos ? "dp only" : label.substr(rest)},
-          {"degrees", Json::object({{"tp", layout.tp}, {"pp", layout.pp}, {"cp", layout.cp}, {"ep", layout.ep}})},
+          {"degrees",
+           Json::object(
+               {{"tp", layout.tp}, {"pp", layout.pp}, {"cp", layout.cp}, {"ep", layout.ep}})},
       });
     });
   }
 
-private:
+ private:
   std::vector<Layout> found_;
 };
 
-} // namespace
+}  // namespace
 
 Json map_grid_command(const Field& request, const Host& /*host*/) {
   request.allow_only({"scenario", "axis", "size"});
@@ -75,16 +80,25 @@ Json map_grid_command(const Field& request, const Host& /*host*/) {
   int size = default_size;
   request["size"].read(size, 2, limits::map_side);
 
-  const auto [shortest, longest] = std::ranges::minmax(scenario.phases, {}, [](const Phase& phase) { return phase.workload.seq; });
-  const std::vector<Count> seqs = ladder_around({.least = shortest.workload.seq, .most = longest.workload.seq,
-                                                 .floor = shortest_seq, .ceiling = limits::seq}, size, 4);
+  const auto [shortest, longest] = std::ranges::minmax(
+      scenario.phases, {}, [](const Phase& phase) { return phase.workload.seq; });
+  const std::vector<Count> seqs = ladder_around({.least = shortest.workload.seq,
+                                                 .most = longest.workload.seq,
+                                                 .floor = shortest_seq,
+                                                 .ceiling = limits::seq},
+                                                size, 4);
   const std::vector<Count> values = axis.values_around(scenario, size);
   const auto step_json = [&](const Phase& phase) {
     const double value = axis.value_in(scenario, phase.workload);
-    return Json::object({{"seq", phase.workload.seq}, {"value", value},
-                         {"column", nearest_index(seqs, phase.workload.seq)}, {"row", nearest_index(values, value)}});
+    return Json::object({{"seq", phase.workload.seq},
+                         {"value", value},
+                         {"column", nearest_index(seqs, phase.workload.seq)},
+                         {"row", nearest_index(values, value)}});
   };
-  return Json::object({{"axis", axis.name()}, {"axis_label", axis.label()}, {"seqs", seqs}, {"values", values},
+  return Json::object({{"axis", axis.name()},
+                       {"axis_label", axis.label()},
+                       {"seqs", seqs},
+                       {"values", values},
                        {"path", Json::array(scenario.phases, step_json)}});
 }
 
@@ -116,7 +130,9 @@ Json map_command(const Field& request, const Host& host) {
     }
     host.progress(static_cast<double>(&row - rows.data() + 1) / static_cast<double>(rows.size()));
   }
-  Json report = Json::object({{"regions", regions.json()}, {"region", region}, {"tokens_per_s", rates},
+  Json report = Json::object({{"regions", regions.json()},
+                              {"region", region},
+                              {"tokens_per_s", rates},
                               {"tokens_per_s_per_gpu", rates_per_gpu}});
   if (pinned) {
     report.set("pinned_loss", losses);
@@ -139,16 +155,20 @@ Json map_cell_command(const Field& request, const Host& /*host*/) {
   auto place = std::ranges::find(phases, workload, &Phase::workload);
   if (place == phases.end()) {
     if (phases.size() >= limits::phases) {
-      throw InputError("phases", fill("has no room for the cell: the limit is {}", {grouped(limits::phases)}));
+      throw InputError(
+          "phases", fill("has no room for the cell: the limit is {}", {grouped(limits::phases)}));
     }
-    place = std::ranges::find_if(phases, [&](const Phase& phase) { return phase.workload.seq > workload.seq; });
-    place = phases.insert(place, {workload, (place == phases.end() ? phases.back() : *place).amount});
+    place = std::ranges::find_if(
+        phases, [&](const Phase& phase) { return phase.workload.seq > workload.seq; });
+    place =
+        phases.insert(place, {workload, (place == phases.end() ? phases.back() : *place).amount});
     opened.set("phases", phases_json(scenario));
   }
   const auto model = make_cost_model(scenario);
-  return Json::object({{"scenario", std::move(opened)},
-                       {"phase", static_cast<int>(place - phases.begin())},
-                       {"result", result_json(*model, workload, best_layout(*model, workload, scenario.search))}});
+  return Json::object(
+      {{"scenario", std::move(opened)},
+       {"phase", static_cast<int>(place - phases.begin())},
+       {"result", result_json(*model, workload, best_layout(*model, workload, scenario.search))}});
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

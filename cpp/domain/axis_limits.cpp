@@ -39,7 +39,8 @@ std::optional<AxisLimits> AxisLimits::narrowed_by(const AxisLimits& others) cons
   AxisLimits both = overridden_by(others);
   for (std::size_t axis = 0; axis < values.size(); ++axis) {
     std::vector<int>& listed = both.values[axis];
-    const auto dropped = std::erase_if(listed, [&](int value) { return !allows(static_cast<Axis>(axis), value); });
+    const auto dropped =
+        std::erase_if(listed, [&](int value) { return !allows(static_cast<Axis>(axis), value); });
     if (dropped > 0 && listed.empty()) {
       return std::nullopt;
     }

@@ -37,10 +37,11 @@ std::vector<Count> ladder_around(const LadderSpan& span, int size, int finest_pe
     const Count count = std::min<Count>(end - first, size);
     kept.reserve(static_cast<std::size_t>(count));
     for (Count index = 0; index < count; ++index) {
-      kept.push_back(*(first + static_cast<std::ptrdiff_t>(index * (end - first - 1) / std::max<Count>(count - 1, 1))));
+      kept.push_back(*(first + static_cast<std::ptrdiff_t>(index * (end - first - 1) /
+                                                           std::max<Count>(count - 1, 1))));
     }
     return kept;
   }
 }
 
-} // namespace shardshift
+}  // namespace shardshift

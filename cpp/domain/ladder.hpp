@@ -11,13 +11,13 @@ namespace shardshift {
 std::vector<Count> ladder(Count least, Count most, int per_doubling);
 
 struct LadderSpan {
-  Count least; // the range that must be covered
+  Count least;  // the range that must be covered
   Count most;
-  Count floor; // the range that may be
+  Count floor;  // the range that may be
   Count ceiling;
 };
 
 // At most `size` rungs: as fine as lets them cover the span, then carried on at both ends.
 std::vector<Count> ladder_around(const LadderSpan& span, int size, int finest_per_doubling);
 
-} // namespace shardshift
+}  // namespace shardshift

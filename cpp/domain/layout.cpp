@@ -24,9 +24,11 @@ Layout sharding_of(Layout layout) {
 
 int moving_parts(const Layout& layout) {
   int parts = 0;
-  for (const bool used : {layout.tp > 1, layout.pp > 1, layout.cp > 1, layout.ep > 1, layout.etp > 1, layout.vpp > 1,
-                          layout.zero > 1, layout.zero > 0 && layout.shard_group < layout.dp * layout.cp,
-                          layout.recompute != Recompute::none, !layout.split.is_uniform(layout.pp * layout.vpp), layout.idle_gpus > 0}) {
+  for (const bool used :
+       {layout.tp > 1, layout.pp > 1, layout.cp > 1, layout.ep > 1, layout.etp > 1, layout.vpp > 1,
+        layout.zero > 1, layout.zero > 0 && layout.shard_group < layout.dp * layout.cp,
+        layout.recompute != Recompute::none, !layout.split.is_uniform(layout.pp * layout.vpp),
+        layout.idle_gpus > 0}) {
     parts += used ? 1 : 0;
   }
   return parts;

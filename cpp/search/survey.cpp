@@ -8,14 +8,18 @@ namespace shardshift {
 namespace {
 
 bool represents_better(const Scored& a, const Scored& b) {
-  return a.score.fits || b.score.fits ? ranks_before(a, b) : a.score.required_memory < b.score.required_memory;
+  return a.score.fits || b.score.fits ? ranks_before(a, b)
+                                      : a.score.required_memory < b.score.required_memory;
 }
 
 class Surveyor final : public LayoutVisitor {
-public:
+ public:
   Surveyor(std::unique_ptr<Scorer> scorer, SurveyRows rows, double best_full_tokens_per_s,
            const std::function<void(const SurveyRow&)>& report)
-      : scorer_(std::move(scorer)), rows_(rows), best_full_rate_(best_full_tokens_per_s), report_(&report) {}
+      : scorer_(std::move(scorer)),
+        rows_(rows),
+        best_full_rate_(best_full_tokens_per_s),
+        report_(&report) {}
 
   bool enter(const Layout& layout, Depth depth) override {
     return layout.idle_gpus == 0 || scorer_->tokens_per_s_bound(layout, depth) > best_full_rate_;
@@ -30,7 +34,8 @@ public:
       (*report_)({scored});
       return;
     }
-    const auto kept = std::ranges::find(best_by_ep_, layout.ep, [](const Scored& best) { return best.layout.ep; });
+    const auto kept = std::ranges::find(best_by_ep_, layout.ep,
+                                        [](const Scored& best) { return best.layout.ep; });
     if (kept == best_by_ep_.end()) {
       best_by_ep_.push_back(scored);
     } else if (represents_better(scored, *kept)) {
@@ -46,7 +51,7 @@ public:
     best_by_ep_.clear();
   }
 
-private:
+ private:
   std::unique_ptr<Scorer> scorer_;
   SurveyRows rows_;
   double best_full_rate_;
@@ -54,10 +59,11 @@ private:
   std::vector<Scored> best_by_ep_;
 };
 
-} // namespace
+}  // namespace
 
-void survey(const CostModel& model, const Workload& workload, const AxisLimits& limits, SurveyRows rows,
-            double best_full_tokens_per_s, const std::function<void(const SurveyRow&)>& report) {
+void survey(const CostModel& model, const Workload& workload, const AxisLimits& limits,
+            SurveyRows rows, double best_full_tokens_per_s,
+            const std::function<void(const SurveyRow&)>& report) {
   LayoutSpace space(model, workload, limits);
   Surveyor surveyor(model.scorer(workload), rows, best_full_tokens_per_s, report);
   for (const Degrees& degrees : space.full_degrees()) {
@@ -72,4 +78,4 @@ void survey(const CostModel& model, const Workload& workload, const AxisLimits& 
   }
 }
 
-} // namespace shardshift
+}  // namespace shardshift
