@@ -44,6 +44,7 @@ enum class Pattern : std::uint8_t {
   forward,     // each member but the last to the next
   backward,    // each member but the first to the one before
   ring_back,   // each member to the one before, and the first to the last
+  ends,        // the first member and the last to each other
 };
 
 // One kind of exchange that a step times. Ranks r and r + stride are neighbours in a group, and the

@@ -20,12 +20,17 @@ inline constexpr std::array<std::string_view, 3> precision_names{"bf16", "fp16",
 enum class GradReduce : std::uint8_t { framework_default, bf16, fp32 };
 inline constexpr std::array<std::string_view, 3> grad_reduce_names{"default", "bf16", "fp32"};
 
+// `legacy` kernels are those of 2023 and before: the first FlashAttention, or none.
+enum class Kernels : std::uint8_t { current, legacy };
+inline constexpr std::array<std::string_view, 2> kernels_names{"current", "legacy"};
+
 struct Training {
   Framework framework = Framework::megatron;
   Precision precision = Precision::bf16;
   Count batch_tokens = 4'194'304;
   double batch_tolerance = 0.05;
   GradReduce grad_reduce = GradReduce::framework_default;
+  Kernels kernels = Kernels::current;
   bool overlap = true;
   bool flash_attention = true;
   bool fused_loss = false;       // the output layer and loss run in chunks, and keep no logits

@@ -1,0 +1,25 @@
+#include "cost/transformer/constants.hpp"
+
+#include <utility>
+
+namespace shardshift::transformer {
+
+std::size_t chip_of(const Accelerator& accelerator) {
+  // The H200 is the H100's chip with other memory, and the GB200 the B200's at a higher clock.
+  constexpr std::array<std::pair<std::string_view, std::size_t>, 4> others{
+      {{"a100-sxm-80g", 0}, {"h100-96g-500w", 2}, {"b200", 3}, {"gb200", 3}}};
+  constexpr std::size_t hopper = 1;
+  for (const auto& [name, chip] : others) {
+    if (accelerator.relative == name) {
+      return chip;
+    }
+  }
+  return hopper;
+}
+
+std::size_t kernel_set_of(const Training& training) {
+  return training.kernels == Kernels::legacy ? legacy_kernel_set
+                                             : std::to_underlying(training.framework);
+}
+
+}  // namespace shardshift::transformer

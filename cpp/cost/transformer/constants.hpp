@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "domain/job.hpp"
+
+// The constants that are fitted on measured runs. fit/parameters.cpp gives each one's meaning,
+// unit, prior and bounds.
+namespace shardshift::transformer {
+
+struct ChipConstants {
+  double matmul_efficiency = 0;
+  double fp8_efficiency = 0;
+  double attention_efficiency = 0;
+  double legacy_attention_efficiency = 0;
+};
+
+// What depends on a stack's kernels, and so on its age.
+struct KernelConstants {
+  double attention_speed = 0;
+  double elementwise_passes = 0;
+  double host_ms_per_layer = 0;
+  double activation_factor = 0;
+  double logit_bytes = 0;
+};
+
+// What depends on how a framework shards and schedules.
+struct FrameworkConstants {
+  double tensor_overlap = 0;
+  double data_overlap = 0;
+  double tensor_host_ms = 0;
+  double tensor_hop_us = 0;
+  double step_overhead_ms = 0;
+  double allocator_slack = 0;
+  double runtime_gib = 0;
+};
+
+struct SharedConstants {
+  double operand_exposure = 0;
+  double kernel_tail_us = 0;
+  double fp8_cast_bytes = 0;
+  double attention_ramp_keys = 0;
+  double softmax_width = 0;
+  double score_bytes = 0;
+  double logit_passes = 0;
+  double optimizer_bytes = 0;
+  double expert_efficiency = 0;
+  double dispatch_bytes = 0;
+  double router_host_ms = 0;
+  double expert_host_ms = 0;
+  double all_to_all_efficiency = 0;
+  double expert_overlap = 0;
+  double ring_overlap = 0;
+  double pipeline_overlap = 0;
+  double straggle_per_doubling = 0;
+};
+
+inline constexpr std::array<std::string_view, 4> chip_names{"ampere", "hopper", "hopper-500w",
+                                                            "blackwell"};
+// A framework's own kernels come first, in its order.
+inline constexpr std::size_t legacy_kernel_set = framework_names.size();
+
+struct Constants {
+  SharedConstants shared;
+  std::array<ChipConstants, chip_names.size()> chips;
+  std::array<KernelConstants, legacy_kernel_set + 1> kernels;
+  std::array<FrameworkConstants, framework_names.size()> frameworks;
+};
+
+const Constants& fitted_constants();
+
+std::size_t chip_of(const Accelerator& accelerator);
+std::size_t kernel_set_of(const Training& training);
+
+// What a calibration multiplies each kind of time by.
+struct Slowdowns {
+  double matmul = 1;
+  double attention = 1;
+  double memory_bound = 1;
+  double host = 1;
+  double in_node = 1;
+  double inter_node = 1;
+};
+
+}  // namespace shardshift::transformer

@@ -1,0 +1,40 @@
+#include "cost/transformer/framework_profile.hpp"
+
+#include <array>
+#include <utility>
+
+namespace shardshift::transformer {
+namespace {
+
+// The weight-gradient matmul adds straight into an FP32 buffer.
+constexpr FrameworkProfile megatron{.accumulate_bytes = 2, .gradients_follow_wire = true};
+
+constexpr FrameworkProfile torchtitan{
+    .accumulate_bytes = 10, .casts_on_gather = true, .selective_by_operation = true};
+
+constexpr FrameworkProfile fsdp{.wire_bytes = 2, .accumulate_bytes = 10, .casts_on_gather = true};
+
+// It keeps a BF16 gradient beside the FP32 one that it accumulates into.
+constexpr FrameworkProfile nanotron{.gradient_bytes = 6,
+                                    .accumulate_bytes = 10,
+                                    .all_reduces_at_zero_1 = true,
+                                    .overlaps_step_gather = false,
+                                    .keeps_gathered_inputs = true};
+
+// Its optimizer step also holds the shard's gradients in FP32.
+constexpr FrameworkProfile deepspeed{.gradient_bytes = 2,
+                                     .wire_bytes = 2,
+                                     .optimizer_bytes = 16,
+                                     .accumulate_bytes = 6,
+                                     .all_reduces_at_zero_1 = true,
+                                     .overlaps_step_gather = false};
+
+constexpr std::array profiles{megatron, torchtitan, fsdp, nanotron, deepspeed};
+
+}  // namespace
+
+const FrameworkProfile& profile_of(Framework framework) {
+  return profiles[std::to_underlying(framework)];
+}
+
+}  // namespace shardshift::transformer

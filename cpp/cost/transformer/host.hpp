@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cmath>
+
+#include "cost/transformer/layer_shard.hpp"
+#include "cost/transformer/micro_batch.hpp"
+
+// The host launches a layer's kernels in the same time however small they are.
+namespace shardshift::transformer {
+
+inline Seconds block_launch_time(const MicroBatch& batch, const Setup& setup) {
+  return setup.host.layer + (batch.tensor.ranks > 1 ? setup.host.tensor : Seconds{});
+}
+
+inline Seconds layer_launch_time(const LayerShard& layer, const MicroBatch& batch,
+                                 const Setup& setup) {
+  constexpr double ring_step_share = 0.25;  // of a layer's launches: attention, a send and a merge
+  const double experts = layer.experts * batch.expert_part * batch.expert_tensor.ranks;
+  const Seconds once = block_launch_time(batch, setup) + layer.expert_share * setup.host.router +
+                       experts * setup.host.expert +
+                       ring_step_share * (batch.ring_steps() - 1) * setup.host.layer;
+  return once * ((batch.forward_passes() + 2) / 3);
+}
+
+// The slower of the two sets the pace. Kernels differ in size, so when the totals are close each
+// side sometimes waits for the other: a 4-norm rounds the corner of the maximum.
+inline Seconds host_wait(Seconds gpu, Seconds launch) {
+  const double gpu_squared = gpu.value * gpu.value;
+  const double launch_squared = launch.value * launch.value;
+  const Seconds paced{
+      std::sqrt(std::sqrt(gpu_squared * gpu_squared + launch_squared * launch_squared))};
+  return std::max(paced - gpu, Seconds{});
+}
+
+}  // namespace shardshift::transformer

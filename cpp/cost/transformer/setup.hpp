@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+
+#include "cost/transformer/constants.hpp"
+#include "cost/transformer/framework_profile.hpp"
+#include "cost/transformer/network.hpp"
+#include "cost/transformer/zero.hpp"
+#include "domain/job.hpp"
+
+namespace shardshift::transformer {
+
+// What the host spends launching kernels, forward and backward.
+struct HostTimes {
+  Seconds layer;
+  Seconds tensor;  // more, with tensor parallelism
+  Seconds router;  // more, in a layer with experts
+  Seconds expert;  // more, for each expert on the rank
+  Seconds step;
+};
+
+// A job with its constants turned into rates. Nothing here depends on a workload or a layout.
+struct Setup {
+  Setup(Job given, const Constants& constants, const Slowdowns& slowdowns);
+
+  Job job;
+  FrameworkProfile profile;
+  SharedConstants shared;
+  KernelConstants kernels;
+  FrameworkConstants framework;
+
+  int layers = 0;
+  int leading_layers = 0;
+  bool fp8 = false;
+  FlopsPerSecond half_rate;    // of a large matmul in BF16 or FP16
+  FlopsPerSecond matmul_rate;  // of a large matmul in the job's precision
+  FlopsPerSecond attention_rate;
+  BytesPerSecond memory_rate;
+  Seconds kernel_tail;
+  HostTimes host;
+  Fabric fabric;
+  Seconds tensor_hop;                                      // between nodes
+  std::array<std::array<ZeroStage, zero_stages>, 2> zero;  // without and with a pipeline
+
+  // The share of an exchange that can hide, which is none with overlap turned off.
+  [[nodiscard]] double overlap(double share) const { return job.training.overlap ? share : 0; }
+};
+
+}  // namespace shardshift::transformer

@@ -1,0 +1,66 @@
+#include "cost/transformer/stages.hpp"
+
+namespace shardshift::transformer {
+namespace {
+
+// How many of the model's first `leading` layers lie on a stage.
+int leading_on_stage(int index, const StageSplit& split, const Schedule& schedule, int leading) {
+  const int chunks = schedule.pp * schedule.vpp;
+  int on_stage = 0;
+  for (int chunk = 0; leading > 0 && chunk < chunks; ++chunk) {
+    const int here = std::min(leading, split.chunk_layers(chunk, chunks));
+    on_stage += chunk % schedule.pp == index ? here : 0;
+    leading -= here;
+  }
+  return on_stage;
+}
+
+}  // namespace
+
+Stage stage_at(int index, const StageSplit& split, const Schedule& schedule, int leading_layers) {
+  const double layers = split.stage_layers(index, schedule.pp, schedule.vpp);
+  const double leading =
+      schedule.pp == 1 ? leading_layers : leading_on_stage(index, split, schedule, leading_layers);
+  const bool last = index == schedule.pp - 1;
+  const double chunks = chunks_in_flight(index, schedule);
+  const double round = std::min<double>(schedule.pp, schedule.micro_batches);
+  // The last chunk goes backward at once, while the stage's others each hold a round.
+  const double in_flight = last && schedule.pp > 1 && schedule.vpp > 1
+                               ? round * (layers - split.last) + split.last
+                               : chunks * layers / schedule.vpp;
+  const double leading_in_flight = leading > 0 ? in_flight * leading / layers : 0;
+  return {.index = index,
+          .leading_layers = leading,
+          .body_layers = layers - leading,
+          .first = index == 0,
+          .last = last,
+          .leading_in_flight = leading_in_flight,
+          .body_in_flight = in_flight - leading_in_flight};
+}
+
+Stages critical_stages(const StageSplit& split, const Schedule& schedule, int leading_layers) {
+  Stages stages;
+  const auto add = [&](int index) {
+    stages.candidates[stages.count++] = stage_at(index, split, schedule, leading_layers);
+  };
+  const int pp = schedule.pp;
+  add(0);
+  if (pp > 2) {
+    add(1);
+    // The layers left over go one to a chunk, backwards from the stage before the last.
+    const int longer = (split.layers - split.first - split.last) % (pp * schedule.vpp - 2) % pp;
+    const int first_longer = longer > 0 ? pp - 1 - longer : 1;
+    // Leading layers may lighten the second stage, and then a later one stands for the rest.
+    const int other =
+        first_longer <= 1 && stages.candidates[1].leading_layers > 0 ? pp - 2 : first_longer;
+    if (other > 1) {
+      add(other);
+    }
+  }
+  if (pp > 1) {
+    add(pp - 1);
+  }
+  return stages;
+}
+
+}  // namespace shardshift::transformer

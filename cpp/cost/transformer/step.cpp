@@ -1,0 +1,136 @@
+#include "cost/transformer/step.hpp"
+
+#include "cost/transformer/stragglers.hpp"
+#include "cost/transformer/vocabulary.hpp"
+
+namespace shardshift::transformer {
+
+Grid grid_of(const Layout& layout, const Setup& setup) {
+  const Placement job = place_job(layout.used_gpus(), setup.fabric.node_gpus);
+  Group tensor = place_group(layout.tp, 1, job, setup.fabric);
+  if (tensor.crosses_nodes()) {
+    tensor.ring.latency = setup.tensor_hop;
+  }
+  return {.job = job,
+          .tensor = tensor,
+          .context = place_group(layout.cp, layout.tp, job, setup.fabric),
+          .stages_cross_nodes = job.gpus > job.per_node,
+          .straggler_share = straggler_share(job.gpus, setup)};
+}
+
+MicroBatch micro_batch_of(const Layout& layout, int seq, const Grid& grid, const Setup& setup) {
+  const double tokens = static_cast<double>(layout.micro_batch) * seq / layout.cp;
+  const bool sequence_parallel = layout.sequence_parallel && layout.tp > 1;
+  const double stream_tokens = sequence_parallel ? tokens / layout.tp : tokens;
+  // A rank cannot get more than every token of its group.
+  const double imbalance = std::min<double>(setup.job.training.routing_imbalance, layout.ep);
+  // Without sequence parallelism, ranks route the same tokens, and only etp divides the work.
+  const double routed_tokens =
+      sequence_parallel ? stream_tokens : tokens / std::min(layout.etp, layout.tp);
+  return {.seq = static_cast<double>(seq),
+          .hidden = static_cast<double>(setup.job.model.hidden),
+          .tokens = tokens,
+          .stream_tokens = stream_tokens,
+          .routed_tokens = routed_tokens * imbalance,
+          .expert_part = 1.0 / (layout.ep * layout.etp),
+          .tensor = grid.tensor,
+          .context = grid.context,
+          .expert = place_group(layout.ep, layout.etp, grid.job, setup.fabric),
+          .expert_tensor = place_group(layout.etp, 1, grid.job, setup.fabric),
+          .sequence_parallel = sequence_parallel,
+          .cp_comm = layout.cp_comm,
+          .recompute = layout.recompute};
+}
+
+MicroBatchMemory micro_batch_memory(const ModelShard& shard, const MicroBatch& batch,
+                                    const Setup& setup) {
+  MicroBatchMemory memory;
+  memory.body = layer_activations(shard.body, batch, setup);
+  if (setup.leading_layers > 0) {
+    memory.leading = layer_activations(shard.leading, batch, setup);
+  }
+  memory.logits = logits_memory(shard.vocabulary, batch, setup);
+  memory.layer_params = std::max(held_params(shard.body, batch), held_params(shard.leading, batch));
+  const Bytes weight_gradients = weight_gradient_buffers(shard);
+  const Bytes output_inputs{2 * half_bytes * batch.stream_tokens * batch.hidden};
+  memory.layer_workspace = weight_gradients + std::max(memory.body.working, memory.leading.working);
+  memory.output_workspace =
+      weight_gradients + output_inputs + Bytes{half_bytes * shard.vocabulary.params};
+  return memory;
+}
+
+MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch,
+                                const Setup& setup) {
+  MicroBatchTime time;
+  time.body = layer_time(shard.body, batch, setup);
+  if (setup.leading_layers > 0) {
+    time.leading = layer_time(shard.leading, batch, setup);
+  }
+  time.embedding = embedding_time(shard.vocabulary, batch, setup);
+  time.output = output_time(shard.vocabulary, batch, setup);
+  const double leading = setup.leading_layers;
+  const double body = setup.layers - setup.leading_layers;
+  time.whole_model =
+      leading * time.leading.total() + body * time.body.total() + time.embedding + time.output;
+  time.whole_model_compute = leading * time.leading.compute() + body * time.body.compute();
+  return time;
+}
+
+Schedule schedule_of(const Layout& layout) {
+  // A batch that does not divide takes as long as the next one up that does.
+  const Count unit = Count{layout.dp} * layout.micro_batch;
+  const Count micro_batches = (layout.global_batch + unit - 1) / unit;
+  return {.pp = layout.pp,
+          .vpp = layout.pp > 1 ? layout.vpp : 1,
+          .micro_batches = static_cast<double>(micro_batches)};
+}
+
+StageLoad stage_load(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
+                     const MicroBatchMemory& memory, const Setup& setup) {
+  const ModelShape& model = setup.job.model;
+  const bool holds_output = stage.last && !(stage.first && model.tied_embeddings);
+  const double positions = model.learned_positions * batch.hidden;
+  StageLoad load;
+  load.vocabulary_params = (stage.first ? shard.vocabulary.params + positions : 0) +
+                           (holds_output ? shard.vocabulary.params : 0);
+  load.params = {
+      .dense = stage.leading_layers * shard.leading.dense_params +
+               stage.body_layers * shard.body.dense_params + load.vocabulary_params,
+      .experts = batch.expert_part * (stage.leading_layers * shard.leading.expert_params +
+                                      stage.body_layers * shard.body.expert_params)};
+  load.activations =
+      stage.leading_in_flight * memory.leading.kept + stage.body_in_flight * memory.body.kept;
+  // The loss and a layer's backward pass come one after the other, so only the larger counts.
+  const bool peaks_in_loss =
+      stage.last && memory.logits + memory.output_workspace > memory.layer_workspace;
+  load.logits = peaks_in_loss ? memory.logits : Bytes{};
+  load.workspace = peaks_in_loss ? memory.output_workspace : memory.layer_workspace;
+  return load;
+}
+
+Seconds stage_time(const Stage& stage, const MicroBatchTime& time) {
+  return stage.leading_layers * time.leading.total() + stage.body_layers * time.body.total() +
+         (stage.first ? time.embedding : Seconds{}) + (stage.last ? time.output : Seconds{});
+}
+
+PipelineTime time_pipeline(Seconds slowest, const Schedule& schedule, const Grid& grid,
+                           const ModelShard& shard, const MicroBatch& batch,
+                           const MicroBatchTime& time, const Setup& setup) {
+  PipelineTime pipeline;
+  pipeline.slowest = std::max(slowest, time.whole_model / schedule.pp);
+  if (schedule.pp > 1) {
+    const bool crosses = grid.stages_cross_nodes;
+    pipeline.transfers =
+        exposed(stage_transfers(schedule.vpp, batch, crosses, setup).total(),
+                time.whole_model_compute / schedule.pp, transfer_hidden_share(schedule.vpp, setup));
+    pipeline.tied = tied_exchange(shard.vocabulary.params, crosses, setup).total();
+  }
+  const Seconds passes =
+      pipeline_time(pipeline.slowest + pipeline.transfers,
+                    time.whole_model + schedule.pp * pipeline.transfers, schedule);
+  pipeline.stragglers = passes * grid.straggler_share;
+  pipeline.total = passes + pipeline.stragglers + pipeline.tied;
+  return pipeline;
+}
+
+}  // namespace shardshift::transformer

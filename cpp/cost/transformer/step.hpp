@@ -1,0 +1,159 @@
+#pragma once
+
+#include <array>
+
+#include "cost/transformer/activations.hpp"
+#include "cost/transformer/data_parallel.hpp"
+#include "cost/transformer/layer_time.hpp"
+#include "cost/transformer/memory.hpp"
+#include "cost/transformer/optimizer.hpp"
+#include "cost/transformer/stages.hpp"
+
+// A step, assembled from its terms in the order in which a search settles a layout. Each part reads
+// only those before it, so a scorer keeps a part for as long as consecutive layouts share it.
+namespace shardshift::transformer {
+
+// From dp, tp, pp and cp.
+struct Grid {
+  Placement job;
+  Group tensor;
+  Group context;
+  bool stages_cross_nodes = false;
+  double straggler_share = 0;
+};
+
+Grid grid_of(const Layout& layout, const Setup& setup);
+
+// From those, and ep, etp, sequence_parallel, cp_comm, micro_batch and recompute.
+MicroBatch micro_batch_of(const Layout& layout, int seq, const Grid& grid, const Setup& setup);
+
+struct MicroBatchMemory {
+  LayerActivations leading;
+  LayerActivations body;
+  Bytes logits;
+  Bytes layer_workspace;    // what a stage needs at the height of a layer's backward pass
+  Bytes output_workspace;   // what the last stage needs at the height of the loss, beside logits
+  double layer_params = 0;  // of the larger kind of layer
+};
+
+MicroBatchMemory micro_batch_memory(const ModelShard& shard, const MicroBatch& batch,
+                                    const Setup& setup);
+
+struct MicroBatchTime {
+  LayerTime leading;
+  LayerTime body;
+  Seconds embedding;
+  Seconds output;
+  Seconds whole_model;
+  Seconds whole_model_compute;
+};
+
+MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch,
+                                const Setup& setup);
+
+// From those, and vpp, split and global_batch.
+Schedule schedule_of(const Layout& layout);
+
+struct StageLoad {
+  Params params;
+  double vocabulary_params = 0;
+  Bytes activations;
+  Bytes logits;
+  Bytes workspace;
+};
+
+StageLoad stage_load(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
+                     const MicroBatchMemory& memory, const Setup& setup);
+
+// One micro-batch through one stage, without its transfers.
+Seconds stage_time(const Stage& stage, const MicroBatchTime& time);
+
+struct PipelineTime {
+  Seconds slowest;    // one micro-batch through the slowest stage, without its transfers
+  Seconds transfers;  // what shows of them, for one micro-batch on one stage
+  Seconds tied;
+  Seconds stragglers;
+  Seconds total;
+};
+
+// `slowest` is as in PipelineTime.
+PipelineTime time_pipeline(Seconds slowest, const Schedule& schedule, const Grid& grid,
+                           const ModelShard& shard, const MicroBatch& batch,
+                           const MicroBatchTime& time, const Setup& setup);
+
+// From those, and zero and shard_group.
+struct Sharding {
+  const ZeroStage* zero = nullptr;
+  int dense_ranks = 1;
+  int expert_ranks = 1;
+  ShardShares shares;
+};
+
+inline Sharding sharding_for(const Layout& layout, const Setup& setup) {
+  // Hybrid sharding repeats the experts as often as the rest, as far as their ranks allow.
+  const int replicas = layout.dp * layout.cp / layout.shard_group;
+  const int expert_dp = std::max(layout.expert_dp(), 1);
+  const int expert_ranks = replicas == 1 ? expert_dp : expert_dp / std::gcd(expert_dp, replicas);
+  const int experts = layout.zero == 0 ? 1 : expert_ranks;
+  return {.zero = &setup.zero[layout.pp > 1 ? 1 : 0][layout.zero],
+          .dense_ranks = layout.shard_group,
+          .expert_ranks = experts,
+          .shares = {.dense = 1.0 / layout.shard_group, .experts = 1.0 / experts}};
+}
+
+inline Bytes stage_memory(const StageLoad& load, const MicroBatchMemory& memory,
+                          const Sharding& sharding) {
+  return state_memory(load.params, sharding.zero->all, sharding.shares) +
+         gathered_memory(memory.layer_params, load.vocabulary_params, *sharding.zero) +
+         load.activations + load.logits + load.workspace;
+}
+
+// What the stage with the most parameters does for them, which the others wait for.
+struct Update {
+  DataGroups dense_groups;
+  DataGroups expert_groups;
+  DataExchanges dense;
+  DataExchanges experts;
+  DataTime whole;
+  DataTime exposed;
+  double updated_params = 0;
+  Seconds optimizer;
+
+  [[nodiscard]] Seconds total() const { return exposed.gather + exposed.reduce + optimizer; }
+};
+
+inline DataGroups data_groups(int shard_ranks, int all_ranks, int stride, const Grid& grid,
+                              const Setup& setup) {
+  return {.shard = place_group(shard_ranks, stride, grid.job, setup.fabric),
+          .replicas = place_group(std::max(all_ranks / shard_ranks, 1), stride * shard_ranks,
+                                  grid.job, setup.fabric)};
+}
+
+// `compute` is that of one micro-batch on a stage.
+inline Update update_of(const Layout& layout, const Sharding& sharding, Params params,
+                        double layers, Seconds compute, const Schedule& schedule, const Grid& grid,
+                        const Setup& setup) {
+  const ZeroStage& zero = *sharding.zero;
+  Update update;
+  update.dense_groups =
+      data_groups(sharding.dense_ranks, layout.dp * layout.cp, layout.tp, grid, setup);
+  update.dense = data_exchanges(params.dense, layers, update.dense_groups, schedule.micro_batches,
+                                zero, setup);
+  if (params.experts > 0) {
+    update.expert_groups =
+        data_groups(sharding.expert_ranks, layout.expert_dp(), layout.ep * layout.etp, grid, setup);
+    update.experts = data_exchanges(params.experts, layers, update.expert_groups,
+                                    schedule.micro_batches, zero, setup);
+  }
+  update.whole = {.gather = update.dense.gather.total() + update.experts.gather.total(),
+                  .reduce = update.dense.reduce.total() + update.dense.reduce_replicas.total() +
+                            update.experts.reduce.total() + update.experts.reduce_replicas.total()};
+  update.exposed = exposed_data_time(update.whole, compute, schedule, zero, setup);
+  update.updated_params =
+      params.dense * sharding.shares.dense + params.experts * sharding.shares.experts;
+  update.optimizer = optimizer_time(update.updated_params,
+                                    state_memory(params, zero.gradients, sharding.shares), setup);
+  return update;
+}
+
+}  // namespace shardshift::transformer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "cost/transformer/layer_shard.hpp"
+#include "cost/transformer/micro_batch.hpp"
+
+namespace shardshift::transformer {
+
+// A framework that keeps only its own part of a block's input gathers it again for the backward.
+inline double regathers(const MicroBatch& batch, const Setup& setup) {
+  return batch.sequence_parallel && !setup.profile.keeps_gathered_inputs ? 1 : 0;
+}
+
+// Each pass through a sharded block ends in an all-reduce of the stream. Sequence parallelism
+// splits that into an all-gather before the block and a reduce-scatter after it.
+inline Exchange tensor_exchange(double block_passes, double gathers_again, const MicroBatch& batch,
+                                const Setup& setup) {
+  const Bytes stream{half_bytes * batch.tokens * batch.hidden};
+  return batch.sequence_parallel ? ring_pass(2 * block_passes + gathers_again, stream, batch.tensor)
+                                 : all_reduce(block_passes, stream, batch.tensor, setup.fabric);
+}
+
+// Attention is one block, and a dense MLP or shared expert another.
+inline Exchange layer_tensor_exchange(const LayerShard& layer, const MicroBatch& batch,
+                                      const Setup& setup) {
+  const double blocks = 1 + layer.mlp_share;
+  return tensor_exchange(blocks * (batch.forward_passes() + 1), blocks * regathers(batch, setup),
+                         batch, setup);
+}
+
+// Only the split form can be pipelined with its matmul. The second gather always runs beside one.
+inline double tensor_hidden_share(const MicroBatch& batch, const Setup& setup) {
+  const double share = batch.sequence_parallel ? setup.overlap(setup.framework.tensor_overlap) : 0;
+  const double blocking = 2 * (batch.forward_passes() + 1);
+  return 1 - (1 - share) * blocking / (blocking + regathers(batch, setup));
+}
+
+}  // namespace shardshift::transformer

@@ -1,0 +1,48 @@
+#include "cost/transformer/transformer_model.hpp"
+
+#include <utility>
+
+#include "cost/transformer/explain.hpp"
+#include "cost/transformer/step_scorer.hpp"
+
+namespace shardshift {
+
+using namespace transformer;
+
+TransformerModel::TransformerModel(Job job, const Constants& constants, const Slowdowns& slowdowns)
+    : setup_(std::move(job), constants, slowdowns) {}
+
+std::unique_ptr<Scorer> TransformerModel::scorer(const Workload& workload) const {
+  return std::make_unique<StepScorer>(setup_, workload);
+}
+
+Score TransformerModel::timed_score(const Workload& workload, const Layout& layout) const {
+  return StepScorer(setup_, workload).step(layout).score;
+}
+
+Breakdown TransformerModel::explain(const Workload& workload, const Layout& layout) const {
+  const Step step = StepScorer(setup_, workload).step(layout);
+  const Flops useful = model_flops_per_token(setup_.job.model, workload) *
+                       (static_cast<double>(layout.global_batch) * workload.seq);
+  const Flops possible = setup_.job.cluster.accelerator.bf16_peak * step.score.step_time *
+                         (layout.used_gpus() + layout.idle_gpus);
+  return {.score = step.score,
+          .mfu = useful / possible,
+          .time = time_terms(step, setup_),
+          .memory = memory_terms(step),
+          .overhead = overhead_terms(step, setup_),
+          .collectives = collectives_of(step, setup_),
+          .micro_batches = static_cast<int>(step.parts.schedule.micro_batches)};
+}
+
+StateSize TransformerModel::state_size() const {
+  constexpr double adam_bytes = 12;
+  const auto params = static_cast<double>(total_params(setup_.job.model));
+  return {.weights = {half_bytes * params}, .optimizer = {adam_bytes * params}};
+}
+
+Link TransformerModel::in_node_link() const {
+  return {.latency = setup_.fabric.in_node.latency, .bandwidth = setup_.fabric.peer};
+}
+
+}  // namespace shardshift

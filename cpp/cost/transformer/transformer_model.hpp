@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "cost/cost_model.hpp"
+#include "cost/transformer/setup.hpp"
+
+namespace shardshift {
+
+// One training step of a real model, in closed form. docs/transformer-model.md has the formulas.
+class TransformerModel final : public CostModel {
+ public:
+  explicit TransformerModel(
+      Job job, const transformer::Constants& constants = transformer::fitted_constants(),
+      const transformer::Slowdowns& slowdowns = {});
+
+  [[nodiscard]] const Job* job() const override { return &setup_.job; }
+  [[nodiscard]] std::unique_ptr<Scorer> scorer(const Workload& workload) const override;
+  [[nodiscard]] Breakdown explain(const Workload& workload, const Layout& layout) const override;
+
+  [[nodiscard]] Bytes capacity() const override { return setup_.job.cluster.accelerator.memory; }
+  [[nodiscard]] int gpus_per_node() const override { return setup_.fabric.node_gpus; }
+  [[nodiscard]] StateSize state_size() const override;
+  [[nodiscard]] Link in_node_link() const override;
+  [[nodiscard]] Link inter_node_link() const override { return setup_.fabric.inter_node; }
+
+  // As `explain` scores it, without the terms.
+  [[nodiscard]] Score timed_score(const Workload& workload, const Layout& layout) const;
+  [[nodiscard]] const transformer::Setup& setup() const { return setup_; }
+
+ private:
+  transformer::Setup setup_;
+};
+
+}  // namespace shardshift
