@@ -1,7 +1,7 @@
 #include "api/cost_models.hpp"
 
 #include "cost/teaching/teaching_model.hpp"
-#include "domain/input_error.hpp"
+#include "cost/transformer/transformer_model.hpp"
 
 namespace shardshift::api {
 
@@ -9,7 +9,7 @@ std::unique_ptr<CostModel> make_cost_model(const Scenario& scenario) {
   if (scenario.cost_model == CostModelKind::teaching) {
     return std::make_unique<TeachingModel>(scenario.teaching, scenario.job.cluster.gpus_per_node);
   }
-  throw InputError("cost_model", "the transformer model is not built yet");
+  return std::make_unique<TransformerModel>(scenario.job);
 }
 
 }  // namespace shardshift::api

@@ -8,13 +8,14 @@ namespace shardshift {
 
 Training read_training(const Field& field) {
   field.allow_only({"framework", "precision", "batch_tokens", "batch_tolerance", "grad_reduce",
-                    "overlap", "flash_attention", "fused_loss", "routing_imbalance"});
+                    "kernels", "overlap", "flash_attention", "fused_loss", "routing_imbalance"});
   Training training;
   field["framework"].read(training.framework, framework_names);
   field["precision"].read(training.precision, precision_names);
   field["batch_tokens"].read(training.batch_tokens, 1, limits::batch_tokens);
   field["batch_tolerance"].read(training.batch_tolerance, 0, 0.5);
   field["grad_reduce"].read(training.grad_reduce, grad_reduce_names);
+  field["kernels"].read(training.kernels, kernels_names);
   field["overlap"].read(training.overlap);
   field["flash_attention"].read(training.flash_attention);
   field["fused_loss"].read(training.fused_loss);
@@ -29,6 +30,7 @@ Json to_json(const Training& training) {
       {"batch_tokens", training.batch_tokens},
       {"batch_tolerance", training.batch_tolerance},
       {"grad_reduce", grad_reduce_names[std::to_underlying(training.grad_reduce)]},
+      {"kernels", kernels_names[std::to_underlying(training.kernels)]},
       {"overlap", training.overlap},
       {"flash_attention", training.flash_attention},
       {"fused_loss", training.fused_loss},

@@ -22,17 +22,19 @@ Score TransformerModel::timed_score(const Workload& workload, const Layout& layo
 
 Breakdown TransformerModel::explain(const Workload& workload, const Layout& layout) const {
   const Step step = StepScorer(setup_, workload).step(layout);
-  const Flops useful = model_flops_per_token(setup_.job.model, workload) *
-                       (static_cast<double>(layout.global_batch) * workload.seq);
-  const Flops possible = setup_.job.cluster.accelerator.bf16_peak * step.score.step_time *
-                         (layout.used_gpus() + layout.idle_gpus);
+  const double tokens = static_cast<double>(layout.global_batch) * workload.seq;
   return {.score = step.score,
-          .mfu = useful / possible,
+          .mfu = mfu(workload, tokens / step.score.step_time.value),
           .time = time_terms(step, setup_),
           .memory = memory_terms(step),
           .overhead = overhead_terms(step, setup_),
           .collectives = collectives_of(step, setup_),
           .micro_batches = static_cast<int>(step.parts.schedule.micro_batches)};
+}
+
+std::optional<double> TransformerModel::mfu(const Workload& workload, double tokens_per_s) const {
+  const Flops possible = setup_.job.cluster.accelerator.bf16_peak * Seconds{1} * workload.gpus;
+  return model_flops_per_token(setup_.job.model, workload) * tokens_per_s / possible;
 }
 
 StateSize TransformerModel::state_size() const {

@@ -18,6 +18,8 @@ class TransformerModel final : public CostModel {
   [[nodiscard]] std::unique_ptr<Scorer> scorer(const Workload& workload) const override;
   [[nodiscard]] Breakdown explain(const Workload& workload, const Layout& layout) const override;
 
+  [[nodiscard]] std::optional<double> mfu(const Workload& workload,
+                                          double tokens_per_s) const override;
   [[nodiscard]] Bytes capacity() const override { return setup_.job.cluster.accelerator.memory; }
   [[nodiscard]] int gpus_per_node() const override { return setup_.fabric.node_gpus; }
   [[nodiscard]] StateSize state_size() const override;

@@ -36,6 +36,8 @@ export interface Training<N = Amount> {
   batch_tokens?: N;
   batch_tolerance?: N;
   grad_reduce?: 'default' | 'bf16' | 'fp32';
+  /** `legacy`: those of 2023 and before, with the first FlashAttention or none. */
+  kernels?: 'current' | 'legacy';
   overlap?: boolean;
   flash_attention?: boolean;
   fused_loss?: boolean;
