@@ -80,6 +80,18 @@ const controls = {
     scale: 0.01,
     range: { min: 0, max: 30, step: 1 },
   }),
+  outage_nodes: () => ({
+    path: 'workload.failures.events[0].nodes',
+    label: 'Nodes lost',
+    range: { min: 1, max: 7, step: 1 },
+  }),
+  outage_hours: () => ({
+    path: 'workload.failures.events[0].down_seconds',
+    label: 'Away for',
+    unit: 'h',
+    scale: 3600,
+    range: { min: 0.25, max: 4, step: 0.25 },
+  }),
   model: ({ catalog, report }) => ({
     path: 'model',
     label: 'Model',

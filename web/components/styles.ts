@@ -22,6 +22,8 @@ export const baseStyles = css`
   .row { display: flex; flex-wrap: wrap; gap: 8px 16px; align-items: center; }
   .fields { display: grid; gap: 16px 28px; align-items: start;
     grid-template-columns: repeat(auto-fill, minmax(min(100%, 200px), 1fr)); }
+  .sides { display: grid; gap: 20px 36px; align-items: start;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
   .tag { padding: 1px 6px; border-radius: 3px; color: var(--ss-muted); background: var(--ss-wash);
     font: 500 12px/1.4 var(--ss-sans); white-space: nowrap; }
   .tag.good { color: var(--ss-good); }

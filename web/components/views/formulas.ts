@@ -37,8 +37,6 @@ export default class FormulasView extends View {
     View.styles,
     layoutStyles,
     css`
-      .sides { display: grid; gap: 20px 36px; align-items: start;
-        grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
       details { border-top: 1px solid var(--ss-rule); }
       summary, .total { display: flex; gap: 8px; margin: 0; padding: 7px 0; }
       summary::before { width: 10px; color: var(--ss-muted); content: '+' / ''; }

@@ -4,7 +4,19 @@ import type { View } from '../view.ts';
 
 /** Every name that the `view` attribute takes. Each is fetched only when it is shown. */
 const views: Record<string, () => Promise<{ default: new () => View }>> = {
-  // One view to a line.
+  breakdown: () => import('./breakdown.ts'),
+  caveats: () => import('./caveats.ts'),
+  compare: () => import('./compare.ts'),
+  controls: () => import('./controls.ts'),
+  editor: () => import('./editor.ts'),
+  explorer: () => import('./explorer.ts'),
+  formulas: () => import('./formulas.ts'),
+  layouts: () => import('./layouts.ts'),
+  story: () => import('./story.ts'),
+  table: () => import('./table.ts'),
+  verdict: () => import('./verdict.ts'),
+  why: () => import('./why.ts'),
+  worth: () => import('./worth.ts'),
   throughput: () => import('./throughput.ts'),
   morph: () => import('./morph.ts'),
 };

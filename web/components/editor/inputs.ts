@@ -1,0 +1,58 @@
+import { html, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import '../choice-field.ts';
+import type { Option } from '../choice-field.ts';
+import '../number-field.ts';
+import { valueAt } from '../paths.ts';
+import type { Store } from '../store.ts';
+
+export interface NumberOptions {
+  unit?: string;
+  hint?: string;
+  scale?: number;
+  placeholder?: string;
+  compact?: boolean;
+}
+
+export const PERCENT: NumberOptions = { unit: '%', scale: 0.01 };
+export const SECONDS: NumberOptions = { unit: 's' };
+
+/** The editor's fields, bound to one store. */
+export class Inputs {
+  readonly store: Store;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  number(path: string, label: unknown, options: NumberOptions = {}): TemplateResult {
+    return html`<ss-number .store=${this.store} path=${path} .label=${label} .unit=${options.unit}
+      .hint=${options.hint} .scale=${options.scale} .placeholder=${options.placeholder}
+      ?compact=${options.compact}></ss-number>`;
+  }
+
+  choice(path: string, label: unknown, options: Option[] | Record<string, string>, other?: string): TemplateResult {
+    const list = Array.isArray(options) ? options : Object.entries(options).map(([value, label]) => ({ value, label }));
+    return html`<ss-choice .store=${this.store} path=${path} .label=${label} .options=${list}
+      .other=${other}></ss-choice>`;
+  }
+
+  /** `usual` is what the engine takes a missing flag for, where it does not write it back. */
+  flag(path: string, label: unknown, usual = false): TemplateResult {
+    return this.checkbox(label, Boolean(this.store.get(path) ?? usual), (on) => this.store.set(path, on));
+  }
+
+  /** Turns a whole optional section on, with `initial` as its content, or off. */
+  section(path: string, label: unknown, initial: object): TemplateResult {
+    return this.checkbox(label, this.has(path), (on) => this.store.set(path, on ? initial : undefined));
+  }
+
+  has(path: string): boolean {
+    return valueAt(this.store.scenario, path) !== undefined;
+  }
+
+  private checkbox(label: unknown, checked: boolean, change: (on: boolean) => void): TemplateResult {
+    return html`<label class="check full"><input type="checkbox" .checked=${live(checked)}
+      @change=${({ target }: Event) => change((target as HTMLInputElement).checked)}>${label}</label>`;
+  }
+}

@@ -1,0 +1,96 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { formatCount, formatInteger } from '../../charts/format.ts';
+import type { GroupedShape, LayerGroup } from '../../engine/types/model.ts';
+import { control } from '../controls.ts';
+import type { Report } from '../store.ts';
+import { type Inputs, PERCENT, SECONDS } from './inputs.ts';
+
+function groupFields(inputs: Inputs, group: LayerGroup, index: number, groups: LayerGroup[]): TemplateResult {
+  const at = `model.groups[${index}]`;
+  const none = { placeholder: 'none' };
+  return html`
+    ${groups.length > 1 ? html`<h4 class="full">Group ${index + 1}: ${formatCount(group.count, 'layer')}</h4>` : nothing}
+    ${inputs.number(`${at}.count`, 'Layers')}
+    ${inputs.number(`${at}.mlp.ffn`, group.mlp.experts ? 'Width of an expert' : 'MLP width')}
+    ${inputs.number(`${at}.attention.heads`, 'Attention heads')}
+    ${inputs.number(`${at}.attention.kv_heads`, 'Key-value heads')}
+    ${inputs.number(`${at}.attention.head_dim`, 'Head size')}
+    ${inputs.number(`${at}.attention.window`, 'Sliding window', none)}
+    ${inputs.number(`${at}.mlp.experts`, 'Experts', none)}
+    ${inputs.number(`${at}.mlp.top_k`, 'Experts for a token', none)}
+    ${inputs.flag(`${at}.mlp.gated`, 'Gated MLP', true)}`;
+}
+
+export function modelForm(inputs: Inputs, { resolved: { model } }: Report): TemplateResult {
+  const { groups } = model.shape as GroupedShape;
+  const active = model.active_params < model.total_params ? `, ${formatInteger(model.active_params)} active` : '';
+  return html`
+    <div class="full">${control(inputs.store, { name: 'model' })}</div>
+    <p class="note full">${formatInteger(model.total_params)} parameters${active}.</p>
+    <details class="full inner">
+      <summary>Edit its shape</summary>
+      <div class="form">
+        ${inputs.number('model.hidden', 'Hidden size')} ${inputs.number('model.vocab', 'Vocabulary')}
+        ${inputs.flag('model.tied_embeddings', 'Tied embeddings')}
+        ${groups.map((group, index) => groupFields(inputs, group, index, groups))}
+      </div>
+    </details>`;
+}
+
+function acceleratorFields(inputs: Inputs): TemplateResult {
+  const at = 'cluster.accelerator';
+  return html`<details class="full inner">
+    <summary>Enter your own accelerator</summary>
+    <div class="form">
+      ${inputs.number(`${at}.bf16_tflops`, 'Dense BF16', { unit: 'TFLOP/s' })}
+      ${inputs.number(`${at}.fp8_tflops`, 'Dense FP8', { unit: 'TFLOP/s' })}
+      ${inputs.number(`${at}.best_matmul_tflops`, 'Best matmul', { unit: 'TFLOP/s' })}
+      ${inputs.number(`${at}.memory_gib`, 'Memory', { unit: 'GiB' })}
+      ${inputs.number(`${at}.memory_tb_per_s`, 'Memory speed', { unit: 'TB/s' })}
+      ${inputs.number(`${at}.in_node_gb_per_s`, 'In-node link, one way', { unit: 'GB/s' })}
+      ${inputs.number(`${at}.peer_gb_per_s`, 'To one peer', { unit: 'GB/s' })}
+      <p class="note full">It keeps the efficiencies of the preset that you start from.</p>
+    </div>
+  </details>`;
+}
+
+export function clusterForm(inputs: Inputs, { plan }: Report): TemplateResult {
+  const size = html`${inputs.number('cluster.gpus', 'GPUs')} ${inputs.number('cluster.gpus_per_node', 'GPUs in a node')}`;
+  if (plan.cost_model === 'teaching') return size;
+  const network = 'cluster.inter_node_gbit_per_gpu';
+  const networks = inputs.store.catalog.networks.map(({ label, gbit_per_gpu }) => ({ value: gbit_per_gpu, label }));
+  return html`
+    <div class="full">${control(inputs.store, { name: 'accelerator' })}</div>
+    ${size} ${inputs.choice(network, 'Network', networks)}
+    ${inputs.number(network, 'Its speed for each GPU', { unit: 'Gbit/s' })}
+    ${acceleratorFields(inputs)}`;
+}
+
+export function trainingForm(inputs: Inputs, { resolved: { model } }: Report): TemplateResult {
+  const { store } = inputs;
+  return html`
+    ${control(store, { name: 'framework' })} ${control(store, { name: 'precision' })}
+    ${inputs.number('training.batch_tokens', 'Batch', { unit: 'tokens' })}
+    ${inputs.number('training.batch_tolerance', 'May differ by', PERCENT)}
+    ${inputs.choice('training.grad_reduce', 'Gradients reduced in', { default: 'The framework’s own', bf16: 'BF16', fp32: 'FP32' })}
+    ${model.active_params < model.total_params ? inputs.number('training.routing_imbalance', 'Routing imbalance') : nothing}
+    ${inputs.flag('training.overlap', 'Overlap communication with compute')}
+    ${inputs.flag('training.flash_attention', 'Flash attention')}
+    ${inputs.flag('training.fused_loss', 'Fused loss')}
+    <p class="note full">This is full training with Adam. LoRA and offload are not modelled.</p>`;
+}
+
+export function teachingForm(inputs: Inputs): TemplateResult {
+  const [megabytes, gigabytes] = [{ unit: 'MB', scale: 1e6 }, { unit: 'GB', scale: 1e9 }];
+  const speed = { unit: 'GB/s', scale: 1e9 };
+  return html`
+    ${inputs.number('teaching.capacity_bytes', 'Memory of a GPU', gigabytes)}
+    ${inputs.number('teaching.state_bytes', 'Weights and optimizer', gigabytes)}
+    ${inputs.number('teaching.activation_bytes_per_token', 'Activations of a token', megabytes)}
+    ${inputs.number('teaching.work_seconds', 'Work in a step', SECONDS)}
+    ${inputs.number('teaching.micro_batches', 'Micro-batches')}
+    ${inputs.number('teaching.tensor_bytes_per_token', 'Tensor traffic of a token', { unit: 'B' })}
+    ${inputs.number('teaching.in_node_bytes_per_s', 'Link inside a node', speed)}
+    ${inputs.number('teaching.inter_node_bytes_per_s', 'Link between nodes', speed)}
+    ${inputs.number('teaching.gradient_seconds', 'Gradient all-reduce', { unit: 'ms', scale: 1e-3 })}`;
+}

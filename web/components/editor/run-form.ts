@@ -1,0 +1,101 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Outage, SwitchMethod } from '../../engine/types/control.ts';
+import type { Axis } from '../../engine/types/layout.ts';
+import type { Report } from '../store.ts';
+import { type Inputs, PERCENT, SECONDS } from './inputs.ts';
+import './text-field.ts';
+
+const METHODS = [
+  { value: 'restart', label: 'Restart from a checkpoint' },
+  { value: 'reshard', label: 'Reshard in place (needs a runtime that can)' },
+  { value: 'fixed', label: 'A fixed cost' },
+];
+
+const LIMITED_AXES: [Axis, string][] = [
+  ['dp', 'Data (dp)'],
+  ['tp', 'Tensor (tp)'],
+  ['pp', 'Pipeline (pp)'],
+  ['cp', 'Context (cp)'],
+  ['ep', 'Expert (ep)'],
+  ['vpp', 'Interleaving (vpp)'],
+  ['zero', 'ZeRO stage'],
+  ['shard_group', 'Shard group'],
+  ['micro_batch', 'Micro-batch'],
+  ['recompute', 'Recompute'],
+];
+
+function methodFields(inputs: Inputs, method: SwitchMethod): TemplateResult {
+  if (method === 'fixed') return inputs.number('switch.seconds', 'Cost of a switch', SECONDS);
+  if (method === 'reshard') return inputs.number('switch.regroup_seconds', 'Regrouping', SECONDS);
+  return html`${inputs.number('switch.startup_seconds', 'Start-up', SECONDS)}
+    ${inputs.number('switch.storage_gb_per_s', 'Checkpoint storage', { unit: 'GB/s' })}
+    ${inputs.number('switch.resharded_load_factor', 'Resharded load is slower by', { unit: '×' })}`;
+}
+
+export function switchForm(inputs: Inputs, { plan }: Report): TemplateResult {
+  const { store } = inputs;
+  const choose = ({ detail }: CustomEvent): void => store.patch({ switch: { method: detail, seconds: null } });
+  return html`
+    <ss-choice class="full" label="How a switch is made" .options=${METHODS} .value=${plan.switch_method}
+      hint="No switch has been measured: these defaults are assumptions." @change=${choose}></ss-choice>
+    ${methodFields(inputs, plan.switch_method)}
+    <ss-text class="full" .store=${store} path="baseline" label="Compare against your own layout"
+      placeholder="dp=8,tp=8" hint="It stands in for static-robust."></ss-text>
+    <h4 class="full">Controllers that decide as they go</h4>
+    ${inputs.number('controller.noise', 'Measurement noise', PERCENT)}
+    ${inputs.number('controller.seed', 'Its seed')}
+    ${inputs.number('controller.threshold', 'Hysteresis threshold', PERCENT)}
+    ${inputs.number('controller.dwell_seconds', 'Hysteresis dwell', SECONDS)}
+    ${inputs.number('controller.interval_seconds', 'Decides every', { ...SECONDS, placeholder: 'automatic' })}`;
+}
+
+function failureFields(inputs: Inputs): TemplateResult {
+  const at = 'workload.failures';
+  const events = (inputs.store.get(`${at}.events`) ?? []) as Outage[];
+  const setEvents = (changed: Outage[]): void => inputs.store.set(`${at}.events`, changed);
+  const outage = (event: Outage, index: number): TemplateResult => html`
+    ${inputs.number(`${at}.events[${index}].at_seconds`, `Outage ${index + 1} starts at`, SECONDS)}
+    ${inputs.number(`${at}.events[${index}].nodes`, 'Nodes lost')}
+    ${inputs.number(`${at}.events[${index}].down_seconds`, 'Back after', { ...SECONDS, placeholder: 'never' })}
+    <button class="link" @click=${() => setEvents(events.filter((other) => other !== event))}
+      >Remove outage ${index + 1}</button>`;
+  return html`
+    ${inputs.number(`${at}.per_node_day`, 'Failures of a node a day')}
+    ${inputs.number(`${at}.repair_seconds`, 'Mean repair time', SECONDS)}
+    ${inputs.number(`${at}.checkpoint_seconds`, 'Checkpoint every', SECONDS)}
+    <button class="link" @click=${() => setEvents([...events, { at_seconds: 3600 * (events.length + 1) }])}
+      >Add an outage</button>
+    ${events.map(outage)}`;
+}
+
+function lengthFields(inputs: Inputs): TemplateResult {
+  const at = 'workload.lengths';
+  if (inputs.has(`${at}.trace`)) return html`<p class="note full">They come from your trace.</p>`;
+  return html`
+    ${inputs.number(`${at}.median`, 'Median length')} ${inputs.number(`${at}.longest`, 'Longest')}
+    ${inputs.number(`${at}.sigma`, 'Spread (log-normal σ)')} ${inputs.number(`${at}.steps`, 'Steps')}
+    ${inputs.number(`${at}.run_steps`, 'A length holds for', { unit: 'steps' })}`;
+}
+
+export function workloadForm(inputs: Inputs): TemplateResult {
+  const ramp = 'workload.batch_ramp';
+  return html`
+    ${inputs.section(ramp, 'The batch ramps up', { from_tokens: 2 ** 20 })}
+    ${
+      inputs.has(ramp)
+        ? html`${inputs.number(`${ramp}.from_tokens`, 'From', { unit: 'tokens' })}
+            ${inputs.number(`${ramp}.share`, 'Over the first', PERCENT)} ${inputs.number(`${ramp}.stages`, 'Stages')}`
+        : nothing
+    }
+    ${inputs.section('workload.lengths', 'Lengths vary by step', { median: 4096 })}
+    ${inputs.has('workload.lengths') ? lengthFields(inputs) : nothing}
+    ${inputs.section('workload.failures', 'Nodes fail', { per_node_day: 0.01 })}
+    ${inputs.has('workload.failures') ? failureFields(inputs) : nothing}
+    ${inputs.has('workload') ? inputs.number('workload.seed', 'Seed of the draws') : nothing}`;
+}
+
+export function searchForm({ store }: Inputs, { plan }: Report): TemplateResult {
+  const axes = plan.cost_model === 'teaching' ? LIMITED_AXES.slice(0, 3) : LIMITED_AXES;
+  return html`<p class="note full">List the values that an axis may take, such as 1, 2, 4.</p>
+    ${axes.map(([axis, label]) => html`<ss-text list .store=${store} path="search.${axis}" label=${label} placeholder="any"></ss-text>`)}`;
+}

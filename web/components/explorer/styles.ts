@@ -1,0 +1,61 @@
+import { css } from 'lit';
+
+export const explorerStyles = css`
+  .article { width: min(100% - 2 * clamp(16px, 4vw, 40px), 1120px); margin: 0 auto;
+    padding-bottom: 40px; container-type: inline-size; }
+  .lead { max-width: none; margin: 0 0 22px; padding-bottom: 16px; color: var(--ss-muted);
+    border-bottom: 1px solid var(--ss-rule); font-size: 17px; line-height: 1.45; }
+  .charts { margin: 22px 0 16px; }
+  .charts > :not([data-drawn]) { min-height: 340px; }
+  .caveats { margin-top: 20px; gap: 0 36px; }
+  .caveats b { color: var(--ss-ink); font-weight: 600; }
+
+  .doors { margin-top: 36px; padding: 28px 0 32px; border-top: 1px solid var(--ss-rule); }
+  .doors h2 { margin: 0 0 4px; font: 400 22px/1.3 var(--ss-serif); }
+  .doors .prose { font-size: 17px; }
+  .doors ss-mount { min-height: 0; }
+  .tour { margin-bottom: 40px; scroll-margin-top: 16px; }
+
+  nav { position: sticky; top: 0; z-index: 3; display: flex; flex-wrap: wrap; gap: 0 16px;
+    align-items: center; padding: 6px 0; border-block: 1px solid var(--ss-rule);
+    background: var(--ss-paper); }
+  nav .links { display: flex; flex: 1 1 auto; gap: clamp(12px, 3vw, 28px); }
+  nav button.link { min-height: 32px; color: var(--ss-muted); white-space: nowrap; }
+  nav button.link[aria-current='true'] { color: var(--ss-ink); text-shadow: 0 0 0.6px; }
+  nav .tools { display: flex; gap: 8px; }
+  ss-question { margin-top: 56px; scroll-margin-top: 72px; }
+  ss-question + ss-question { margin-top: 72px; }
+  footer { display: flex; flex-wrap: wrap; gap: 8px 24px; align-items: center;
+    justify-content: space-between; margin-top: 72px; padding-top: 16px;
+    border-top: 1px solid var(--ss-rule); color: var(--ss-muted); font-size: 13px; }
+
+  .status { position: fixed; z-index: 5; bottom: 16px; left: 16px; max-width: min(100vw - 32px, 560px); }
+  .status p { margin: 0; padding: 10px 14px; border: 1px solid var(--ss-rule);
+    border-left: 3px solid var(--ss-bad); border-radius: 4px; background: var(--ss-paper);
+    box-shadow: 0 4px 18px #0003; }
+  .status .working { border-left-color: var(--ss-accent); animation: linger 0.7s step-end; }
+  @keyframes linger { from { visibility: hidden; } }
+
+  aside { position: fixed; z-index: 4; inset: auto 0 0; height: 56dvh; padding: 0 16px;
+    overflow-y: auto; overscroll-behavior: contain; border-top: 1px solid var(--ss-faint);
+    background: var(--ss-paper); box-shadow: 0 -6px 24px #0002; scroll-padding-top: 56px; }
+  aside .row { position: sticky; top: 0; z-index: 1; justify-content: space-between;
+    padding: 14px 0 12px; background: var(--ss-paper); }
+  aside h2 { margin: 0; font: 400 20px/1.3 var(--ss-serif); outline: none !important; }
+
+  @container (width < 640px) {
+    nav .links { flex-basis: 100%; justify-content: space-between; }
+    nav .tools { display: none; }
+    .lead { margin-bottom: 14px; padding-bottom: 12px; font-size: 16px; }
+  }
+  @media (width < 900px) {
+    .editing { padding-bottom: 56dvh; }
+    .editing .status { top: 8px; bottom: auto; }
+  }
+  @media (width >= 900px) {
+    .editing { padding-right: 380px; }
+    aside { inset: 0 0 0 auto; width: 380px; height: auto; padding: 0 22px; border-top: 0;
+      border-left: 1px solid var(--ss-rule); box-shadow: none; }
+  }
+  @media print { nav, aside, .doors { display: none; } }
+`;

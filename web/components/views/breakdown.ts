@@ -1,0 +1,43 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { ExplainReport } from '../../engine/types/explain.ts';
+import { sameLayout } from '../layout-columns.ts';
+import { termCharts } from '../term-charts.ts';
+import { View } from '../view.ts';
+import { glossed, layoutStyles, layoutWords } from '../words.ts';
+
+/** The chosen layout: why it wins or loses, and its time and memory by term. */
+export default class BreakdownView extends View {
+  private readonly explained = this.ask('explain', () => ({ ...this.workload, layout: this.layout, matrix: false }));
+
+  static override styles = [
+    View.styles,
+    layoutStyles,
+    css`
+      .row { margin-bottom: 6px; }
+      h3 { margin: 0; }
+      .prose { font-size: 17px; }
+    `,
+  ];
+
+  private pinButton({ layout }: ExplainReport): TemplateResult | typeof nothing {
+    if (!layout) return nothing;
+    const { pins = [] } = this.store.view;
+    const others = pins.filter((pin) => !sameLayout(pin, layout));
+    const pinned = others.length < pins.length;
+    const toggle = (): void => this.store.setView({ pins: pinned ? others : [...others.slice(-1), layout] });
+    return html`<button aria-pressed=${pinned} @click=${toggle}>Pin to compare</button>`;
+  }
+
+  protected draw(): TemplateResult {
+    const { store } = this;
+    return html`
+      ${this.explained.show(
+        (explained) => html`
+          <div class="row"><h3>${layoutWords(explained)}</h3>${this.pinButton(explained)}</div>
+          <p class="prose" aria-live=${store.view.layout ? 'polite' : 'off'}>${glossed(explained.why)}</p>
+          ${termCharts(explained, this.theme)}`,
+      )}
+      <button class="link" ?hidden=${!store.view.layout} @click=${() => store.setView({ layout: undefined })}
+        >Back to the plan’s layout</button>`;
+  }
+}

@@ -1,0 +1,60 @@
+import { css, html, type TemplateResult } from 'lit';
+import { formatLength } from '../../charts/format.ts';
+import type { CompareReport, CompareRequest } from '../../engine/types/explain.ts';
+import type { LayoutRequest } from '../../engine/types/layout.ts';
+import { sameLayout } from '../layout-columns.ts';
+import type { Report } from '../store.ts';
+import { termCharts } from '../term-charts.ts';
+import { View } from '../view.ts';
+import { glossed } from '../words.ts';
+
+/** A pin outlives a change of phase, so its batch is left to follow the length. */
+function unbatched(pin: LayoutRequest): LayoutRequest {
+  return typeof pin === 'string' ? pin : { ...pin, global_batch: undefined };
+}
+
+/** Two layouts term by term: the pinned ones, made up to two from the best at this phase. */
+export default class CompareView extends View {
+  private readonly leaders = this.ask('layouts', () =>
+    this.pins.length < 2 ? { ...this.workload, limit: 2 } : undefined,
+  );
+  private readonly compared = this.ask('compare', () => this.request);
+
+  static override styles = [View.styles, css`.prose { font-size: 17px; }`];
+
+  private get pins(): LayoutRequest[] {
+    const { pins } = this.store.view;
+    return Array.isArray(pins) ? pins : [];
+  }
+
+  private get request(): CompareRequest | undefined {
+    const { pins, leaders } = this;
+    const rivals = (leaders.result?.rows ?? [])
+      .map((row) => row.layout)
+      .filter((layout) => !pins.some((pin) => sameLayout(pin, layout)));
+    const [first, second] = [...rivals.slice(0, Math.max(0, 2 - pins.length)), ...pins.map(unbatched)];
+    // Until the leaders answer, they are those of the workload before.
+    if (pins.length < 2 && leaders.pending) return this.lastRequest;
+    this.lastRequest = first && second ? { ...this.workload, layouts: [first, second] } : undefined;
+    return this.lastRequest;
+  }
+  private lastRequest: CompareRequest | undefined;
+
+  private comparison(compared: CompareReport): TemplateResult {
+    return html`<p class="prose">${glossed(compared.why)}</p>${termCharts(compared, this.theme)}`;
+  }
+
+  protected draw({ plan }: Report): TemplateResult {
+    const pair = ['The two fastest layouts', 'The fastest layout and your pin', 'Your two pins'];
+    return html`
+      <p class="note">
+        ${pair[Math.min(this.pins.length, 2)]} at ${formatLength(plan.phases[this.phase]?.seq)} tokens.
+        ${
+          this.pins.length > 0
+            ? html`<button class="link" @click=${() => this.store.setView({ pins: undefined })}>Clear the pins</button>`
+            : 'To compare others, choose them in the table of layouts and pin them.'
+        }
+      </p>
+      ${this.compared.show((compared) => this.comparison(compared))}`;
+  }
+}

@@ -1,0 +1,91 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { Inputs } from '../editor/inputs.ts';
+import { clusterForm, modelForm, teachingForm, trainingForm } from '../editor/job-form.ts';
+import '../editor/json-field.ts';
+import { phasesForm } from '../editor/phases-form.ts';
+import { searchForm, switchForm, workloadForm } from '../editor/run-form.ts';
+import { isWithin } from '../paths.ts';
+import type { Change, Report } from '../store.ts';
+import { View } from '../view.ts';
+
+interface Part {
+  title: string;
+  /** The scenario's fields that it edits, so that a complaint about one opens it. */
+  paths: string[];
+  form(inputs: Inputs, report: Report): TemplateResult;
+  only?: 'teaching' | 'transformer';
+}
+
+const PARTS: Part[] = [
+  { title: 'Model', paths: ['model'], form: modelForm, only: 'transformer' },
+  { title: 'Cluster', paths: ['cluster'], form: clusterForm },
+  { title: 'Phases', paths: ['phases'], form: phasesForm },
+  { title: 'Training', paths: ['training'], form: trainingForm, only: 'transformer' },
+  { title: 'The teaching model’s constants', paths: ['teaching'], form: teachingForm, only: 'teaching' },
+  { title: 'Switching', paths: ['switch', 'controller', 'baseline'], form: switchForm },
+  { title: 'What else moves', paths: ['workload'], form: workloadForm },
+  { title: 'Limit the search', paths: ['search'], form: searchForm },
+  {
+    title: 'As JSON',
+    paths: [],
+    form: ({ store }) => html`<ss-json class="full" compact label="The scenario as JSON" .store=${store}></ss-json>`,
+  },
+];
+
+const COST_MODELS = {
+  transformer: 'Transformer: predicts real runs',
+  teaching: 'Teaching: four terms, for a pencil',
+};
+
+/** Every field of the scenario. A part that is closed is not drawn. */
+export default class EditorView extends View {
+  private readonly opened = new Set(['Model', 'Cluster', 'Phases', 'Training']);
+
+  static override styles = [
+    View.styles,
+    css`
+      .form { display: grid; gap: 10px 14px; align-items: start; padding-bottom: 14px;
+        grid-template-columns: repeat(auto-fill, minmax(140px, 1fr)); }
+      .full { grid-column: 1 / -1; margin-block: 0; }
+      .part { border-top: 1px solid var(--ss-rule); }
+      .part > summary { padding: 10px 0; font-weight: 600; }
+      .inner > summary { color: var(--ss-accent); font-size: 13px; }
+      .inner > .form { padding: 6px 0 4px; }
+      h4 { padding-top: 4px; font-size: 13px; }
+      .check { display: flex; gap: 8px; align-items: center; min-height: 24px; }
+      .check input { width: 16px; height: 16px; margin: 0; }
+      .form > button.link { align-self: end; min-height: 32px; }
+      .phase { display: grid; gap: 8px; align-items: baseline; margin-bottom: -4px;
+        grid-template-columns: 16px minmax(0, 1fr) minmax(0, 1fr) 32px; color: var(--ss-muted); }
+      .phase button { padding: 0; border: 0; font-size: 18px; }
+    `,
+  ];
+
+  /** The form's own outline follows what is written, whether or not it has an answer. */
+  protected override follow(change: Change): void {
+    super.follow(change);
+    if (change.kind === 'edit' || change.kind === 'scenario') this.requestUpdate();
+  }
+
+  private part({ title, paths, form }: Part, report: Report): TemplateResult {
+    const field = this.store.problem?.field ?? '';
+    if (paths.some((path) => isWithin(field, path))) this.opened.add(title);
+    const open = this.opened.has(title);
+    const toggle = ({ target }: Event): void => {
+      if ((target as HTMLDetailsElement).open) this.opened.add(title);
+      else this.opened.delete(title);
+      this.requestUpdate();
+    };
+    return html`<details class="part" ?open=${open} @toggle=${toggle}>
+      <summary>${title}</summary>
+      ${open ? html`<div class="form">${form(new Inputs(this.store), report)}</div>` : nothing}
+    </details>`;
+  }
+
+  protected draw(report: Report): TemplateResult {
+    const { cost_model } = report.plan;
+    return html`
+      <div class="form"><div class="full">${new Inputs(this.store).choice('cost_model', 'Cost model', COST_MODELS)}</div></div>
+      ${PARTS.map((part) => ((part.only ?? cost_model) === cost_model ? this.part(part, report) : nothing))}`;
+  }
+}

@@ -1,0 +1,152 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import '../choice-field.ts';
+import { phaseChoice } from '../controls.ts';
+import { define } from '../define.ts';
+import { masthead, mastheadStyles } from '../explorer/masthead.ts';
+import '../explorer/question.ts';
+import type { QuestionSection } from '../explorer/question.ts';
+import { QUESTIONS } from '../explorer/questions.ts';
+import { status } from '../explorer/status.ts';
+import { explorerStyles } from '../explorer/styles.ts';
+import { mount } from '../mount.ts';
+import type { Change, Report } from '../store.ts';
+import { term } from '../term.ts';
+import { View } from '../view.ts';
+import { layoutStyles } from '../words.ts';
+import ControlsView from './controls.ts';
+import MorphView from './morph.ts';
+import ThroughputView from './throughput.ts';
+import VerdictView from './verdict.ts';
+
+// The first screen comes with the explorer's own code, so that it appears whole.
+define('ss-verdict-view', VerdictView);
+define('ss-throughput-view', ThroughputView);
+define('ss-morph-view', MorphView);
+define('ss-controls-view', ControlsView);
+
+const lead = html`<p class="prose lead">A large model trains on many GPUs at once, split by
+  <span class="dp">${term('dp', 'data')}</span>, by <span class="tp">${term('tp', 'tensor')}</span>, by
+  <span class="pp">${term('pp', 'pipeline stage')}</span> or by <span class="cp">${term('cp', 'context')}</span>.
+  The best split moves as its ${term('seq', 'sequences')} get longer.</p>`;
+
+const teachingCaveats = html`<div class="sides caveats">
+  <p class="note"><b>Real gains are smaller.</b> In the teaching model a step costs the same whatever
+    it holds, so speed simply follows the number of model copies. Real training fixes the tokens in a
+    step, and keeps the GPUs busy under any layout.</p>
+  <p class="note"><b>Real pipelines save less memory.</b> The teaching model divides activations among
+    the stages, but a real first stage holds several micro-batches at once. Real long-context jobs cut
+    up the sequence instead.</p>
+</div>`;
+
+/** The whole page: the answer first, and then the reader's questions in turn. */
+export default class ExplorerView extends View {
+  static override styles = [View.styles, layoutStyles, mastheadStyles, explorerStyles];
+
+  private editing = false;
+  private opener: HTMLElement | undefined;
+  private reading: Element | undefined;
+  private readonly readingLine = new IntersectionObserver(
+    (entries) => {
+      this.reading = entries.findLast((entry) => entry.isIntersecting)?.target ?? this.reading;
+      this.requestUpdate();
+    },
+    { rootMargin: '-30% 0px -69%' },
+  );
+
+  private get sections(): QuestionSection[] {
+    return [...this.renderRoot.querySelectorAll<QuestionSection>('ss-question')];
+  }
+
+  protected override follow(change: Change): void {
+    if (change.kind !== 'settled') this.requestUpdate();
+  }
+
+  protected override firstUpdated(): void {
+    for (const section of this.sections) this.readingLine.observe(section);
+    if (!this.store.ownsPage) return;
+    // A link that names a chart or a step of the tour opens at it.
+    const named = this.sections.find((section) => section.named) ?? this.renderRoot.querySelector('.tour');
+    requestAnimationFrame(() => named?.scrollIntoView());
+  }
+
+  private async edit(editing: boolean, opener = this.opener): Promise<void> {
+    this.editing = editing;
+    this.opener = opener;
+    this.requestUpdate();
+    await this.updateComplete;
+    (editing ? this.renderRoot.querySelector<HTMLElement>('aside h2') : opener)?.focus({ preventScroll: true });
+  }
+
+  private editButton(label: string, style = ''): TemplateResult {
+    return html`<button class=${style} aria-expanded=${this.editing}
+      @click=${({ currentTarget }: Event) => this.edit(!this.editing, currentTarget as HTMLElement)}>${label}</button>`;
+  }
+
+  private editor(): TemplateResult {
+    return html`<aside aria-labelledby="editor-title"
+      @keydown=${({ key }: KeyboardEvent) => key === 'Escape' && this.edit(false)}>
+      <div class="row"><h2 id="editor-title" tabindex="-1">The scenario</h2>
+        <button @click=${() => this.edit(false)}>Done</button></div>
+      ${mount('editor', this.store)}
+    </aside>`;
+  }
+
+  private async startTour(): Promise<void> {
+    this.store.setView({ step: this.store.view.step ?? 1 });
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>('.tour')?.focus({ preventScroll: true });
+    this.renderRoot.querySelector('.tour')?.scrollIntoView();
+  }
+
+  private doors(): TemplateResult {
+    const { store } = this;
+    return html`<div class="sides doors">
+        <div>
+          <h2>New to this?</h2>
+          <p class="prose">Six short steps build the idea from nothing. Each is a live figure that you
+            can disturb.</p>
+          <button @click=${this.startTour}>Take the tour</button>
+        </div>
+        <div>
+          <h2>Planning a run?</h2>
+          <p class="prose">Bring your own files, or ${this.editButton('set the model, cluster and phases', 'link')}.</p>
+          ${mount('import', store)}
+        </div>
+      </div>
+      ${store.view.step ? html`<section class="tour" tabindex="-1" aria-label="The tour">${mount('story', store)}</section>` : nothing}`;
+  }
+
+  private bar(): TemplateResult {
+    const { sections } = this;
+    return html`<nav aria-label="Questions">
+      <div class="links">${QUESTIONS.map(
+        ({ short }, index) => html`<button class="link" aria-current=${Boolean(this.reading) && sections[index] === this.reading}
+          @click=${() => this.sections[index]?.reveal()}>${short}</button>`,
+      )}</div>
+      <div class="tools">${phaseChoice(this.store, true)} ${this.editButton('Edit')}</div>
+    </nav>`;
+  }
+
+  protected draw(report: Report): TemplateResult {
+    const { store } = this;
+    return html`<div class=${this.editing ? 'editing' : ''}>
+      <div class="article">
+        ${masthead(store, this.editButton('Edit the scenario', 'primary'))} ${lead}
+        <ss-verdict-view .store=${store} .eager=${true}></ss-verdict-view>
+        <div class="sides charts">
+          <ss-throughput-view .store=${store} .eager=${true}></ss-throughput-view>
+          <ss-morph-view .store=${store} .eager=${true}></ss-morph-view>
+        </div>
+        <ss-controls-view .store=${store} .eager=${true}></ss-controls-view>
+        ${report.plan.cost_model === 'teaching' ? teachingCaveats : nothing}
+        ${this.doors()} ${this.bar()}
+        ${QUESTIONS.map((question) => html`<ss-question .store=${store} .question=${question}></ss-question>`)}
+        <footer>
+          <span>Engine ${store.catalog.engine_version}. Every figure is computed in your browser, and
+            nothing that you enter leaves it.</span>
+        </footer>
+      </div>
+      ${this.editing ? this.editor() : nothing} ${status(store, report)}
+    </div>`;
+  }
+}

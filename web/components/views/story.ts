@@ -1,0 +1,74 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import { Store } from '../store.ts';
+import '../story/step-view.ts';
+import { STEPS, type Step } from '../story/steps.ts';
+import { View } from '../view.ts';
+
+/** The guided tour. Each step has a scenario of its own, so the reader's stays as it is. */
+export default class StoryView extends View {
+  private readonly stores = new Map<Step, Store>();
+
+  static override styles = [
+    View.styles,
+    css`
+      .story { padding-top: 20px; border-top: 2px solid var(--ss-ink); }
+      .head { justify-content: space-between; margin-bottom: 14px; }
+      h3 { margin: 0; font: 400 26px/1.2 var(--ss-serif); outline: none !important; }
+      .numbers { display: flex; gap: 6px; }
+      .numbers button { aspect-ratio: 1; padding: 0; border-radius: 50%; color: var(--ss-muted); }
+      .numbers [aria-current='step'] { border-color: var(--ss-ink); color: var(--ss-paper);
+        background: var(--ss-ink); }
+      ss-step { min-height: 380px; }
+      .turn { margin-top: 16px; }
+      .turn .link { margin-left: auto; }
+    `,
+  ];
+
+  private get number(): number {
+    const number = Number(this.store.view.step);
+    return STEPS[number - 1] ? number : 1;
+  }
+
+  private storeOf(step: Step): Store {
+    const { engine, catalog } = this.store;
+    const store = this.stores.get(step) ?? new Store(engine, catalog);
+    if (!this.stores.has(step)) store.replace(step.scenario(catalog));
+    this.stores.set(step, store);
+    store.setTheme(this.theme);
+    return store;
+  }
+
+  private async go(step: number | undefined): Promise<void> {
+    this.store.setView({ step });
+    await this.updateComplete;
+    this.renderRoot.querySelector('h3')?.focus({ preventScroll: !this.store.ownsPage });
+  }
+
+  private explore(store: Store): void {
+    this.store.replace(store.report?.scenario ?? store.scenario);
+    scrollTo(0, 0);
+  }
+
+  protected draw(): TemplateResult {
+    const { number } = this;
+    const step = STEPS[number - 1] as Step;
+    const store = this.storeOf(step);
+    const next = STEPS[number];
+    const dot = ({ title }: Step, index: number): TemplateResult =>
+      html`<button aria-label="Step ${index + 1}: ${title}" aria-current=${index + 1 === number ? 'step' : nothing}
+        @click=${() => this.go(index + 1)}>${index + 1}</button>`;
+    return html`<div class="story">
+      <div class="row head">
+        <h3 tabindex="-1">${step.title}</h3>
+        <div class="numbers" role="group" aria-label="Steps">${STEPS.map(dot)}</div>
+      </div>
+      ${keyed(step, html`<ss-step .store=${store} .step=${step}></ss-step>`)}
+      <div class="row turn">
+        <button ?disabled=${number === 1} @click=${() => this.go(number - 1)}>Back</button>
+        <button class="primary" @click=${() => this.go(next && number + 1)}>${next ? 'Next' : 'End the tour'}</button>
+        <button class="link" ?hidden=${!this.store.ownsPage} @click=${() => this.explore(store)}>Explore this scenario in full</button>
+      </div>
+    </div>`;
+  }
+}
