@@ -29,7 +29,9 @@ const log = (min: number, max: number, step?: number): Range => ({ min, max, ste
 /** The controls that an author can name in `controls`, and that the explorer's forms share. */
 const controls = {
   seq: (store) => ({
-    path: store.scenario.workload?.lengths ? 'workload.lengths.median' : `phases[${store.phase}].seq`,
+    path: store.scenario.workload?.lengths
+      ? 'workload.lengths.median'
+      : `phases[${store.phase}].seq`,
     label: store.scenario.workload?.lengths
       ? html`Median ${term('seq', 'length')}`
       : html`${term('seq', 'Length')}${store.report?.plan.phases.length === 1 ? '' : ` in phase ${store.phase + 1}`}`,

@@ -1,4 +1,11 @@
-import { css, html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
+import {
+  css,
+  html,
+  LitElement,
+  nothing,
+  type PropertyDeclarations,
+  type TemplateResult,
+} from 'lit';
 import { isWithin } from './paths.ts';
 import type { Store } from './store.ts';
 import { baseStyles } from './styles.ts';

@@ -1,35 +1,110 @@
 /** Each term's name and its meaning, for a reader who has never trained a model. */
 export const glossary = {
-  layout: ['Layout', 'One way to split a training job over the GPUs: how many copies of the model there are, and how each copy is cut up. The degrees multiply to the number of GPUs.'],
-  dp: ['Data parallelism (dp)', 'Several copies of the model, each reading different text. They average their gradients once a step. It is the cheapest split, but every copy must fit in memory.'],
-  tp: ['Tensor parallelism (tp)', 'Each layer’s matrices are cut across several GPUs. That divides memory, but the GPUs must talk at every layer, so it wants the fast links inside one node.'],
-  pp: ['Pipeline parallelism (pp)', 'The layers are dealt out to stages, like an assembly line. Stages talk little, but stand idle while the line fills and drains.'],
-  cp: ['Context parallelism (cp)', 'Each sequence is cut into pieces on different GPUs, which pass keys and values around for attention. It is how very long sequences fit.'],
-  ep: ['Expert parallelism (ep)', 'In a mixture-of-experts model, the experts live on different GPUs and each token travels to the ones it needs.'],
-  zero: ['ZeRO', 'Copies of the model share their state instead of each holding all of it: stage 1 shares the optimizer, stage 2 also the gradients, and stage 3 (FSDP) also the weights.'],
-  recompute: ['Recompute', 'Drops activations in the forward pass and computes them again in the backward pass, which trades time for memory.'],
-  micro_batch: ['Micro-batch', 'The sequences that one copy of the model works on at once. A step adds up the gradients of several micro-batches.'],
-  bubble: ['Pipeline bubble', 'The time for which pipeline stages wait, at the start and the end of each step.'],
-  activations: ['Activations', 'What each layer computed in the forward pass, kept for the backward pass. They grow with the sequence length.'],
-  seq: ['Sequence length', 'The tokens in one training example. A token is roughly a short word, and 1K is 1,024 of them.'],
-  phase: ['Phase', 'A stretch of the run with one sequence length. Most models train on short sequences first and long ones last.'],
+  layout: [
+    'Layout',
+    'One way to split a training job over the GPUs: how many copies of the model there are, and how each copy is cut up. The degrees multiply to the number of GPUs.',
+  ],
+  dp: [
+    'Data parallelism (dp)',
+    'Several copies of the model, each reading different text. They average their gradients once a step. It is the cheapest split, but every copy must fit in memory.',
+  ],
+  tp: [
+    'Tensor parallelism (tp)',
+    'Each layer’s matrices are cut across several GPUs. That divides memory, but the GPUs must talk at every layer, so it wants the fast links inside one node.',
+  ],
+  pp: [
+    'Pipeline parallelism (pp)',
+    'The layers are dealt out to stages, like an assembly line. Stages talk little, but stand idle while the line fills and drains.',
+  ],
+  cp: [
+    'Context parallelism (cp)',
+    'Each sequence is cut into pieces on different GPUs, which pass keys and values around for attention. It is how very long sequences fit.',
+  ],
+  ep: [
+    'Expert parallelism (ep)',
+    'In a mixture-of-experts model, the experts live on different GPUs and each token travels to the ones it needs.',
+  ],
+  zero: [
+    'ZeRO',
+    'Copies of the model share their state instead of each holding all of it: stage 1 shares the optimizer, stage 2 also the gradients, and stage 3 (FSDP) also the weights.',
+  ],
+  recompute: [
+    'Recompute',
+    'Drops activations in the forward pass and computes them again in the backward pass, which trades time for memory.',
+  ],
+  micro_batch: [
+    'Micro-batch',
+    'The sequences that one copy of the model works on at once. A step adds up the gradients of several micro-batches.',
+  ],
+  bubble: [
+    'Pipeline bubble',
+    'The time for which pipeline stages wait, at the start and the end of each step.',
+  ],
+  activations: [
+    'Activations',
+    'What each layer computed in the forward pass, kept for the backward pass. They grow with the sequence length.',
+  ],
+  seq: [
+    'Sequence length',
+    'The tokens in one training example. A token is roughly a short word, and 1K is 1,024 of them.',
+  ],
+  phase: [
+    'Phase',
+    'A stretch of the run with one sequence length. Most models train on short sequences first and long ones last.',
+  ],
   batch: ['Batch', 'The tokens that go into one update of the weights, over all GPUs.'],
-  node: ['Node', 'One machine. GPUs in a node share links that are several times faster than the network between nodes.'],
+  node: [
+    'Node',
+    'One machine. GPUs in a node share links that are several times faster than the network between nodes.',
+  ],
   throughput: ['Throughput', 'Tokens trained on each second, over the whole cluster.'],
-  mfu: ['Model FLOPs utilisation (MFU)', 'The model’s own arithmetic as a share of the GPUs’ dense BF16 peak. Recomputed work does not count.'],
+  mfu: [
+    'Model FLOPs utilisation (MFU)',
+    'The model’s own arithmetic as a share of the GPUs’ dense BF16 peak. Recomputed work does not count.',
+  ],
   adaptive: ['Adaptive', 'Changes layout between phases whenever the change pays for itself.'],
-  static_small: ['Static-small', 'The first phase’s best layout, held for the whole run. It stops where it runs out of memory.'],
-  static_robust: ['Static-robust', 'The one layout that is best over the whole run, among those that fit every phase. It is the baseline for the speedup.'],
-  switch: ['Switch', 'A change of layout in mid-run. Training stalls while weights and optimizer state move to their new GPUs.'],
-  break_even: ['Break-even switch cost', 'The stall for each switch at which changing layout gains nothing over staying put.'],
+  static_small: [
+    'Static-small',
+    'The first phase’s best layout, held for the whole run. It stops where it runs out of memory.',
+  ],
+  static_robust: [
+    'Static-robust',
+    'The one layout that is best over the whole run, among those that fit every phase. It is the baseline for the speedup.',
+  ],
+  switch: [
+    'Switch',
+    'A change of layout in mid-run. Training stalls while weights and optimizer state move to their new GPUs.',
+  ],
+  break_even: [
+    'Break-even switch cost',
+    'The stall for each switch at which changing layout gains nothing over staying put.',
+  ],
   greedy: ['Greedy', 'A controller that takes whichever layout looks fastest right now.'],
-  hysteresis: ['Hysteresis', 'A controller that switches only after the gain has stayed above a threshold for some time.'],
-  payback: ['Payback', 'A controller that adds up the time lost to a rival layout, and switches once that would have paid for the switch.'],
-  optimal: ['Optimal', 'The best schedule for one who knows the whole run in advance. No real controller can beat it.'],
-  teaching: ['Teaching model', 'A cost model of four terms that you can check with a pencil. It shows why the best layout moves, and overstates how much that gains.'],
-  tie: ['Tie', 'Closer to the fastest layout than the model’s error can tell apart. Among ties, prefer the simplest.'],
+  hysteresis: [
+    'Hysteresis',
+    'A controller that switches only after the gain has stayed above a threshold for some time.',
+  ],
+  payback: [
+    'Payback',
+    'A controller that adds up the time lost to a rival layout, and switches once that would have paid for the switch.',
+  ],
+  optimal: [
+    'Optimal',
+    'The best schedule for one who knows the whole run in advance. No real controller can beat it.',
+  ],
+  teaching: [
+    'Teaching model',
+    'A cost model of four terms that you can check with a pencil. It shows why the best layout moves, and overstates how much that gains.',
+  ],
+  tie: [
+    'Tie',
+    'Closer to the fastest layout than the model’s error can tell apart. Among ties, prefer the simplest.',
+  ],
   tight: ['Tight', 'Within 10% of the GPU’s memory. Try it before you rely on it.'],
-  calibration: ['Calibration', 'Step times that you measured on your own cluster. Every answer is refitted to them.'],
+  calibration: [
+    'Calibration',
+    'Step times that you measured on your own cluster. Every answer is refitted to them.',
+  ],
 } as const satisfies Record<string, readonly [string, string]>;
 
 export type TermName = keyof typeof glossary;

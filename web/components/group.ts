@@ -44,7 +44,10 @@ export function joinGroup(name: string, store: Store): () => void {
     if (relaying) return;
     for (const [key, move] of movesOf(change, store)) {
       group.moves.set(key, move);
-      relay([move], [...group.members].filter((member) => member !== store));
+      relay(
+        [move],
+        [...group.members].filter((member) => member !== store),
+      );
     }
   });
   return () => {

@@ -5,7 +5,23 @@ import type { LayoutRow } from '../engine/types/search.ts';
 import type { Column } from './table.ts';
 import { layoutWords } from './words.ts';
 
-const SAVED_AXES: Axis[] = ['dp', 'tp', 'pp', 'cp', 'ep', 'etp', 'vpp', 'zero', 'shard_group', 'micro_batch', 'global_batch', 'recompute', 'sequence_parallel', 'cp_comm', 'idle_gpus'];
+const SAVED_AXES: Axis[] = [
+  'dp',
+  'tp',
+  'pp',
+  'cp',
+  'ep',
+  'etp',
+  'vpp',
+  'zero',
+  'shard_group',
+  'micro_batch',
+  'global_batch',
+  'recompute',
+  'sequence_parallel',
+  'cp_comm',
+  'idle_gpus',
+];
 const SORTED_AXES: Axis[] = ['dp', 'tp', 'pp', 'cp', 'ep'];
 
 export function sameLayout(a: unknown, b: Layout): boolean {
@@ -24,21 +40,60 @@ function described(row: LayoutRow): unknown {
 }
 
 /** The columns for the table of layouts; `sample` tells which axes the cost model has. */
-export function layoutColumns(sample: Layout | undefined, hasExperts: boolean): Column<LayoutRow>[] {
-  const axes = SAVED_AXES.filter((axis) => sample?.[axis] !== undefined).map((axis): Column<LayoutRow> => {
-    const shown = SORTED_AXES.includes(axis) && (axis !== 'ep' || hasExperts);
-    const value = ({ layout }: LayoutRow): string | number =>
-      typeof layout[axis] === 'number' ? layout[axis] : String(layout[axis]);
-    return { label: axis, value, format: String, sortKey: axis, only: shown ? 'wide' : 'saved' };
-  });
+export function layoutColumns(
+  sample: Layout | undefined,
+  hasExperts: boolean,
+): Column<LayoutRow>[] {
+  const axes = SAVED_AXES.filter((axis) => sample?.[axis] !== undefined).map(
+    (axis): Column<LayoutRow> => {
+      const shown = SORTED_AXES.includes(axis) && (axis !== 'ep' || hasExperts);
+      const value = ({ layout }: LayoutRow): string | number =>
+        typeof layout[axis] === 'number' ? layout[axis] : String(layout[axis]);
+      return { label: axis, value, format: String, sortKey: axis, only: shown ? 'wide' : 'saved' };
+    },
+  );
   return [
     { label: 'Layout', value: (row) => row.label, cell: described },
     ...axes,
-    { label: 'Tokens/s', value: (row) => (row.fits ? row.tokens_per_s : null), format: formatInteger, sortKey: 'tokens_per_s' },
-    { label: 'Of best', value: (row) => (row.fits ? row.of_best : null), format: (share) => formatPercent(share), only: 'wide' },
-    { label: 'Step time (s)', heading: 'Step', value: (row) => row.step_time_s, cell: (row) => formatDuration(row.step_time_s), format: formatNumber, sortKey: 'step_time_s', only: 'wide' },
-    { label: 'Memory (GiB)', heading: 'GiB', value: (row) => row.peak_memory_gib, format: formatNumber, sortKey: 'peak_memory_gib' },
-    { label: 'MFU', value: (row) => row.mfu, format: (mfu) => formatPercent(mfu, 0), sortKey: 'mfu', only: sample?.cp ? 'wide' : 'saved' },
-    { label: 'Notes', value: (row) => [...marks(row), row.reason ?? []].flat().join(', '), only: 'saved' },
+    {
+      label: 'Tokens/s',
+      value: (row) => (row.fits ? row.tokens_per_s : null),
+      format: formatInteger,
+      sortKey: 'tokens_per_s',
+    },
+    {
+      label: 'Of best',
+      value: (row) => (row.fits ? row.of_best : null),
+      format: (share) => formatPercent(share),
+      only: 'wide',
+    },
+    {
+      label: 'Step time (s)',
+      heading: 'Step',
+      value: (row) => row.step_time_s,
+      cell: (row) => formatDuration(row.step_time_s),
+      format: formatNumber,
+      sortKey: 'step_time_s',
+      only: 'wide',
+    },
+    {
+      label: 'Memory (GiB)',
+      heading: 'GiB',
+      value: (row) => row.peak_memory_gib,
+      format: formatNumber,
+      sortKey: 'peak_memory_gib',
+    },
+    {
+      label: 'MFU',
+      value: (row) => row.mfu,
+      format: (mfu) => formatPercent(mfu, 0),
+      sortKey: 'mfu',
+      only: sample?.cp ? 'wide' : 'saved',
+    },
+    {
+      label: 'Notes',
+      value: (row) => [...marks(row), row.reason ?? []].flat().join(', '),
+      only: 'saved',
+    },
   ];
 }

@@ -25,7 +25,12 @@ function typed(text: string): number | string | undefined {
 
 /** A number to type, with a slider where it has a `range`. */
 export class NumberField extends Field {
-  static override properties = { unit: {}, placeholder: {}, scale: { type: Number }, range: { attribute: false } };
+  static override properties = {
+    unit: {},
+    placeholder: {},
+    scale: { type: Number },
+    range: { attribute: false },
+  };
   declare unit: string | undefined;
   declare placeholder: string | undefined;
   /** The scenario's units in one of the field's: 1e9 shows bytes as GB. */
@@ -53,7 +58,9 @@ export class NumberField extends Field {
   /** The value as a number, however it was typed. */
   private get amount(): number {
     const { current, store, path } = this;
-    return Number(this.shown(typeof current === 'number' || !path ? current : store?.resolved(path)));
+    return Number(
+      this.shown(typeof current === 'number' || !path ? current : store?.resolved(path)),
+    );
   }
 
   private shown(value: unknown): unknown {

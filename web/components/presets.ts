@@ -11,7 +11,11 @@ export function defaultsFor(path: string, resolved: ScenarioReport): object {
 }
 
 /** A preset is only a name, so an edit inside one first turns it into the reader's own. */
-export function withPresetOpened(scenario: Scenario, path: string, resolved: ScenarioReport): Scenario {
+export function withPresetOpened(
+  scenario: Scenario,
+  path: string,
+  resolved: ScenarioReport,
+): Scenario {
   if (path.startsWith('model.') && !valueAt(scenario, 'model.groups')) {
     const { name, shape } = resolved.model;
     const isPreset = typeof scenario.model !== 'object';

@@ -183,7 +183,9 @@ export class ShardShift extends LitElement {
     if (this.announced?.report === report && this.announced.view === store.view) return;
     this.announced = { report, view: store.view };
     const detail: ChangeDetail = { scenario: report.scenario, view: store.view, report };
-    this.dispatchEvent(new CustomEvent('shard-shift-change', { detail, bubbles: true, composed: true }));
+    this.dispatchEvent(
+      new CustomEvent('shard-shift-change', { detail, bubbles: true, composed: true }),
+    );
   }
 
   private failure({ field, message }: InputProblem): TemplateResult {

@@ -103,7 +103,9 @@ export class DataTable<Row> extends LitElement {
     const cells = columns.map((column, place) => {
       const content = column.cell ? column.cell(row) : cellText(column.value(row), column);
       return html`<td class=${classesOf(column)}>${
-        choosable && place === 0 ? html`<button aria-pressed=${chosen}>${content}</button>` : content
+        choosable && place === 0
+          ? html`<button aria-pressed=${chosen}>${content}</button>`
+          : content
       }</td>`;
     });
     return html`<tr class="${choosable ? 'choosable' : ''} ${chosen ? 'chosen' : ''}"

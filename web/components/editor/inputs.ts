@@ -31,27 +31,42 @@ export class Inputs {
       ?compact=${options.compact}></ss-number>`;
   }
 
-  choice(path: string, label: unknown, options: Option[] | Record<string, string>, other?: string): TemplateResult {
-    const list = Array.isArray(options) ? options : Object.entries(options).map(([value, label]) => ({ value, label }));
+  choice(
+    path: string,
+    label: unknown,
+    options: Option[] | Record<string, string>,
+    other?: string,
+  ): TemplateResult {
+    const list = Array.isArray(options)
+      ? options
+      : Object.entries(options).map(([value, label]) => ({ value, label }));
     return html`<ss-choice .store=${this.store} path=${path} .label=${label} .options=${list}
       .other=${other}></ss-choice>`;
   }
 
   /** `usual` is what the engine takes a missing flag for, where it does not write it back. */
   flag(path: string, label: unknown, usual = false): TemplateResult {
-    return this.checkbox(label, Boolean(this.store.get(path) ?? usual), (on) => this.store.set(path, on));
+    return this.checkbox(label, Boolean(this.store.get(path) ?? usual), (on) =>
+      this.store.set(path, on),
+    );
   }
 
   /** Turns a whole optional section on, with `initial` as its content, or off. */
   section(path: string, label: unknown, initial: object): TemplateResult {
-    return this.checkbox(label, this.has(path), (on) => this.store.set(path, on ? initial : undefined));
+    return this.checkbox(label, this.has(path), (on) =>
+      this.store.set(path, on ? initial : undefined),
+    );
   }
 
   has(path: string): boolean {
     return valueAt(this.store.scenario, path) !== undefined;
   }
 
-  private checkbox(label: unknown, checked: boolean, change: (on: boolean) => void): TemplateResult {
+  private checkbox(
+    label: unknown,
+    checked: boolean,
+    change: (on: boolean) => void,
+  ): TemplateResult {
     return html`<label class="check full"><input type="checkbox" .checked=${live(checked)}
       @change=${({ target }: Event) => change((target as HTMLInputElement).checked)}>${label}</label>`;
   }

@@ -5,7 +5,12 @@ import { control } from '../controls.ts';
 import type { Report } from '../store.ts';
 import { type Inputs, PERCENT, SECONDS } from './inputs.ts';
 
-function groupFields(inputs: Inputs, group: LayerGroup, index: number, groups: LayerGroup[]): TemplateResult {
+function groupFields(
+  inputs: Inputs,
+  group: LayerGroup,
+  index: number,
+  groups: LayerGroup[],
+): TemplateResult {
   const at = `model.groups[${index}]`;
   const none = { placeholder: 'none' };
   return html`
@@ -23,7 +28,10 @@ function groupFields(inputs: Inputs, group: LayerGroup, index: number, groups: L
 
 export function modelForm(inputs: Inputs, { resolved: { model } }: Report): TemplateResult {
   const { groups } = model.shape as GroupedShape;
-  const active = model.active_params < model.total_params ? `, ${formatInteger(model.active_params)} active` : '';
+  const active =
+    model.active_params < model.total_params
+      ? `, ${formatInteger(model.active_params)} active`
+      : '';
   return html`
     <div class="full">${control(inputs.store, { name: 'model' })}</div>
     <p class="note full">${formatInteger(model.total_params)} parameters${active}.</p>
@@ -58,7 +66,10 @@ export function clusterForm(inputs: Inputs, { plan }: Report): TemplateResult {
   const size = html`${inputs.number('cluster.gpus', 'GPUs')} ${inputs.number('cluster.gpus_per_node', 'GPUs in a node')}`;
   if (plan.cost_model === 'teaching') return size;
   const network = 'cluster.inter_node_gbit_per_gpu';
-  const networks = inputs.store.catalog.networks.map(({ label, gbit_per_gpu }) => ({ value: gbit_per_gpu, label }));
+  const networks = inputs.store.catalog.networks.map(({ label, gbit_per_gpu }) => ({
+    value: gbit_per_gpu,
+    label,
+  }));
   return html`
     <div class="full">${control(inputs.store, { name: 'accelerator' })}</div>
     ${size} ${inputs.choice(network, 'Network', networks)}
@@ -81,7 +92,10 @@ export function trainingForm(inputs: Inputs, { resolved: { model } }: Report): T
 }
 
 export function teachingForm(inputs: Inputs): TemplateResult {
-  const [megabytes, gigabytes] = [{ unit: 'MB', scale: 1e6 }, { unit: 'GB', scale: 1e9 }];
+  const [megabytes, gigabytes] = [
+    { unit: 'MB', scale: 1e6 },
+    { unit: 'GB', scale: 1e9 },
+  ];
   const speed = { unit: 'GB/s', scale: 1e9 };
   return html`
     ${inputs.number('teaching.capacity_bytes', 'Memory of a GPU', gigabytes)}

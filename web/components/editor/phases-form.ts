@@ -31,7 +31,9 @@ export function phasesForm(inputs: Inputs, { plan, resolved }: Report): Template
   const unit = resolved.phase_unit;
   const setPhases = (changed: Phase[]): void => store.patch({ phases: changed });
   const changeUnit = ({ detail: to }: CustomEvent<Unit>): void =>
-    setPhases(phases.map(({ tokens: _, seconds: __, ...phase }) => ({ ...phase, [to]: EQUAL_AMOUNT[to] })));
+    setPhases(
+      phases.map(({ tokens: _, seconds: __, ...phase }) => ({ ...phase, [to]: EQUAL_AMOUNT[to] })),
+    );
   const add = (): void => {
     const last = resolved.scenario.phases.at(-1) as Phase<number>;
     setPhases([...phases, { ...last, seq: Math.min(last.seq * 2, store.catalog.limits.seq) }]);
@@ -46,7 +48,10 @@ export function phasesForm(inputs: Inputs, { plan, resolved }: Report): Template
         @click=${() => setPhases(phases.filter((_, other) => other !== index))}>×</button>
     </div>`;
   };
-  const own = (_: Phase, index: number): TemplateResult => html`<div class="form" role="group" aria-label="Phase ${index + 1}">
+  const own = (
+    _: Phase,
+    index: number,
+  ): TemplateResult => html`<div class="form" role="group" aria-label="Phase ${index + 1}">
     <h4 class="full">Phase ${index + 1}</h4>${overrides(inputs, `phases[${index}]`, plan.cost_model === 'teaching')}</div>`;
   return html`
     <div class="phase full note" aria-hidden="true"><span></span><span>Length, such as 128k</span>

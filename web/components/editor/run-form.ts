@@ -34,7 +34,8 @@ function methodFields(inputs: Inputs, method: SwitchMethod): TemplateResult {
 
 export function switchForm(inputs: Inputs, { plan }: Report): TemplateResult {
   const { store } = inputs;
-  const choose = ({ detail }: CustomEvent): void => store.patch({ switch: { method: detail, seconds: null } });
+  const choose = ({ detail }: CustomEvent): void =>
+    store.patch({ switch: { method: detail, seconds: null } });
   return html`
     <ss-choice class="full" label="How a switch is made" .options=${METHODS} .value=${plan.switch_method}
       hint="No switch has been measured: these defaults are assumptions." @change=${choose}></ss-choice>

@@ -46,7 +46,9 @@ export class QuestionSection extends View {
 
   private onKey(event: KeyboardEvent, index: number): void {
     const count = this.question.tabs.length;
-    const to = { ArrowLeft: index + count - 1, ArrowRight: index + 1, Home: 0, End: count - 1 }[event.key];
+    const to = { ArrowLeft: index + count - 1, ArrowRight: index + 1, Home: 0, End: count - 1 }[
+      event.key
+    ];
     if (to === undefined) return;
     event.preventDefault();
     this.choose(to % count);

@@ -26,9 +26,9 @@ export const QUESTIONS: Question[] = [
       fastest that fit in memory. Choose a phase here, and everything below follows it.`,
     views: ['table'],
     tabs: [
-        { label: 'Layouts', views: ['layouts', 'breakdown'] },
-        { label: 'Map', views: ['map'] },
-        { label: 'Cluster size', views: ['sizing'] },
+      { label: 'Layouts', views: ['layouts', 'breakdown'] },
+      { label: 'Map', views: ['map'] },
+      { label: 'Cluster size', views: ['sizing'] },
     ],
   },
   {
@@ -38,10 +38,10 @@ export const QUESTIONS: Question[] = [
       the old layout stops fitting, or a rival starts to cost less.`,
     views: ['why'],
     tabs: [
-        { label: 'The cluster', views: ['cluster'] },
-        { label: 'Compare two', views: ['compare'] },
-        { label: 'Formulas', views: ['formulas'] },
-        { label: 'Traffic', views: ['traffic'] },
+      { label: 'The cluster', views: ['cluster'] },
+      { label: 'Compare two', views: ['compare'] },
+      { label: 'Formulas', views: ['formulas'] },
+      { label: 'Traffic', views: ['traffic'] },
     ],
   },
   {
@@ -49,8 +49,8 @@ export const QUESTIONS: Question[] = [
     short: 'Worth it',
     views: ['worth'],
     tabs: [
-        { label: 'Timeline', views: ['timeline'] },
-        { label: 'Break-even', views: ['breakeven'] },
+      { label: 'Timeline', views: ['timeline'] },
+      { label: 'Break-even', views: ['breakeven'] },
     ],
   },
   { title: 'How do I launch it?', short: 'Launch', views: ['launch'], tabs: [] },
@@ -59,8 +59,8 @@ export const QUESTIONS: Question[] = [
     short: 'Trust',
     views: ['caveats'],
     tabs: [
-        { label: 'The record', views: ['accuracy'] },
-        { label: 'Calibrate to your cluster', views: ['calibration'] },
+      { label: 'The record', views: ['accuracy'] },
+      { label: 'Calibrate to your cluster', views: ['calibration'] },
     ],
   },
 ];

@@ -8,6 +8,8 @@ export function status(store: Store, report: Report): TemplateResult {
     html`<button class="link" @click=${() => store.replace(report.scenario, store.view)}>${label}</button>`;
   const working = pending ? html`<p class="working">Planning… ${undo('Cancel')}</p>` : nothing;
   return html`<div class="status">${
-    problem?.field ? html`<p>${problem.message}<br>The page shows the last good answer. ${undo('Undo')}</p>` : working
+    problem?.field
+      ? html`<p>${problem.message}<br>The page shows the last good answer. ${undo('Undo')}</p>`
+      : working
   }</div>`;
 }

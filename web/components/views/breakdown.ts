@@ -7,7 +7,11 @@ import { glossed, layoutStyles, layoutWords } from '../words.ts';
 
 /** The chosen layout: why it wins or loses, and its time and memory by term. */
 export default class BreakdownView extends View {
-  private readonly explained = this.ask('explain', () => ({ ...this.workload, layout: this.layout, matrix: false }));
+  private readonly explained = this.ask('explain', () => ({
+    ...this.workload,
+    layout: this.layout,
+    matrix: false,
+  }));
 
   static override styles = [
     View.styles,
@@ -24,7 +28,8 @@ export default class BreakdownView extends View {
     const { pins = [] } = this.store.view;
     const others = pins.filter((pin) => !sameLayout(pin, layout));
     const pinned = others.length < pins.length;
-    const toggle = (): void => this.store.setView({ pins: pinned ? others : [...others.slice(-1), layout] });
+    const toggle = (): void =>
+      this.store.setView({ pins: pinned ? others : [...others.slice(-1), layout] });
     return html`<button aria-pressed=${pinned} @click=${toggle}>Pin to compare</button>`;
   }
 

@@ -17,7 +17,10 @@ function doubts({ phases }: PlanReport): string[] {
 
 /** How far to trust this answer, and what it assumes. */
 export default class CaveatsView extends View {
-  static override styles = [View.styles, css`ul { margin: 0; padding-left: 20px; } li { margin: 4px 0; }`];
+  static override styles = [
+    View.styles,
+    css`ul { margin: 0; padding-left: 20px; } li { margin: 4px 0; }`,
+  ];
 
   protected draw({ plan }: Report): TemplateResult {
     const trust = plan.phases[this.phase]?.trust;

@@ -32,7 +32,10 @@ export default class CompareView extends View {
     const rivals = (leaders.result?.rows ?? [])
       .map((row) => row.layout)
       .filter((layout) => !pins.some((pin) => sameLayout(pin, layout)));
-    const [first, second] = [...rivals.slice(0, Math.max(0, 2 - pins.length)), ...pins.map(unbatched)];
+    const [first, second] = [
+      ...rivals.slice(0, Math.max(0, 2 - pins.length)),
+      ...pins.map(unbatched),
+    ];
     // Until the leaders answer, they are those of the workload before.
     if (pins.length < 2 && leaders.pending) return this.lastRequest;
     this.lastRequest = first && second ? { ...this.workload, layouts: [first, second] } : undefined;

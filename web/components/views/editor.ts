@@ -21,14 +21,20 @@ const PARTS: Part[] = [
   { title: 'Cluster', paths: ['cluster'], form: clusterForm },
   { title: 'Phases', paths: ['phases'], form: phasesForm },
   { title: 'Training', paths: ['training'], form: trainingForm, only: 'transformer' },
-  { title: 'The teaching model’s constants', paths: ['teaching'], form: teachingForm, only: 'teaching' },
+  {
+    title: 'The teaching model’s constants',
+    paths: ['teaching'],
+    form: teachingForm,
+    only: 'teaching',
+  },
   { title: 'Switching', paths: ['switch', 'controller', 'baseline'], form: switchForm },
   { title: 'What else moves', paths: ['workload'], form: workloadForm },
   { title: 'Limit the search', paths: ['search'], form: searchForm },
   {
     title: 'As JSON',
     paths: [],
-    form: ({ store }) => html`<ss-json class="full" compact label="The scenario as JSON" .store=${store}></ss-json>`,
+    form: ({ store }) =>
+      html`<ss-json class="full" compact label="The scenario as JSON" .store=${store}></ss-json>`,
   },
 ];
 
@@ -67,7 +73,7 @@ export default class EditorView extends View {
     if (change.kind === 'edit' || change.kind === 'scenario') this.requestUpdate();
   }
 
-  private part({ title, paths, form }: Part, report: Report): TemplateResult {
+  private section({ title, paths, form }: Part, report: Report): TemplateResult {
     const field = this.store.problem?.field ?? '';
     if (paths.some((path) => isWithin(field, path))) this.opened.add(title);
     const open = this.opened.has(title);
@@ -86,6 +92,6 @@ export default class EditorView extends View {
     const { cost_model } = report.plan;
     return html`
       <div class="form"><div class="full">${new Inputs(this.store).choice('cost_model', 'Cost model', COST_MODELS)}</div></div>
-      ${PARTS.map((part) => ((part.only ?? cost_model) === cost_model ? this.part(part, report) : nothing))}`;
+      ${PARTS.map((part) => ((part.only ?? cost_model) === cost_model ? this.section(part, report) : nothing))}`;
   }
 }

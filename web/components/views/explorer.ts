@@ -65,7 +65,8 @@ export default class ExplorerView extends View {
     for (const section of this.sections) this.readingLine.observe(section);
     if (!this.store.ownsPage) return;
     // A link that names a chart or a step of the tour opens at it.
-    const named = this.sections.find((section) => section.named) ?? this.renderRoot.querySelector('.tour');
+    const named =
+      this.sections.find((section) => section.named) ?? this.renderRoot.querySelector('.tour');
     requestAnimationFrame(() => named?.scrollIntoView());
   }
 
@@ -74,7 +75,9 @@ export default class ExplorerView extends View {
     this.opener = opener;
     this.requestUpdate();
     await this.updateComplete;
-    (editing ? this.renderRoot.querySelector<HTMLElement>('aside h2') : opener)?.focus({ preventScroll: true });
+    (editing ? this.renderRoot.querySelector<HTMLElement>('aside h2') : opener)?.focus({
+      preventScroll: true,
+    });
   }
 
   private editButton(label: string, style = ''): TemplateResult {
@@ -120,7 +123,10 @@ export default class ExplorerView extends View {
     const { sections } = this;
     return html`<nav aria-label="Questions">
       <div class="links">${QUESTIONS.map(
-        ({ short }, index) => html`<button class="link" aria-current=${Boolean(this.reading) && sections[index] === this.reading}
+        (
+          { short },
+          index,
+        ) => html`<button class="link" aria-current=${Boolean(this.reading) && sections[index] === this.reading}
           @click=${() => this.sections[index]?.reveal()}>${short}</button>`,
       )}</div>
       <div class="tools">${phaseChoice(this.store, true)} ${this.editButton('Edit')}</div>

@@ -1,12 +1,20 @@
 import { css, html, type TemplateResult } from 'lit';
-import { formatBandwidth, formatBytes, formatDuration, formatGib, formatLength, formatNumber } from '../../charts/format.ts';
+import {
+  formatBandwidth,
+  formatBytes,
+  formatDuration,
+  formatGib,
+  formatLength,
+  formatNumber,
+} from '../../charts/format.ts';
 import type { ExplainReport, Term } from '../../engine/types/explain.ts';
 import { View } from '../view.ts';
 import { layoutStyles, layoutWords } from '../words.ts';
 
 type Input = Term['inputs'][number];
 
-const inPowers = (value: number, unit: string): string => `${value.toExponential(2).replace('+', '')} ${unit}`;
+const inPowers = (value: number, unit: string): string =>
+  `${value.toExponential(2).replace('+', '')} ${unit}`;
 
 const INPUT_FORMATS: Record<Input['unit'], (value: number) => string> = {
   '': (value) => formatNumber(value, 4),
@@ -17,7 +25,10 @@ const INPUT_FORMATS: Record<Input['unit'], (value: number) => string> = {
   'FLOP/s': (value) => inPowers(value, 'FLOP/s'),
 };
 
-function opened({ label, amount, formula, inputs }: Term, format: (value: number) => string): TemplateResult {
+function opened(
+  { label, amount, formula, inputs }: Term,
+  format: (value: number) => string,
+): TemplateResult {
   return html`<details>
     <summary><span>${label}</span><span class="amount">${format(amount)}</span></summary>
     <p class="formula">${formula}</p>
@@ -31,7 +42,11 @@ function total(label: string, amount: string): TemplateResult {
 
 /** Each term of a layout's time and memory, which opens to its formula and live values. */
 export default class FormulasView extends View {
-  private readonly explained = this.ask('explain', () => ({ ...this.workload, layout: this.layout, matrix: false }));
+  private readonly explained = this.ask('explain', () => ({
+    ...this.workload,
+    layout: this.layout,
+    matrix: false,
+  }));
 
   static override styles = [
     View.styles,

@@ -1,6 +1,12 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { formatCount, formatGib, formatInteger, formatLength } from '../../charts/format.ts';
-import type { LayoutRow, LayoutStatus, LayoutsReport, LayoutsRequest, SortKey } from '../../engine/types/search.ts';
+import type {
+  LayoutRow,
+  LayoutStatus,
+  LayoutsReport,
+  LayoutsRequest,
+  SortKey,
+} from '../../engine/types/search.ts';
 import '../choice-field.ts';
 import { layoutColumns, sameLayout } from '../layout-columns.ts';
 import { remedyButton, shortfallNotice } from '../remedies.ts';
@@ -33,9 +39,19 @@ interface Query {
 
 /** Every layout at the selected phase. The engine sorts, filters and pages them. */
 export default class LayoutsView extends View {
-  private query: Query = { rows: 'degrees', status: 'any', where: '', sort: 'tokens_per_s', descending: true };
+  private query: Query = {
+    rows: 'degrees',
+    status: 'any',
+    where: '',
+    sort: 'tokens_per_s',
+    descending: true,
+  };
   private offset = 0;
-  private readonly layouts = this.ask('layouts', () => ({ ...this.request, offset: this.offset, limit: PAGE_ROWS }));
+  private readonly layouts = this.ask('layouts', () => ({
+    ...this.request,
+    offset: this.offset,
+    limit: PAGE_ROWS,
+  }));
   private readonly advice = this.ask('advice', () => this.workload);
 
   static override styles = [
@@ -52,7 +68,12 @@ export default class LayoutsView extends View {
 
   private get request(): LayoutsRequest {
     const { status, where, ...order } = this.query;
-    return { ...this.workload, ...order, status: status === 'any' ? ANY_STATUS : [status], where: where.trim() || undefined };
+    return {
+      ...this.workload,
+      ...order,
+      status: status === 'any' ? ANY_STATUS : [status],
+      where: where.trim() || undefined,
+    };
   }
 
   private refine(change: Partial<Query>, offset = 0): void {
@@ -63,14 +84,21 @@ export default class LayoutsView extends View {
 
   private sortBy({ detail: sort }: CustomEvent<SortKey>): void {
     const mostFirst = sort === 'tokens_per_s' || sort === 'mfu';
-    this.refine({ sort, descending: sort === this.query.sort ? !this.query.descending : mostFirst });
+    this.refine({
+      sort,
+      descending: sort === this.query.sort ? !this.query.descending : mostFirst,
+    });
   }
 
   private readonly allRows = async (): Promise<LayoutRow[]> => {
     const { request } = this;
     const rows: LayoutRow[] = [];
     for (;;) {
-      const page = await this.store.engine.call('layouts', { ...request, offset: rows.length, limit: SAVED_PAGE_ROWS });
+      const page = await this.store.engine.call('layouts', {
+        ...request,
+        offset: rows.length,
+        limit: SAVED_PAGE_ROWS,
+      });
       rows.push(...page.rows);
       if (page.rows.length === 0 || rows.length >= page.total) return rows;
     }
@@ -97,7 +125,8 @@ export default class LayoutsView extends View {
 
   private table({ rows, total, counts, capacity_gib }: LayoutsReport): TemplateResult {
     const { offset, query, store } = this;
-    const hasExperts = this.report.resolved.model.active_params < this.report.resolved.model.total_params;
+    const hasExperts =
+      this.report.resolved.model.active_params < this.report.resolved.model.total_params;
     const turn = (label: string, to: number): TemplateResult =>
       html`<button class="link" ?disabled=${to < 0 || to >= total} @click=${() => this.refine({}, to)}>${label}</button>`;
     return html`

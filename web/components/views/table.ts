@@ -1,5 +1,12 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { formatDuration, formatInteger, formatLength, formatNumber, formatPercent, formatSpeedup } from '../../charts/format.ts';
+import {
+  formatDuration,
+  formatInteger,
+  formatLength,
+  formatNumber,
+  formatPercent,
+  formatSpeedup,
+} from '../../charts/format.ts';
 import { POLICY_LABELS } from '../../charts/theme.ts';
 import type { Result } from '../../engine/types/layout.ts';
 import type { PlanPhase, PlanReport, Strategy } from '../../engine/types/plan.ts';
@@ -18,7 +25,9 @@ function rate(strategy: Strategy, only?: 'wide'): Column<PlanPhase> {
     heading: html`${term(strategy, POLICY_LABELS[strategy])}<small>tokens/s</small>`,
     value: ({ [strategy]: result }) => (result.fits ? result.tokens_per_s : failure(result)),
     cell: ({ [strategy]: result }) =>
-      result.fits ? formatInteger(result.tokens_per_s) : html`<span class="problem">${failure(result)}</span>`,
+      result.fits
+        ? formatInteger(result.tokens_per_s)
+        : html`<span class="problem">${failure(result)}</span>`,
     format: formatInteger,
     only,
   };
@@ -28,8 +37,18 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
   const teaching = plan.cost_model === 'teaching';
   const gpusVary = new Set(plan.phases.map((phase) => phase.gpus)).size > 1;
   const columns: (Column<PlanPhase> | false)[] = [
-    { label: 'Length (tokens)', heading: term('seq', 'Length'), value: (phase) => phase.seq, cell: (phase) => formatLength(phase.seq) },
-    { label: 'GPUs', value: (phase) => phase.gpus, format: formatInteger, only: gpusVary ? 'wide' : 'saved' },
+    {
+      label: 'Length (tokens)',
+      heading: term('seq', 'Length'),
+      value: (phase) => phase.seq,
+      cell: (phase) => formatLength(phase.seq),
+    },
+    {
+      label: 'GPUs',
+      value: (phase) => phase.gpus,
+      format: formatInteger,
+      only: gpusVary ? 'wide' : 'saved',
+    },
     {
       label: 'Layout',
       heading: term('layout', 'Layout'),
@@ -48,10 +67,36 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
       value: (phase) => phase.gain,
       format: formatSpeedup,
     },
-    { label: 'Step time (s)', heading: 'Step', value: ({ adaptive }) => (adaptive.fits ? adaptive.step_time_s : null), cell: ({ adaptive }) => formatDuration(adaptive.fits ? adaptive.step_time_s : null), format: formatNumber, only: 'wide' },
-    { label: 'Memory (GiB)', heading: html`Memory<small>GiB</small>`, value: ({ adaptive }) => adaptive.peak_memory_gib, format: formatNumber, only: 'wide' },
-    !teaching && { label: 'MFU', heading: term('mfu', 'MFU'), value: ({ adaptive }) => adaptive.mfu, format: (mfu) => formatPercent(mfu, 0), only: 'wide' },
-    { label: 'Duration (s)', heading: 'Takes', value: (phase) => phase.seconds, cell: (phase) => formatDuration(phase.seconds), format: formatNumber, only: teaching ? 'saved' : 'wide' },
+    {
+      label: 'Step time (s)',
+      heading: 'Step',
+      value: ({ adaptive }) => (adaptive.fits ? adaptive.step_time_s : null),
+      cell: ({ adaptive }) => formatDuration(adaptive.fits ? adaptive.step_time_s : null),
+      format: formatNumber,
+      only: 'wide',
+    },
+    {
+      label: 'Memory (GiB)',
+      heading: html`Memory<small>GiB</small>`,
+      value: ({ adaptive }) => adaptive.peak_memory_gib,
+      format: formatNumber,
+      only: 'wide',
+    },
+    !teaching && {
+      label: 'MFU',
+      heading: term('mfu', 'MFU'),
+      value: ({ adaptive }) => adaptive.mfu,
+      format: (mfu) => formatPercent(mfu, 0),
+      only: 'wide',
+    },
+    {
+      label: 'Duration (s)',
+      heading: 'Takes',
+      value: (phase) => phase.seconds,
+      cell: (phase) => formatDuration(phase.seconds),
+      format: formatNumber,
+      only: teaching ? 'saved' : 'wide',
+    },
     { label: 'Static-small layout', value: (phase) => phase.static_small.label, only: 'saved' },
     { label: 'Static-robust layout', value: (phase) => phase.static_robust.label, only: 'saved' },
   ];
@@ -62,7 +107,10 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
 export default class PhaseTableView extends View {
   protected draw({ plan }: Report): TemplateResult {
     const held = (strategy: Strategy): string | undefined =>
-      plan.phases.map((phase) => phase[strategy]).filter((result) => result.fits).at(strategy === 'static_small' ? 0 : -1)?.label;
+      plan.phases
+        .map((phase) => phase[strategy])
+        .filter((result) => result.fits)
+        .at(strategy === 'static_small' ? 0 : -1)?.label;
     const [small, robust] = [held('static_small'), held('static_robust')];
     return html`<ss-table name="phases" caption="The plan for each phase" .columns=${columnsOf(plan)}
       .rows=${plan.phases} .selected=${this.phase}

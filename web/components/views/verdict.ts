@@ -1,5 +1,11 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { formatCompact, formatCount, formatInteger, formatLength, formatSpeedup } from '../../charts/format.ts';
+import {
+  formatCompact,
+  formatCount,
+  formatInteger,
+  formatLength,
+  formatSpeedup,
+} from '../../charts/format.ts';
 import type { PlanReport } from '../../engine/types/plan.ts';
 import { shortfallNotice } from '../remedies.ts';
 import type { Report } from '../store.ts';
@@ -15,8 +21,14 @@ function span(values: number[], format: (value: number) => string): string {
 /** The scenario in a line. */
 function subject({ plan, resolved }: Report): TemplateResult {
   const { model, accelerator, scenario } = resolved;
-  const gpus = span(plan.phases.map((phase) => phase.gpus), formatInteger);
-  const lengths = span(plan.phases.map((phase) => phase.seq), formatLength);
+  const gpus = span(
+    plan.phases.map((phase) => phase.gpus),
+    formatInteger,
+  );
+  const lengths = span(
+    plan.phases.map((phase) => phase.seq),
+    formatLength,
+  );
   const phases = `${formatCount(plan.phases.length, 'phase')} measured in ${plan.phase_unit}`;
   const job =
     plan.cost_model === 'teaching'
@@ -62,7 +74,8 @@ export default class VerdictView extends View {
   ];
 
   private figures(plan: PlanReport): TemplateResult {
-    const baseline = plan.baseline === 'user' ? 'your layout' : term('static_robust', 'the best fixed layout');
+    const baseline =
+      plan.baseline === 'user' ? 'your layout' : term('static_robust', 'the best fixed layout');
     if (plan.cost_model !== 'teaching') {
       return html`<div class="figure" ?hidden=${plan.speedup === null}
         ><b>${formatSpeedup(plan.speedup)}</b>the speed of ${baseline}</div>`;
@@ -79,8 +92,10 @@ export default class VerdictView extends View {
     const { plan } = report;
     const shortfall = plan.phases.find((phase) => phase.shortfall)?.shortfall;
     const doubts = [
-      plan.phases.some(({ trust }) => trust?.validated === false) && 'Not validated on this accelerator',
-      plan.phases.some(({ trust }) => trust?.covered === false) && 'Partly outside the measured runs',
+      plan.phases.some(({ trust }) => trust?.validated === false) &&
+        'Not validated on this accelerator',
+      plan.phases.some(({ trust }) => trust?.covered === false) &&
+        'Partly outside the measured runs',
       plan.phases.some(({ trust }) => trust?.tight) && 'Tight on memory',
     ].filter(Boolean);
     return html`

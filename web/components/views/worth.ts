@@ -1,5 +1,11 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { formatCompact, formatDuration, formatInteger, formatNumber, formatPercent } from '../../charts/format.ts';
+import {
+  formatCompact,
+  formatDuration,
+  formatInteger,
+  formatNumber,
+  formatPercent,
+} from '../../charts/format.ts';
 import { POLICY_LABELS } from '../../charts/theme.ts';
 import type { PlanReport, Range, Strategy } from '../../engine/types/plan.ts';
 import '../number-field.ts';
@@ -12,7 +18,11 @@ import { glossed } from '../words.ts';
 
 const STRATEGIES: Strategy[] = ['adaptive', 'static_robust', 'static_small'];
 
-function saving(label: string, { low, expected, high }: Range, format: (value: number) => string): TemplateResult {
+function saving(
+  label: string,
+  { low, expected, high }: Range,
+  format: (value: number) => string,
+): TemplateResult {
   return html`<div><dt>${label}</dt><dd><b>${format(expected)}</b>${
     low === high ? nothing : `${format(low)} to ${format(high)}`
   }</dd></div>`;
@@ -20,14 +30,42 @@ function saving(label: string, { low, expected, high }: Range, format: (value: n
 
 function columnsOf({ totals, verdict }: PlanReport): Column<Strategy>[] {
   return [
-    { label: 'Strategy', value: (name) => POLICY_LABELS[name], cell: (name) => html`${term(name, POLICY_LABELS[name])}${totals[name].completed ? nothing : html`<small>stops early</small>`}` },
+    {
+      label: 'Strategy',
+      value: (name) => POLICY_LABELS[name],
+      cell: (name) =>
+        html`${term(name, POLICY_LABELS[name])}${totals[name].completed ? nothing : html`<small>stops early</small>`}`,
+    },
     { label: 'Completes', value: (name) => (totals[name].completed ? 'yes' : 'no'), only: 'saved' },
     { label: 'Tokens', value: (name) => totals[name].tokens, format: formatCompact },
-    { label: 'Time (s)', heading: 'Time', value: (name) => totals[name].seconds, cell: (name) => formatDuration(totals[name].seconds), format: formatNumber },
+    {
+      label: 'Time (s)',
+      heading: 'Time',
+      value: (name) => totals[name].seconds,
+      cell: (name) => formatDuration(totals[name].seconds),
+      format: formatNumber,
+    },
     { label: 'Switches', value: (name) => totals[name].switches, format: formatInteger },
-    { label: 'Stalled (s)', heading: 'Stalled', value: (name) => totals[name].stall_seconds, cell: (name) => formatDuration(totals[name].stall_seconds), format: formatNumber, only: 'wide' },
-    { label: 'GPU-hours', value: (name) => totals[name].gpu_hours, format: formatCompact, only: 'wide' },
-    { label: `Cost (${verdict.currency})`, value: (name) => totals[name].money, format: formatCompact, only: 'wide' },
+    {
+      label: 'Stalled (s)',
+      heading: 'Stalled',
+      value: (name) => totals[name].stall_seconds,
+      cell: (name) => formatDuration(totals[name].stall_seconds),
+      format: formatNumber,
+      only: 'wide',
+    },
+    {
+      label: 'GPU-hours',
+      value: (name) => totals[name].gpu_hours,
+      format: formatCompact,
+      only: 'wide',
+    },
+    {
+      label: `Cost (${verdict.currency})`,
+      value: (name) => totals[name].money,
+      format: formatCompact,
+      only: 'wide',
+    },
   ];
 }
 
@@ -52,11 +90,13 @@ export default class WorthView extends View {
     return html`
       <p class="prose">${glossed(`${plan.verdict.text} ${switch_text}`)}</p>
       <dl>
-        ${savings && [
-          saving('Time saved', savings.days, (days) => formatDuration(days * 86_400, 2)),
-          saving('GPU-hours saved', savings.gpu_hours, (hours) => formatCompact(hours, 2)),
-          saving(`${currency} saved`, savings.money, (money) => formatCompact(money, 2)),
-        ]}
+        ${
+          savings && [
+            saving('Time saved', savings.days, (days) => formatDuration(days * 86_400, 2)),
+            saving('GPU-hours saved', savings.gpu_hours, (hours) => formatCompact(hours, 2)),
+            saving(`${currency} saved`, savings.money, (money) => formatCompact(money, 2)),
+          ]
+        }
         <div><dt>${term('break_even', 'Break-even switch cost')}</dt>
           <dd><b>${breakEven === null ? 'none' : formatDuration(breakEven)}</b></dd></div>
         <div><dt aria-hidden="true">Price of a GPU-hour</dt><dd>

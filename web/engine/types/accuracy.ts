@@ -48,7 +48,12 @@ export interface AccuracyReport {
   worst: AccuracyRun[];
   memory: { kind: 'allocated' | 'reserved'; runs: number; median_error: number }[];
   /** Runs that ran or failed, and the share of each whose fit the model got right. */
-  verdicts: { ran: number; ran_said_to_fit: number; failed: number; failed_said_not_to_fit: number };
+  verdicts: {
+    ran: number;
+    ran_said_to_fit: number;
+    failed: number;
+    failed_said_not_to_fit: number;
+  };
   /** The mean throughput lost by taking the model's pick of each sweep over its measured best. */
   picks: { sweeps: number; mean_loss: number };
   /** How the held-out figures were made, in a sentence. */

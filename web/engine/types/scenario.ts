@@ -1,5 +1,5 @@
-import type { ControlSettings } from './control.ts';
 import type { Calibration } from './calibrate.ts';
+import type { ControlSettings } from './control.ts';
 import type { Axis } from './layout.ts';
 import type { ModelShape } from './model.ts';
 

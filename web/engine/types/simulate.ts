@@ -4,12 +4,7 @@ import type { CostModelName, ScenarioRequest } from './scenario.ts';
 import type { ViewChange } from './traffic.ts';
 
 export type PolicyName =
-  | 'static_small'
-  | 'static_robust'
-  | 'greedy'
-  | 'hysteresis'
-  | 'payback'
-  | 'optimal';
+  'static_small' | 'static_robust' | 'greedy' | 'hysteresis' | 'payback' | 'optimal';
 
 export interface SimulateRequest extends ScenarioRequest {
   /** True adds `timeline`. */

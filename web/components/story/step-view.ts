@@ -1,0 +1,78 @@
+import { css, html, type TemplateResult } from 'lit';
+import { clusterChart } from '../../charts/cluster.ts';
+import { timelineChart } from '../../charts/timeline.ts';
+import { control, parseControls } from '../controls.ts';
+import { define } from '../define.ts';
+import '../figure/figure.ts';
+import type { TermName } from '../glossary.ts';
+import { mount } from '../mount.ts';
+import type { Report } from '../store.ts';
+import { View } from '../view.ts';
+import { glossed } from '../words.ts';
+import type { Step } from './steps.ts';
+
+/** One step of the story: its words, its controls and its figure, on a store of its own. */
+class StepView extends View {
+  static override properties = { step: { attribute: false } };
+  declare step: Step;
+  override eager = true;
+
+  private readonly unsplit = this.ask('explain', () =>
+    this.step.figure === 'cluster'
+      ? { ...this.workload, layout: { tp: 1, pp: 1 }, matrix: false }
+      : undefined,
+  );
+  private readonly placed = this.ask('placement', () =>
+    this.step.figure === 'cluster' ? { ...this.workload, layout: this.layout } : undefined,
+  );
+  private readonly simulated = this.ask('simulate', () =>
+    this.step.figure === 'timeline'
+      ? { scenario: this.report.scenario, timeline: true }
+      : undefined,
+  );
+
+  static override styles = [
+    View.styles,
+    css`
+      :host { container-type: inline-size; }
+      .step { display: grid; gap: 20px 48px; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); }
+      .prose { font-size: 17px; }
+      .finding { min-height: 4.65em; }
+      .fields { margin: 8px 0 20px; gap: 8px 28px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 225px), 1fr)); }
+      @container (width < 760px) { .step { grid-template-columns: minmax(0, 1fr); gap: 0; } }
+    `,
+  ];
+
+  private figure(): unknown {
+    const { figure } = this.step;
+    const drawn = (chart: unknown, report: unknown): TemplateResult =>
+      html`<ss-figure .chart=${chart} .report=${report} theme=${this.theme}></ss-figure>`;
+    if (figure === 'cluster')
+      return this.placed.show((placement) => drawn(clusterChart, { placement }));
+    if (figure === 'timeline') return this.simulated.show((report) => drawn(timelineChart, report));
+    return mount(figure, this.store);
+  }
+
+  protected draw({ plan }: Report): TemplateResult {
+    const { step, store } = this;
+    const seen = new Set<TermName>();
+    const finding = step.finding({
+      plan,
+      unsplit: this.unsplit.result,
+      policies: this.simulated.result?.policies,
+    });
+    return html`<div class="step">
+      <div>
+        <p class="prose">${glossed(step.idea, seen)}</p>
+        <div class="callout"><p class="prose finding" aria-live="polite">${glossed(finding, seen)}</p></div>
+      </div>
+      <div>
+        <p class="note">${step.invitation}</p>
+        <div class="fields">${parseControls(step.controls).map((request) => control(store, request))}</div>
+        ${this.figure()}
+      </div>
+    </div>`;
+  }
+}
+
+define('ss-step', StepView);
