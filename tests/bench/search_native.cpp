@@ -1,0 +1,43 @@
+// Times one search natively: search_native REQUEST REPEATS, with a request as for `search`.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <string>
+
+#include "api/cost_models.hpp"
+#include "api/request.hpp"
+
+using namespace shardshift;
+
+// Callgrind counts the instructions inside this function, so it keeps its name.
+extern "C" [[gnu::noinline]] Count measured_search(const CostModel& model, const Workload& workload,
+                                                   const Scenario& scenario, SearchOptions options) {
+  return search(model, workload, scenario.search, options).evaluated;
+}
+
+int main(int argc, char** argv) {
+  if (argc != 3) {
+    std::fputs("usage: search_native REQUEST REPEATS\n", stderr);
+    return 2;
+  }
+  const Json document = Json::parse(argv[1], "request");
+  const Field request(document);
+  const Scenario scenario = api::requested_scenario(request);
+  const Workload workload = api::requested_workload(request, scenario);
+  const auto model = api::make_cost_model(scenario);
+  const SearchOptions options{.top = static_cast<std::size_t>(request["top"].integer(1, 1000)),
+                              .exhaustive = request["exhaustive"].flag()};
+  Count evaluated = 0;
+  double least_seconds = 1e9;
+  for (int repeat = std::stoi(argv[2]); repeat > 0; --repeat) {
+    const std::clock_t start = std::clock();
+    evaluated = measured_search(*model, workload, scenario, options);
+    least_seconds = std::min(least_seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const Json report = Json::object({{"evaluated", evaluated}, {"seconds", least_seconds}, {"peak_kib", Count{usage.ru_maxrss}}});
+  std::puts(report.dump().c_str());
+}
