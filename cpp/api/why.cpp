@@ -25,12 +25,14 @@ void add_terms(std::vector<TermPair>& pairs, const std::vector<Term<Amount>>& te
 
 double growth(const TermPair& pair) { return pair.second - pair.first; }
 
-// Two layouts side by side at one workload.
+// Two layouts side by side at one workload. A teaching step costs the same whatever it holds, so
+// there the steps are compared as they are, and the batch is named as a difference of its own.
 struct Contrast {
   Layout first_layout;
   Layout second_layout;
   Breakdown first;
   Breakdown second;
+  bool names_batch;
   std::vector<TermPair> time;
 
   Contrast(const CostModel& model, const Workload& workload, const Layout& a, const Layout& b)
@@ -38,7 +40,8 @@ struct Contrast {
         second_layout(b),
         first(model.explain(workload, a)),
         second(model.explain(workload, b)),
-        time(paired_time(first, a, second, b)) {}
+        names_batch(model.job() == nullptr && a.global_batch != b.global_batch),
+        time(paired_time(first, a, second, names_batch ? a : b)) {}
 
   // The term on which the second layout gains (sign −1) or loses (+1) most: "0.2 s on compute".
   [[nodiscard]] std::string largest(double sign) const {
@@ -46,19 +49,28 @@ struct Contrast {
         time, {}, [sign](const TermPair& term) { return sign * growth(term); });
     const Seconds change{sign * growth(pair)};
     return change > least_mentioned_share * first.score.step_time
-               ? fill("{} a step on {}", {duration_text(change), pair.label})
+               ? fill("{} on {}", {duration_text(change), pair.label})
                : "";
   }
 
   // "saves … and pays …", for the second layout.
   [[nodiscard]] std::string trade() const {
-    const std::string saved = largest(-1);
-    const std::string paid = largest(1);
-    if (saved.empty() || paid.empty()) {
-      return saved.empty() ? (paid.empty() ? "takes the same time on every term" : "pays " + paid)
-                           : "saves " + saved;
+    std::vector<std::string> clauses;
+    if (names_batch) {
+      clauses.push_back(
+          fill("takes {} sequences a step rather than {}",
+               {grouped(second_layout.global_batch), grouped(first_layout.global_batch)}));
     }
-    return fill("saves {} and pays {}", {saved, paid});
+    for (const auto& [verb, sign] : {std::pair{"saves ", -1.0}, std::pair{"pays ", 1.0}}) {
+      if (const std::string change = largest(sign); !change.empty()) {
+        clauses.push_back(verb + change);
+      }
+    }
+    std::string sentence = clauses.empty() ? "takes the same time on every term" : clauses.front();
+    for (std::size_t index = 1; index < clauses.size(); ++index) {
+      sentence += (index + 1 == clauses.size() ? " and " : ", ") + clauses[index];
+    }
+    return sentence;
   }
 };
 
@@ -88,7 +100,7 @@ std::string out_of_memory(const CostModel& model, const Breakdown& breakdown) {
 }
 
 std::string fits_and_trades(const Contrast& contrast) {
-  return fill("{} fits in {}, and {}.",
+  return fill("{} fits in {}: it {}.",
               {label_against(contrast.second_layout, contrast.first_layout),
                gib_text(contrast.second.score.required_memory), contrast.trade()});
 }
@@ -156,8 +168,7 @@ std::string why_differ(const CostModel& model, const Workload& workload, const L
   if (gain < least_mentioned_share) {
     return fill("{} and {} are equally fast, to within 0.1%.", {winner, loser});
   }
-  return fill("{} is {} faster than {}: for the same tokens it {}.",
-              {winner, percent(gain), loser, contrast.trade()});
+  return fill("{} is {} faster than {}: it {}.", {winner, percent(gain), loser, contrast.trade()});
 }
 
 std::string why_layout(const CostModel& model, const Workload& workload, const AxisLimits& limits,

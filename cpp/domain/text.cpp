@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace shardshift {
@@ -122,8 +123,10 @@ std::string joined(std::span<const std::string_view> words, std::string_view sep
 
 std::string_view nearest(std::string_view name, std::span<const std::string_view> known) {
   const std::string_view start = name.substr(0, longest_quote_bytes);
-  const auto best = std::ranges::min_element(
-      known, {}, [start](std::string_view candidate) { return edit_distance(start, candidate); });
+  const auto best = std::ranges::min_element(known, {}, [start](std::string_view candidate) {
+    const bool shortened = start.size() > 2 && candidate.contains(start);
+    return std::pair(!shortened, edit_distance(start, candidate));
+  });
   return best == known.end() ? std::string_view{} : *best;
 }
 

@@ -33,7 +33,7 @@ std::string in_quotes(std::string_view text);
 
 std::string joined(std::span<const std::string_view> words, std::string_view separator = ", ");
 
-// The known name that is the fewest edits away.
+// The known name that is the fewest edits away, among those that contain the name if any do.
 std::string_view nearest(std::string_view name, std::span<const std::string_view> known);
 
 }  // namespace shardshift

@@ -17,12 +17,20 @@ function requestFor({ model, gpus, seq, batch_tokens }, exhaustive) {
 }
 
 function native(request, repeats) {
-  return JSON.parse(execFileSync(NATIVE, [JSON.stringify(request), String(repeats)], { encoding: 'utf8' }));
+  return JSON.parse(
+    execFileSync(NATIVE, [JSON.stringify(request), String(repeats)], { encoding: 'utf8' }),
+  );
 }
 
 function instructions(request) {
-  const flags = ['--tool=callgrind', '--toggle-collect=measured_search', '--callgrind-out-file=/dev/null'];
-  const run = spawnSync('valgrind', [...flags, NATIVE, JSON.stringify(request), '1'], { encoding: 'utf8' });
+  const flags = [
+    '--tool=callgrind',
+    '--toggle-collect=measured_search',
+    '--callgrind-out-file=/dev/null',
+  ];
+  const run = spawnSync('valgrind', [...flags, NATIVE, JSON.stringify(request), '1'], {
+    encoding: 'utf8',
+  });
   const counted = /Collected : (\d+)/.exec(run.stderr ?? '');
   if (!counted) throw new Error('Counting instructions needs valgrind on PATH.');
   return Number(counted[1]);
@@ -42,16 +50,26 @@ for (const job of cases) {
   const pruned = native(requestFor(job, false), repeats);
   const wasm = await wasmSeconds(requestFor(job, true), repeats);
   console.log(`\n${job.model} on ${job.gpus} GPUs: ${exhaustive.evaluated} layouts`);
-  report('instructions a layout', instructions(requestFor(job, true)) / exhaustive.evaluated, { atMost: 1000 });
+  report('instructions a layout', instructions(requestFor(job, true)) / exhaustive.evaluated, {
+    atMost: 1000,
+  });
   report('exhaustive, native (ms)', exhaustive.seconds * 1000);
   report('exhaustive, WASM over native', wasm / exhaustive.seconds, { atMost: 1.5 });
   report('pruned top ten, native (ms)', pruned.seconds * 1000);
-  report('exhaustive over pruned', exhaustive.seconds / pruned.seconds, job.large ? { atLeast: 5 } : {});
+  report(
+    'exhaustive over pruned',
+    exhaustive.seconds / pruned.seconds,
+    job.large ? { atLeast: 5 } : {},
+  );
 
   const tenfold = native(requestFor({ ...job, gpus: 10 * job.gpus }, true), job.large ? 3 : 20);
   const growth = tenfold.evaluated / exhaustive.evaluated;
   report('ten times the GPUs: layouts, times', growth);
   // A tenth is allowed for the noise of timing.
-  report('ten times the GPUs: time, times', tenfold.seconds / exhaustive.seconds, { atMost: 1.1 * growth });
-  report('ten times the GPUs: memory, times', tenfold.peak_kib / exhaustive.peak_kib, { atMost: Math.max(growth, 1.1) });
+  report('ten times the GPUs: time, times', tenfold.seconds / exhaustive.seconds, {
+    atMost: 1.1 * growth,
+  });
+  report('ten times the GPUs: memory, times', tenfold.peak_kib / exhaustive.peak_kib, {
+    atMost: Math.max(growth, 1.1),
+  });
 }

@@ -13,7 +13,8 @@ using namespace shardshift;
 
 // Callgrind counts the instructions inside this function, so it keeps its name.
 extern "C" [[gnu::noinline]] Count measured_search(const CostModel& model, const Workload& workload,
-                                                   const Scenario& scenario, SearchOptions options) {
+                                                   const Scenario& scenario,
+                                                   SearchOptions options) {
   return search(model, workload, scenario.search, options).evaluated;
 }
 
@@ -34,10 +35,12 @@ int main(int argc, char** argv) {
   for (int repeat = std::stoi(argv[2]); repeat > 0; --repeat) {
     const std::clock_t start = std::clock();
     evaluated = measured_search(*model, workload, scenario, options);
-    least_seconds = std::min(least_seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    least_seconds =
+        std::min(least_seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const Json report = Json::object({{"evaluated", evaluated}, {"seconds", least_seconds}, {"peak_kib", Count{usage.ru_maxrss}}});
+  const Json report = Json::object(
+      {{"evaluated", evaluated}, {"seconds", least_seconds}, {"peak_kib", Count{usage.ru_maxrss}}});
   std::puts(report.dump().c_str());
 }

@@ -27,7 +27,8 @@ std::string patched(std::string_view scenario, const Field& patch) {
   Json result = Json::parse(scenario, "scenario");
   for (const std::string_view key : patch.keys()) {
     const Field old = Field(result)[key];
-    Json value = old.is_object() && patch[key].is_object() ? old.copy().merge(patch[key].copy()) : patch[key].copy();
+    Json value = old.is_object() && patch[key].is_object() ? old.copy().merge(patch[key].copy())
+                                                           : patch[key].copy();
     result.set(key, std::move(value));
   }
   return result.dump();
@@ -39,28 +40,35 @@ TEST_CASE("explain takes a layout that search printed, and gives the same figure
   const Reply found = ask("search", llama, R"("seq": 8192, "top": 30)");
   for (const Field& result : found["layouts"].items(30)) {
     const std::string layout = result["layout"].copy().dump();
-    const Reply explained = ask("explain", llama, R"("seq": 8192, "matrix": false, "layout": )" + layout);
+    const Reply explained =
+        ask("explain", llama, R"("seq": 8192, "matrix": false, "layout": )" + layout);
     CHECK(explained["layout"].copy().dump() == layout);
     CHECK(number_of(explained["tokens_per_s"]) == number_of(result["tokens_per_s"]));
   }
 }
 
 TEST_CASE("a layout that the framework rejects is bad input, with the reason") {
-  CHECK_THAT(ask("explain", llama, R"("seq": 8192, "layout": "tp=3")").error(), ContainsSubstring("32") && ContainsSubstring("heads"));
-  CHECK_THAT(ask("explain", llama, R"("seq": 8192, "layout": "dp=5,tp=1,pp=1,cp=1")").error(), ContainsSubstring("24 GPUs"));
-  CHECK_THAT(ask("explain", llama, R"("seq": 8192, "layout": "tq=2")").error(), ContainsSubstring("layout.tq"));
-  CHECK_THAT(ask("explain", teaching, R"("seq": 512, "layout": "cp=2")").error(), ContainsSubstring("only dp, tp and pp"));
+  CHECK_THAT(ask("explain", llama, R"("seq": 8192, "layout": "tp=3")").error(),
+             ContainsSubstring("32") && ContainsSubstring("heads"));
+  CHECK_THAT(ask("explain", llama, R"("seq": 8192, "layout": "dp=5,tp=1,pp=1,cp=1")").error(),
+             ContainsSubstring("24 GPUs"));
+  CHECK_THAT(ask("explain", llama, R"("seq": 8192, "layout": "tq=2")").error(),
+             ContainsSubstring("layout.tq"));
+  CHECK_THAT(ask("explain", teaching, R"("seq": 512, "layout": "cp=2")").error(),
+             ContainsSubstring("only dp, tp and pp"));
 }
 
 TEST_CASE("a stated split is the one explained") {
-  const Reply reply = ask("explain", llama, R"("seq": 8192, "layout": "pp=3, vpp=1, stage_layers=12:11:9")");
+  const Reply reply =
+      ask("explain", llama, R"("seq": 8192, "layout": "pp=3, vpp=1, stage_layers=12:11:9")");
   CHECK(reply["layout"]["stage_layers"].copy().dump() == "[12,11,9]");
 }
 
 TEST_CASE("the why of a layout gives the engine's figures") {
   CHECK_THAT(text_of(ask("explain", teaching, R"("seq": 16384, "layout": "dp=8,tp=8")")["why"]),
              ContainsSubstring("needs 122 GiB") && ContainsSubstring("pipeline bubble"));
-  CHECK_THAT(text_of(ask("compare", teaching, R"("seq": 16384, "layouts": ["tp=8,pp=2", "tp=4,pp=4"])")["why"]),
+  CHECK_THAT(text_of(ask("compare", teaching,
+                         R"("seq": 16384, "layouts": ["tp=8,pp=2", "tp=4,pp=4"])")["why"]),
              ContainsSubstring("dp 4 · tp 8 · pp 2 is 7.6% faster"));
 }
 
@@ -73,28 +81,36 @@ TEST_CASE("when nothing fits, every remedy makes something fit") {
   REQUIRE(reply["shortfall"]["remedies"].size(10) >= 2);
   for (const Field& remedy : reply["shortfall"]["remedies"].items(10)) {
     CAPTURE(remedy["text"].text());
-    CHECK(ask("search", patched(scenario, remedy["patch"]), R"("phase": 0, "top": 1)")["layouts"].size(1) == 1);
+    CHECK(ask("search", patched(scenario, remedy["patch"]), R"("phase": 0, "top": 1)")["layouts"]
+              .size(1) == 1);
   }
 }
 
 TEST_CASE("a nearby batch is suggested when it unlocks a clearly better layout") {
-  const std::string_view awkward = R"({"version": 1, "training": {"batch_tokens": 4038656, "batch_tolerance": 0},
+  const std::string_view awkward =
+      R"({"version": 1, "training": {"batch_tokens": 4038656, "batch_tolerance": 0},
                                        "phases": [{"seq": 8192, "tokens": 1e9}]})";
   const Reply reply = ask("advice", awkward, R"("phase": 0)");
   const Reply before = ask("search", awkward, R"("phase": 0, "top": 1)");
-  const Reply after = ask("search", patched(awkward, reply["better_batch"]["patch"]), R"("phase": 0, "top": 1)");
-  CHECK(number_of(after["layouts"].at(0)["tokens_per_s"]) / number_of(before["layouts"].at(0)["tokens_per_s"]) ==
+  const Reply after =
+      ask("search", patched(awkward, reply["better_batch"]["patch"]), R"("phase": 0, "top": 1)");
+  CHECK(number_of(after["layouts"].at(0)["tokens_per_s"]) /
+            number_of(before["layouts"].at(0)["tokens_per_s"]) ==
         Approx(1 + number_of(reply["better_batch"]["gain"])));
   CHECK(ask("advice", R"({"version": 1})", R"("seq": 8192)")["better_batch"].is_null());
 }
 
 TEST_CASE("the table of layouts sorts, filters, pages and gives reasons") {
-  const Reply page = ask("layouts", teaching, R"("seq": 16384, "sort": "tp", "descending": true, "offset": 1, "limit": 2)");
+  const Reply page =
+      ask("layouts", teaching,
+          R"("seq": 16384, "sort": "tp", "descending": true, "offset": 1, "limit": 2)");
   CHECK(page["counts"].copy().dump() == R"({"fits":18,"out_of_memory":10,"rejected":0})");
   CHECK(page["rows"].at(0)["layout"].copy().dump() == R"({"dp":2,"tp":32,"pp":1})");
-  CHECK(number_of(ask("layouts", teaching, R"("seq": 512, "where": "tp=1|2, pp=4")")["total"]) == 2);
+  CHECK(number_of(ask("layouts", teaching, R"("seq": 512, "where": "tp=1|2, pp=4")")["total"]) ==
+        2);
 
-  const Reply ruled_out = ask("layouts", llama, R"("seq": 8192, "status": ["rejected", "out_of_memory"], "limit": 500)");
+  const Reply ruled_out = ask(
+      "layouts", llama, R"("seq": 8192, "status": ["rejected", "out_of_memory"], "limit": 500)");
   REQUIRE(ruled_out["rows"].size(500) > 10);
   for (const Field& row : ruled_out["rows"].items(500)) {
     CHECK_FALSE(row["reason"].text().empty());
@@ -103,13 +119,20 @@ TEST_CASE("the table of layouts sorts, filters, pages and gives reasons") {
 
 TEST_CASE("a cell of the map is the search of the scenario that it opens") {
   for (const std::string_view scenario : {teaching, llama}) {
-    for (const auto& [axis, value] : {std::pair{"gpus", "32"}, std::pair{"memory_gib", "48"}, std::pair{"inter_node_gbit_per_gpu", "16"}}) {
-      const Reply map = ask("map", scenario, fill(R"("axis": "{}", "seqs": [2048, 6144], "values": [{}], "pinned": "tp=8")", {axis, value}));
-      const Reply cell = ask("map_cell", scenario, fill(R"("axis": "{}", "seq": 6144, "value": {})", {axis, value}));
-      const Reply opened = ask("search", cell["scenario"].copy().dump(), R"("top": 1, "phase": )" + cell["phase"].copy().dump());
+    for (const auto& [axis, value] : {std::pair{"gpus", "32"}, std::pair{"memory_gib", "48"},
+                                      std::pair{"inter_node_gbit_per_gpu", "16"}}) {
+      const Reply map =
+          ask("map", scenario,
+              fill(R"("axis": "{}", "seqs": [2048, 6144], "values": [{}], "pinned": "tp=8")",
+                   {axis, value}));
+      const Reply cell = ask("map_cell", scenario,
+                             fill(R"("axis": "{}", "seq": 6144, "value": {})", {axis, value}));
+      const Reply opened = ask("search", cell["scenario"].copy().dump(),
+                               R"("top": 1, "phase": )" + cell["phase"].copy().dump());
       const Field best = opened["layouts"].at(0);
       CHECK(number_of(map["tokens_per_s"].at(1)) == number_of(best["tokens_per_s"]));
-      CHECK(number_of(map["regions"].at(map["region"].at(1).integer(0, 1))["degrees"]["tp"]) == number_of(best["layout"]["tp"]));
+      CHECK(number_of(map["regions"].at(map["region"].at(1).integer(0, 1))["degrees"]["tp"]) ==
+            number_of(best["layout"]["tp"]));
       CHECK(number_of(map["pinned_loss"].at(0)) > 0);
     }
   }

@@ -15,7 +15,8 @@ TEST_CASE("a split holds every layer once, and its stages sum its chunks") {
   for (const int layers : {7, 30, 61, 80, 126}) {
     for (int pp = 1; pp <= std::min(layers, 17); ++pp) {
       for (int vpp = 1; vpp == 1 || (pp > 1 && pp * vpp <= layers + 2); ++vpp) {
-        for (const StageSplit split : {even_split(layers, pp * vpp), head_balanced_split(layers, pp, vpp, 2.4)}) {
+        for (const StageSplit split :
+             {even_split(layers, pp * vpp), head_balanced_split(layers, pp, vpp, 2.4)}) {
           std::vector<int> stages(pp);
           const std::vector<int> chunks = split.by_chunk(pp * vpp);
           for (int chunk = 0; chunk < pp * vpp; ++chunk) {
@@ -59,7 +60,8 @@ TEST_CASE("divisors rise and do not repeat") {
 TEST_CASE("a ladder covers its span with the rungs that it is allowed") {
   CHECK(ladder(1, 16, 4) == std::vector<Count>{1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16});
   for (const int size : {2, 8, 32}) {
-    const std::vector<Count> rungs = ladder_around({.least = 4000, .most = 524'288, .floor = 128, .ceiling = 1 << 24}, size, 4);
+    const std::vector<Count> rungs =
+        ladder_around({.least = 4000, .most = 524'288, .floor = 128, .ceiling = 1 << 24}, size, 4);
     CHECK(std::ssize(rungs) == size);
     CHECK(rungs.front() <= 4000);
     CHECK(rungs.back() >= 524'288);

@@ -49,16 +49,20 @@ TEST_CASE("version 1 keeps its defaults") {
 }
 
 TEST_CASE("a scenario as people write it reads as the clean one") {
-  const Scenario scenario = read("\xEF\xBB\xBF{\r\n // a note\r\n \"version\": 1, \"training\": {\"batch_tokens\": \"4M\", \"framework\": \"FSDP\",},"
-                                 R"("phases": [{"seq": "128k", "tokens": "15T", "gpus": "8,192"}, /* more */ ],})");
+  const Scenario scenario = read(
+      "\xEF\xBB\xBF{\r\n // a note\r\n \"version\": 1, \"training\": {\"batch_tokens\": \"4M\", "
+      "\"framework\": \"FSDP\",},"
+      R"("phases": [{"seq": "128k", "tokens": "15T", "gpus": "8,192"}, /* more */ ],})");
   CHECK(scenario.job.training.framework == Framework::fsdp);
-  CHECK(scenario.phases[0].workload == Workload{.seq = 131'072, .gpus = 8192, .batch_tokens = 4'194'304});
+  CHECK(scenario.phases[0].workload ==
+        Workload{.seq = 131'072, .gpus = 8192, .batch_tokens = 4'194'304});
   CHECK(scenario.phases[0].amount == 15e12);
 }
 
 TEST_CASE("a resolved scenario resolves to itself") {
-  for (const std::string members : {R"("cost_model": "teaching")", R"("search": {"tp": [1, 2]}, "name": "x")",
-                                    R"("cluster": {"accelerator": {"like": "l40s", "bf16_tflops": 724}})"}) {
+  for (const std::string members :
+       {R"("cost_model": "teaching")", R"("search": {"tp": [1, 2]}, "name": "x")",
+        R"("cluster": {"accelerator": {"like": "l40s", "bf16_tflops": 724}})"}) {
     CHECK(resolved(resolved(with(members))) == resolved(with(members)));
   }
 }
@@ -72,19 +76,24 @@ TEST_CASE("bad input names the field and the cause") {
       {"{\"version\": 1,\n\"name\" 3}", "scenario: is not valid JSON at line 2, column 8"},
       {R"({"version": 1, "name")", "scenario: is not valid JSON: it is cut off"},
       {with(R"("version": 1)"), R"(scenario: gives "version" twice)"},
-      {with(R"("cluster": {"gpu": 8})"), R"(cluster.gpu: is not a known field; did you mean "gpus"?)"},
+      {with(R"("cluster": {"gpu": 8})"),
+       R"(cluster.gpu: is not a known field; did you mean "gpus"?)"},
       {with(R"("cluster": {"gpus": 0})"), "cluster.gpus: must be at least 1, not 0"},
       {with(R"("cluster": {"gpus": 8.5})"), "cluster.gpus: must be a whole number, not 8.5"},
       {with(R"("cluster": {"gpus": 4294967304})"), "cluster.gpus: must be at most 262,144"},
       {with(R"("cluster": {"gpus": NaN})"), "cluster.gpus: "},
-      {with(R"("cluster": {"gpus": 1e999})"), R"(scenario: "1e999" is too large a number for "gpus")"},
+      {with(R"("cluster": {"gpus": 1e999})"),
+       R"(scenario: "1e999" is too large a number for "gpus")"},
       {with(R"("cluster": {"gpus": true})"), "cluster.gpus: must be a whole number, not true"},
       {with(R"("cluster": 8)"), "cluster: must be an object, not 8"},
-      {with(R"("cluster": {"accelerator": "h100"})"), R"(cluster.accelerator: "h100" is not known; did you mean "h100-sxm"?)"},
-      {with(R"("cluster": {"accelerator": "a100-sxm-80g"}, "training": {"precision": "fp8"})"), "training.precision: A100"},
+      {with(R"("cluster": {"accelerator": "h100"})"),
+       R"(cluster.accelerator: "h100" is not known; did you mean "h100-sxm"?)"},
+      {with(R"("cluster": {"accelerator": "a100-sxm-80g"}, "training": {"precision": "fp8"})"),
+       "training.precision: A100"},
       {with(R"("phases": [])"), "phases: needs at least one phase"},
       {with(R"("phases": [{"seq": 8}])"), "phases[0].tokens: is missing"},
-      {with(R"("phases": [{"seq": 8, "tokens": 1}, {"seq": 8, "seconds": 1}])"), "phases[1].seconds: the phases must be all"},
+      {with(R"("phases": [{"seq": 8, "tokens": 1}, {"seq": 8, "seconds": 1}])"),
+       "phases[1].seconds: the phases must be all"},
       {with(R"("search": {"tp": []})"), "search.tp: lists no value"},
       {with(R"("search": {"zero": [1, 4]})"), "search.zero[1]: must be at most 3"},
       {std::string(100, '['), "scenario: is nested more than 32 deep"},

@@ -14,7 +14,8 @@ using namespace shardshift;
 namespace {
 
 // Runs `check` on seeded jobs, and fails if too few of them had a layout to check.
-template <typename Check> void for_random_jobs(int count, Check check) {
+template <typename Check>
+void for_random_jobs(int count, Check check) {
   int answered = 0;
   for (int seed = 0; seed < count; ++seed) {
     testing::RandomJobs random(seed);
@@ -58,13 +59,15 @@ TEST_CASE("every layout listed accounts for the cluster, is accepted, and is in 
     const auto sound = [&](const Scored& scored) {
       const Layout& layout = scored.layout;
       return scored.score.fits && layout.used_gpus() + layout.idle_gpus == workload.gpus &&
-             layout.idle_gpus % job.cluster.gpus_per_node == 0 && rules.check(layout) == Rejection::none &&
-             layout.global_batch >= batches.least() && layout.global_batch <= batches.most();
+             layout.idle_gpus % job.cluster.gpus_per_node == 0 &&
+             rules.check(layout) == Rejection::none && layout.global_batch >= batches.least() &&
+             layout.global_batch <= batches.most();
     };
     CHECK(std::ranges::all_of(found, sound));
     const auto out_of_order = [](const Scored& a, const Scored& b) { return !ranks_before(a, b); };
     CHECK(std::ranges::adjacent_find(found, out_of_order) == found.end());
-    CHECK(std::ranges::is_partitioned(found, [](const Scored& scored) { return scored.layout.idle_gpus > 0; }));
+    CHECK(std::ranges::is_partitioned(
+        found, [](const Scored& scored) { return scored.layout.idle_gpus > 0; }));
   });
 }
 
@@ -105,14 +108,17 @@ TEST_CASE("a faster link or more memory never lowers the best throughput") {
 TEST_CASE("retuning a sharding finds what the list of shardings holds") {
   for_random_jobs(20, [](const Job& job, const Workload& workload) {
     const TransformerModel model(job);
-    for (const Scored& scored : best_of_each_sharding(model, workload, {}, 0.97 * best_rate(job, workload))) {
+    for (const Scored& scored :
+         best_of_each_sharding(model, workload, {}, 0.97 * best_rate(job, workload))) {
       REQUIRE(retune(model, workload, {}, scored.layout).value().layout == scored.layout);
     }
   });
 }
 
 TEST_CASE("nodes idle when the network is too slow to be worth crossing") {
-  Job job{.model = *find_model("qwen3-0.6b"), .cluster = {.accelerator = *find_accelerator("h100-sxm")}, .training = {}};
+  Job job{.model = *find_model("qwen3-0.6b"),
+          .cluster = {.accelerator = *find_accelerator("h100-sxm")},
+          .training = {}};
   const Workload workload{.seq = 4096, .gpus = 16, .batch_tokens = 1 << 18};
   CHECK(best_layout(TransformerModel(job), workload, {}).value().layout.idle_gpus == 0);
   job.cluster.inter_node_bandwidth = gbit_per_s(0.01);
