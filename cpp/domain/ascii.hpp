@@ -37,6 +37,13 @@ constexpr std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+// Removes `start` from the text, if the text starts with it.
+constexpr bool take_prefix(std::string_view& text, std::string_view start) {
+  const bool found = text.starts_with(start);
+  text.remove_prefix(found ? start.size() : 0);
+  return found;
+}
+
 // The pieces between separators, empty ones included.
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;

@@ -22,12 +22,6 @@ constexpr Suffix known_suffixes[]{{"", 0, 0},    {"k", 3, 10},  {"m", 6, 20},
                                   {"g", 9, 30},  {"b", 9, 0},   {"t", 12, 0},
                                   {"ki", 0, 10}, {"mi", 0, 20}, {"gi", 0, 30}};
 
-bool take(std::string_view& text, std::string_view start) {
-  const bool found = text.starts_with(start);
-  text.remove_prefix(found ? start.size() : 0);
-  return found;
-}
-
 std::string_view take_digits(std::string_view& text) {
   const auto count =
       static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
@@ -41,7 +35,7 @@ bool take_group_mark(std::string_view& text) {
   for (const std::string_view mark :
        {",", "_", " ", "'", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x89"}) {
     if (text.starts_with(mark) && text.size() > mark.size() && is_digit(text[mark.size()])) {
-      return take(text, mark);
+      return take_prefix(text, mark);
     }
   }
   return false;
@@ -49,10 +43,10 @@ bool take_group_mark(std::string_view& text) {
 
 int take_exponent(std::string_view& text) {
   std::string_view rest = text;
-  if (!take(rest, "e") && !take(rest, "E")) {
+  if (!take_prefix(rest, "e") && !take_prefix(rest, "E")) {
     return 0;
   }
-  const bool negative = !take(rest, "+") && take(rest, "-");
+  const bool negative = !take_prefix(rest, "+") && take_prefix(rest, "-");
   int exponent = 0;
   for (const char digit : take_digits(rest)) {
     exponent = std::min(exponent * 10 + (digit - '0'), largest_exponent);
@@ -72,7 +66,8 @@ std::expected<double, std::string> parse_number(std::string_view text, Suffixes 
   if (rest.size() > longest_number_bytes) {
     return refuse(" is too long to be a number");
   }
-  const bool negative = !take(rest, "+") && (take(rest, "-") || take(rest, "−"));
+  const bool negative =
+      !take_prefix(rest, "+") && (take_prefix(rest, "-") || take_prefix(rest, "−"));
   std::string digits(take_digits(rest));
   const bool may_lead_groups = !digits.empty() && digits.size() <= 3 && digits.front() != '0';
   while (take_group_mark(rest)) {
@@ -82,7 +77,7 @@ std::expected<double, std::string> parse_number(std::string_view text, Suffixes 
     }
     digits.append(group);
   }
-  const std::string_view decimals = take(rest, ".") ? take_digits(rest) : "";
+  const std::string_view decimals = take_prefix(rest, ".") ? take_digits(rest) : "";
   const bool looks_grouped = may_lead_groups && digits.size() <= 3 && decimals.size() == 3;
   if (looks_grouped &&
       (rest.empty() ? suffixes == Suffixes::binary : rest.front() == '.' || rest.front() == ',')) {

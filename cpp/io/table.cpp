@@ -131,6 +131,17 @@ Table::Table(std::string_view text, std::span<const Column> columns, int most_ro
   survey(most_rows);
 }
 
+Table Table::of_one_column(std::string_view text, const Column& column, int most_rows,
+                           std::string field) {
+  Table table;
+  table.field_ = std::move(field);
+  table.body_ = text;
+  table.delimiter_ = '\t';
+  table.columns_ = {&column};
+  table.survey(most_rows);
+  return table;
+}
+
 int Table::match(std::string_view text, std::span<const Column> columns) {
   const Header header = find_header(text, columns);
   return missing_columns(header, columns).empty() ? header.matches : 0;

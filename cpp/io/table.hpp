@@ -34,6 +34,10 @@ class Table {
   // in `field`.
   Table(std::string_view text, std::span<const Column> columns, int most_rows, std::string field);
 
+  // Values one to a line, with no header.
+  static Table of_one_column(std::string_view text, const Column& column, int most_rows,
+                             std::string field);
+
   // How many of the columns the text's likeliest header names; 0 if it lacks a required one.
   static int match(std::string_view text, std::span<const Column> columns);
 
@@ -47,6 +51,7 @@ class Table {
   void for_each_row(const std::function<void(const Field&)>& read) const;
 
  private:
+  Table() = default;
   void survey(int most_rows);
   [[nodiscard]] std::string cell_text(std::string_view cell, const Column& column) const;
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "domain/model_shape.hpp"
+#include "io/import/megatron_flags.hpp"
+
+namespace shardshift {
+
+// The layout that the flags give, with Megatron's defaults, as a layout request. It leaves out an
+// axis whose value is unresolved, and the global batch.
+Json read_megatron_layout(MegatronFlags& flags, const ModelShape& model, int gpus,
+                          std::vector<std::string>& warnings);
+
+}  // namespace shardshift

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "io/field.hpp"
+
+// The two small languages in Megatron's flags.
+namespace shardshift {
+
+// A Python list of marks, such as "([0]*3+[1]*58)", which must have one for each layer.
+std::vector<bool> read_layer_marks(const Field& flag, int layers);
+
+// A pipeline layout such as "Et*3|(tt|)*29,m|L" gives the layers in each chunk.
+std::vector<int> read_chunk_layers(const Field& flag);
+
+}  // namespace shardshift
