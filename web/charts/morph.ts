@@ -177,9 +177,11 @@ export const morphChart: Chart<PlanReport> = (plan, options) => {
     sheet.text('one', { x: frame.right + 4, y: y(node) - 7 }, { ...SMALL, fill: palette.muted });
     sheet.text('node', { x: frame.right + 4, y: y(node) + 7 }, { ...SMALL, fill: palette.muted });
   }
+  const nodeLine = horizontal(y(node), left, frame.right);
+  if (marksNode) sheet.reserve({ ...nodeLine[0], width: frame.right - left, height: 0.1 });
   drawStack(sheet, bars, y, wide);
   if (marksNode) {
-    sheet.rules([horizontal(y(node), left, frame.right)], {
+    sheet.rules([nodeLine], {
       stroke: palette.ink,
       strokeOpacity: 0.55,
       strokeDasharray: '2 3',

@@ -1,3 +1,5 @@
+import type { Layout } from '../engine/types/layout.ts';
+
 export type ThemeName = 'light' | 'dark';
 
 /**
@@ -154,4 +156,18 @@ const TERM_AXES: [RegExp, keyof Palette['axis']][] = [
 export function termColour(palette: Palette, name: string): string {
   const axis = TERM_AXES.find(([pattern]) => pattern.test(name))?.[1];
   return axis ? palette.axis[axis] : palette.policy.static_robust;
+}
+
+/**
+ * A layout's fill: the colours of its axes, blended by their degrees, and the stronger the more
+ * ways it splits the model. The same layout has the same colour in every chart.
+ */
+export function layoutFill(palette: Palette, layout: Omit<Layout, 'dp'>): string {
+  let [colour, weight] = [palette.axis.dp, 0.25 + 0.3 * (layout.zero ?? 0)];
+  for (const axis of ['tp', 'cp', 'pp', 'ep'] as const) {
+    const doublings = Math.log2(layout[axis] ?? 1);
+    weight += doublings;
+    colour = mix(colour, palette.axis[axis], doublings / weight);
+  }
+  return tint(palette, colour, 0.66 - 0.54 * 0.72 ** weight);
 }

@@ -1,5 +1,7 @@
-import { pairs } from 'd3';
+import { pairs, range } from 'd3';
+import { type Palette, rampColour, seriesColour } from '../theme.ts';
 import type { Box, ChartOptions, Drawing, Point } from '../chart.ts';
+import { centre } from './geometry.ts';
 import { type DotPaint, Sheet, type Spot, type TextStyle } from './sheet.ts';
 import { SMALL, shorten, textWidth } from './text.ts';
 
@@ -40,9 +42,10 @@ export function labelInside(
   wordings: readonly string[],
   style: TextStyle = SMALL,
 ): boolean {
-  const spot: Spot = { x: box.x + box.width / 2, y: box.y + box.height / 2, anchor: 'middle' };
+  const { x, y } = centre(box);
+  const spots = [0, -9, 9].map((dy): Spot => ({ x, y: y + dy, anchor: 'middle' }));
   const room = { ...box, x: box.x + 1.5, width: box.width - 3 };
-  return wordings.some((words) => sheet.place(words, [spot], style, room));
+  return wordings.some((words) => sheet.place(words, spots, style, room));
 }
 
 export interface KeyEntry {
@@ -87,4 +90,29 @@ export function emptyDrawing(title: string, reason: string, options: ChartOption
     summary: reason,
     table: () => ({ columns: [], rows: [] }),
   };
+}
+
+const SYMBOLS = ['circle', 'square', 'triangle', 'diamond'] as const;
+
+/** Shape as well as colour tells one series from another. */
+export function seriesDot(palette: Palette, index: number, r: number): DotPaint {
+  return { r, symbol: SYMBOLS[index % SYMBOLS.length], fill: seriesColour(palette, index) };
+}
+
+/** A key for `rampColour`, with what its two ends stand for. It gives the y below it. */
+export function drawRampKey(sheet: Sheet, title: string, [least, most]: readonly [string, string], top: number): number {
+  const [steps, stepWidth, y] = [20, 5, top + 27];
+  sheet.text(title, { x: 0, y: top + 10 }, SMALL);
+  const x = sheet.text(least, { x: 0, y }, SMALL).width + 5;
+  sheet.cells(
+    range(steps).map((step) => ({
+      x: Math.round(x) + step * stepWidth,
+      y: y - 5,
+      width: stepWidth,
+      height: 10,
+      fill: rampColour(sheet.palette, step / (steps - 1)),
+    })),
+  );
+  sheet.text(most, { x: x + steps * stepWidth + 5, y }, SMALL);
+  return y + 9;
 }

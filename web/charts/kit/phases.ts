@@ -65,6 +65,8 @@ export function drawPhaseAxis(
   const chosen =
     phases.length > 1 && selection !== undefined ? columns.slice(selection, selection + 1) : [];
   sheet.boxes(chosen, { fill: sheet.palette.wash });
+  const underline = chosen.map((column) => ({ ...column, y: column.y + height - 1, height: 1.5 }));
+  sheet.boxes(underline, { fill: sheet.palette.muted });
   const { title, label } = phaseLabels(phases);
   const ticks = phases.map((phase, index) => ({
     at: frame.left + (index + 0.5) * width,

@@ -14,6 +14,8 @@ export interface Paint {
   strokeWidth?: number;
   strokeOpacity?: number;
   strokeDasharray?: string;
+  /** The radius of a dot, or of a box's corners. */
+  r?: number;
 }
 
 export interface DotPaint extends Paint {

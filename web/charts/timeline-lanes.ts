@@ -1,0 +1,97 @@
+import { rollups, sum } from 'd3';
+import type { Lane, PolicyTotals, SimulateReport, Span, Timeline } from '../engine/types/simulate.ts';
+import type { Box } from './chart.ts';
+import { formatCount, formatSignedPercent } from './format.ts';
+import type { Axis } from './kit/axes.ts';
+import { runsOf } from './kit/geometry.ts';
+import { cross, drawKey, type KeyEntry, labelInside } from './kit/labels.ts';
+import type { Sheet } from './kit/sheet.ts';
+import { SMALL, shorten } from './kit/text.ts';
+import { layoutFill, POLICY_LABELS } from './theme.ts';
+
+const NAME_HEIGHT = 19;
+const BAND_HEIGHT = 20;
+const MOST_KEYED_LAYOUTS = 8;
+
+export function outcomeOf({ switches, completed, behind_optimal }: PolicyTotals): string {
+  const count = formatCount(switches, 'switch', 'switches');
+  if (!completed) return 'does not finish';
+  return behind_optimal ? `${count}, ${formatSignedPercent(behind_optimal)} time` : count;
+}
+
+function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: number): void {
+  const { palette } = sheet;
+  const boxOf = (first: Span, last = first): Box => {
+    const left = x.at(first.start_s);
+    return { x: left, y, width: x.at(last.end_s) - left, height: BAND_HEIGHT };
+  };
+  const working = lane.spans.filter((span) => span.state !== 'wait' && timeline.layouts[span.layout]);
+  const labelOf = (span: Span): string => timeline.layouts[span.layout].label;
+  const stretches = runsOf(working, (a, b) => labelOf(a) === labelOf(b) && x.at(b.start_s) - x.at(a.end_s) < 0.5).map((run) => ({
+    ...boxOf(run[0], run[run.length - 1]),
+    ...timeline.layouts[run[0].layout],
+  }));
+  // A stall too brief to see is still a hairline; in a stretch of many, its height is their share.
+  const stalls = lane.spans.flatMap((span): Box[] => {
+    const box = boxOf(span);
+    if (span.state === 'wait') return [];
+    if (span.state === 'stall') return [{ ...box, width: Math.max(1, box.width) }];
+    const height = BAND_HEIGHT * span.stall_share;
+    const share = height >= 0.5 ? [{ ...box, y: y + BAND_HEIGHT - height, height }] : [];
+    const marked = span.switches > 0 || (span.stall_share > 0 && height < 0.5);
+    return marked ? [{ ...box, width: Math.min(1, box.width) }, ...share] : share;
+  });
+  const waits = lane.spans.filter((span) => span.state === 'wait').map((span) => ({ ...boxOf(span), y: y + 9, height: 2 }));
+  sheet.cells([
+    ...stretches.map((stretch) => ({ ...stretch, fill: layoutFill(palette, stretch.layout) })),
+    ...stalls.map((box) => ({ ...box, fill: palette.muted })),
+    ...waits.map((box) => ({ ...box, fill: palette.rule })),
+  ]);
+  for (const stall of stalls) if (stall.height > 4) sheet.reserve(stall);
+  for (const stretch of stretches.filter(({ width }) => width > 24)) {
+    const parts = stretch.label.split(' · ').filter((part) => !/^[tpce]p 1$/.test(part));
+    labelInside(sheet, stretch, [stretch.label, parts.join(' · '), parts.join(',').replaceAll(' ', '').replaceAll(',', ' ')]);
+  }
+}
+
+function drawStop(sheet: Sheet, { at_seconds, reason }: NonNullable<Lane['stop']>, x: Axis, y: number): void {
+  const { alarm } = sheet.palette;
+  const at = { x: Math.min(x.at(at_seconds) + 8, sheet.width - 5), y: y + BAND_HEIGHT / 2 };
+  sheet.dots([at], cross(alarm));
+  const room = sheet.width - at.x - 12;
+  if (room > 50) sheet.place(shorten(reason, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
+}
+
+/** A named band for each policy. It gives the y below them. */
+export function drawLanes(sheet: Sheet, report: SimulateReport, timeline: Timeline, x: Axis, top: number): number {
+  const { palette } = sheet;
+  let y = top;
+  for (const lane of timeline.lanes) {
+    const name = sheet.text(POLICY_LABELS[lane.policy], { x: x.at(0), y: y + 10 }, { bold: true, halo: true, fill: palette.policy[lane.policy] });
+    sheet.text(outcomeOf(report.policies[lane.policy]), { x: name.x + name.width + 8, y: y + 10 }, { ...SMALL, halo: true, fill: palette.muted });
+    if (lane.stop) drawStop(sheet, lane.stop, x, y + NAME_HEIGHT);
+    drawBand(sheet, timeline, lane, x, y + NAME_HEIGHT);
+    y += NAME_HEIGHT + BAND_HEIGHT + 3;
+  }
+  return y;
+}
+
+/** The layouts that are held longest, and the marks between them. */
+export function drawLaneKey(sheet: Sheet, { lanes, layouts }: Timeline, top: number): number {
+  const { palette } = sheet;
+  const spans = lanes.flatMap((lane) => lane.spans);
+  const held = rollups(
+    spans.filter((span) => span.state === 'run'),
+    (same) => ({ index: same[0].layout, seconds: sum(same, (span) => span.end_s - span.start_s) }),
+    (span) => layouts[span.layout].label,
+  );
+  const entries = held
+    .map(([, layout]) => layout)
+    .sort((a, b) => b.seconds - a.seconds)
+    .slice(0, MOST_KEYED_LAYOUTS)
+    .sort((a, b) => a.index - b.index)
+    .map(({ index }): KeyEntry => ({ label: layouts[index].label, colour: layoutFill(palette, layouts[index].layout) }));
+  entries.push({ label: 'switch or stall', colour: palette.muted });
+  if (spans.some((span) => span.state === 'wait')) entries.push({ label: 'waiting for nodes', colour: palette.rule });
+  return drawKey(sheet, entries, top);
+}

@@ -1,0 +1,151 @@
+import { extent, scaleLog } from 'd3';
+import type { SimulateReport, Timeline } from '../engine/types/simulate.ts';
+import type { Chart } from './chart.ts';
+import { formatDuration, formatInteger, formatLength, formatNumber, formatSignedPercent, timeUnitFor } from './format.ts';
+import { type Axis, AXIS_TITLE_HEIGHT, BOTTOM_AXIS_HEIGHT, drawBottomAxis, drawLeftAxis, type Frame, frameBox, leftMargin, linearAxis, timeAxis } from './kit/axes.ts';
+import { runsOf, vertical } from './kit/geometry.ts';
+import { along, cross, emptyDrawing } from './kit/labels.ts';
+import { teachingNote, varies } from './kit/phases.ts';
+import { Sheet } from './kit/sheet.ts';
+import { gridTargets } from './kit/targets.ts';
+import { SMALL } from './kit/text.ts';
+import { MOMENTS, secondsOfMoment, stateAt } from './moment.ts';
+import type { Table } from './table.ts';
+import { POLICY_LABELS } from './theme.ts';
+import { drawLaneKey, drawLanes, outcomeOf } from './timeline-lanes.ts';
+
+const TITLE = 'Six policies on the same run';
+const DRIVER_HEIGHT = 40;
+const LOST_HEIGHT = 140;
+
+const DRIVERS = [
+  { key: 'seq', title: 'Sequence length (tokens)', format: formatLength },
+  { key: 'gpus', title: 'GPUs', format: formatInteger },
+  { key: 'batch_tokens', title: 'Batch (tokens)', format: formatLength },
+] as const;
+
+interface Driver {
+  title: string;
+  format(value: number): string;
+  steps: { start_s: number; end_s: number; value: number }[];
+  ends: number[];
+}
+
+/** What moves in the run; or its length, where nothing does. */
+function driversOf({ workload, workloads }: Timeline): Driver[] {
+  const all = DRIVERS.map(({ key, ...names }) => {
+    const steps = workload.map((step) => ({ ...step, value: workloads[step.workload][key] }));
+    return { ...names, steps, ends: [...new Set(extent(steps, (step) => step.value) as number[])] };
+  });
+  const moving = all.filter(({ steps }) => varies(steps, (step) => step.value));
+  return moving.length > 0 ? moving : all.slice(0, 1);
+}
+
+function drawDriver(sheet: Sheet, frame: Frame, { title, format, steps, ends }: Driver, x: Axis): void {
+  const { muted } = sheet.palette;
+  const y = scaleLog([ends[0], ends[ends.length - 1]], [frame.bottom - 6, frame.top]);
+  drawLeftAxis(sheet, frame, ends.map((value) => ({ at: y(value), label: format(value) })), title);
+  const points = runsOf(steps, (a, b) => a.value === b.value).flatMap((run) =>
+    [run[0].start_s, run[run.length - 1].end_s].map((seconds) => ({ x: x.at(seconds), y: y(run[0].value) })),
+  );
+  const floor = [points[points.length - 1], points[0]].map((point) => ({ x: point.x, y: frame.bottom }));
+  sheet.polygon([...points, ...floor], { fill: muted, fillOpacity: 0.12 });
+  sheet.line(points, { stroke: muted, strokeWidth: points.length > 150 ? 0.6 : 1.25 });
+}
+
+function lostAxis({ lanes }: Timeline, bottom: number): Axis & { title: string } {
+  const [least = 0, most = 0] = extent(lanes.flatMap((lane) => lane.lost), (point) => point.seconds);
+  const unit = timeUnitFor(Math.max(most, -least));
+  const axis = linearAxis([Math.min(0, least) / unit.seconds, most / unit.seconds], [bottom, bottom - LOST_HEIGHT], formatNumber);
+  return { ...axis, at: (seconds) => axis.at(seconds / unit.seconds), title: `Time lost against the optimum (${unit.name})` };
+}
+
+function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: Axis): void {
+  const lines = lanes.map(({ policy, lost, stop }) => ({
+    policy,
+    stop,
+    colour: sheet.palette.policy[policy],
+    points: lost.map((point) => ({ x: x.at(point.at_seconds), y: y.at(point.seconds) })),
+  }));
+  for (const { points, colour, stop } of lines) {
+    sheet.line(points, { stroke: colour, strokeWidth: 1.75 });
+    if (stop) sheet.dots(points.slice(-1), cross(colour));
+  }
+  // A line with no room for its name is still told by its lane's colour.
+  for (const { policy, points, colour } of lines.filter((line) => !line.stop)) {
+    const tail = points.slice(Math.floor(points.length / 2));
+    const sample = tail.filter((_, index) => index % Math.ceil(tail.length / 5) === 0 || index === tail.length - 1);
+    const spots = along(sample, 'above').filter((_, index, all) => index < all.length * 0.6);
+    sheet.place(POLICY_LABELS[policy], spots, { ...SMALL, bold: true, halo: true, fill: colour }, frameBox(frame));
+  }
+}
+
+function tabulate({ policies }: SimulateReport): Table {
+  return {
+    columns: [
+      { label: 'Policy' },
+      { label: 'Finishes' },
+      { label: 'Switches', format: formatInteger },
+      { label: 'Time (s)', format: formatInteger },
+      { label: 'Stalled (s)', format: formatInteger },
+      { label: 'Tokens/s', format: formatInteger },
+      { label: 'Behind the optimum', format: formatSignedPercent },
+    ],
+    rows: Object.values(policies).map((totals) => [
+      totals.label,
+      totals.completed ? 'yes' : 'no',
+      totals.switches,
+      totals.seconds,
+      totals.stall_seconds,
+      totals.tokens_per_s,
+      totals.behind_optimal,
+    ]),
+  };
+}
+
+/** Its targets are the moments of the run, and its selection is the playhead. */
+export const timelineChart: Chart<SimulateReport> = (report, options) => {
+  const { timeline } = report;
+  if (!timeline?.seconds || timeline.workload.length === 0) {
+    return emptyDrawing(TITLE, 'No policy can start: no layout fits the first phase.', options);
+  }
+  const sheet = new Sheet(options);
+  const drivers = driversOf(timeline);
+  const driverTicks = drivers.flatMap(({ ends, format }) => ends.map((value) => ({ at: 0, label: format(value) })));
+  const left = leftMargin([...driverTicks, ...lostAxis(timeline, 0).ticks]);
+  const right = options.width - 6;
+  const x = timeAxis(timeline.seconds, [left, right]);
+
+  let y = 0;
+  for (const driver of drivers) {
+    const top = y + AXIS_TITLE_HEIGHT;
+    y = top + DRIVER_HEIGHT + 4;
+    drawDriver(sheet, { left, right, top, bottom: top + DRIVER_HEIGHT }, driver, x);
+  }
+  const top = drawLanes(sheet, report, timeline, x, y) + AXIS_TITLE_HEIGHT + 10;
+  const frame = { left, right, top, bottom: top + LOST_HEIGHT };
+  const lost = lostAxis(timeline, frame.bottom);
+  drawLeftAxis(sheet, frame, lost.ticks, lost.title);
+  drawBottomAxis(sheet, frame, x.ticks, `Time since the start (${x.unit})`);
+  drawLost(sheet, frame, timeline, x, lost);
+  if (options.selection !== undefined) {
+    const at = x.at(secondsOfMoment(timeline, options.selection));
+    sheet.rules([vertical(at, 18, frame.bottom)], { stroke: sheet.palette.policy.optimal, strokeWidth: 1.5 });
+  }
+
+  const outcomes = timeline.lanes.map(({ policy }) => `${POLICY_LABELS[policy]}: ${outcomeOf(report.policies[policy])}`);
+  const grid = { ...frameBox({ ...frame, top: 18 }), columns: MOMENTS, rows: 1 };
+  const targets = gridTargets(grid, (index) => {
+    const seconds = secondsOfMoment(timeline, index);
+    const states = timeline.lanes.map((lane) => `${POLICY_LABELS[lane.policy]}: ${stateAt(timeline, lane, seconds)}`);
+    return [`At ${formatDuration(seconds)}`, ...states];
+  });
+  return {
+    svg: sheet.render(drawLaneKey(sheet, timeline, frame.bottom + BOTTOM_AXIS_HEIGHT)),
+    title: TITLE,
+    summary: `${report.text} ${outcomes.join('; ')}.`,
+    note: teachingNote(report.cost_model),
+    table: () => tabulate(report),
+    targets: { ...targets, down: MOMENTS / 10 },
+  };
+};
