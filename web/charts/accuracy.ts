@@ -1,8 +1,24 @@
 import { extent, max } from 'd3';
 import type { AccuracyReport, AccuracyRun } from '../engine/types/accuracy.ts';
 import type { Chart, Point } from './chart.ts';
-import { formatCount, formatDuration, formatInteger, formatLength, formatNumber, formatPercent, formatSignedPercent } from './format.ts';
-import { AXIS_TITLE_HEIGHT, BOTTOM_AXIS_HEIGHT, drawBottomAxis, drawLeftAxis, frameBox, leftMargin, logAxis } from './kit/axes.ts';
+import {
+  formatCount,
+  formatDuration,
+  formatInteger,
+  formatLength,
+  formatNumber,
+  formatPercent,
+  formatSignedPercent,
+} from './format.ts';
+import {
+  AXIS_TITLE_HEIGHT,
+  BOTTOM_AXIS_HEIGHT,
+  drawBottomAxis,
+  drawLeftAxis,
+  frameBox,
+  leftMargin,
+  logAxis,
+} from './kit/axes.ts';
 import { around } from './kit/geometry.ts';
 import { beside, drawKey, emptyDrawing, seriesDot } from './kit/labels.ts';
 import { drawChangeRows } from './kit/rows.ts';
@@ -28,10 +44,22 @@ export function runsTable(runs: readonly AccuracyRun[]): Table {
   return {
     columns: [
       ...['Model', 'Source', 'Layout'].map((label) => ({ label })),
-      ...['GPUs', 'Length (tokens)', 'Measured (s)', 'Predicted (s)'].map((label) => ({ label, format: formatNumber })),
+      ...['GPUs', 'Length (tokens)', 'Measured (s)', 'Predicted (s)'].map((label) => ({
+        label,
+        format: formatNumber,
+      })),
       { label: 'Error', format: formatSignedPercent },
     ],
-    rows: runs.map((run) => [run.model, run.source, run.label, run.gpus, run.seq, run.measured_s, run.held_out_s, run.held_out_error]),
+    rows: runs.map((run) => [
+      run.model,
+      run.source,
+      run.label,
+      run.gpus,
+      run.seq,
+      run.measured_s,
+      run.held_out_s,
+      run.held_out_error,
+    ]),
   };
 }
 
@@ -43,7 +71,9 @@ export const accuracyChart: Chart<AccuracyReport> = (report, options) => {
   const runs = report.runs.toSorted((a, b) => a.measured_s - b.measured_s);
   const sheet = new Sheet(options);
   const { palette } = sheet;
-  const [fastest = 1, slowest = 1] = extent(runs.flatMap((run) => [run.measured_s, run.held_out_s]));
+  const [fastest = 1, slowest = 1] = extent(
+    runs.flatMap((run) => [run.measured_s, run.held_out_s]),
+  );
   const [least, most] = [fastest / 1.3, slowest * 1.3];
   const [top, bottom] = [AXIS_TITLE_HEIGHT, AXIS_TITLE_HEIGHT + Math.min(400, options.width - 40)];
   const y = logAxis([least, most], [bottom, top], formatNumber);
@@ -52,15 +82,31 @@ export const accuracyChart: Chart<AccuracyReport> = (report, options) => {
   drawLeftAxis(sheet, frame, y.ticks, 'Predicted (s), log scale');
   drawBottomAxis(sheet, frame, x.ticks, 'Measured (s), log scale');
 
-  const at = (measured: number, predicted: number): Point => ({ x: x.at(measured), y: y.at(predicted) });
+  const at = (measured: number, predicted: number): Point => ({
+    x: x.at(measured),
+    y: y.at(predicted),
+  });
   const pixel = (run: AccuracyRun): Point => at(run.measured_s, run.held_out_s);
   const [low, high] = [at(least, least), at(most, most)];
   const band = tint(palette, palette.muted, 0.2);
-  sheet.polygon([low, at(least, least * BAND), at(most / BAND, most), high, at(most, most / BAND), at(least * BAND, least)], { fill: band });
+  sheet.polygon(
+    [
+      low,
+      at(least, least * BAND),
+      at(most / BAND, most),
+      high,
+      at(most, most / BAND),
+      at(least * BAND, least),
+    ],
+    { fill: band },
+  );
   sheet.line([low, high], { stroke: palette.muted, strokeWidth: 0.75 });
   const key = sources.map(({ name }, index) => {
     const dot = seriesDot(palette, index, 2.5);
-    sheet.dots(runs.filter((run) => run.source === name).map(pixel), { ...dot, fillOpacity: runs.length > 200 ? 0.55 : 0.85 });
+    sheet.dots(runs.filter((run) => run.source === name).map(pixel), {
+      ...dot,
+      fillOpacity: runs.length > 200 ? 0.55 : 0.85,
+    });
     return { label: name, colour: palette.ink, dot: { ...dot, r: 3.5 } };
   });
   for (const run of report.worst.slice(0, MOST_NAMED)) {
@@ -70,12 +116,17 @@ export const accuracyChart: Chart<AccuracyReport> = (report, options) => {
     }
   }
   return {
-    svg: sheet.render(drawKey(sheet, [...key, { label: 'within 10%', colour: band }], bottom + BOTTOM_AXIS_HEIGHT)),
+    svg: sheet.render(
+      drawKey(sheet, [...key, { label: 'within 10%', colour: band }], bottom + BOTTOM_AXIS_HEIGHT),
+    ),
     title,
     summary: `Over ${formatCount(overall.runs, 'published run')}, the median error is ${formatPercent(overall.held_out_median_error)}, and nine in ten are within ${formatPercent(overall.held_out_p90_error)}.`,
     note: 'Each run is predicted with its own model left out of the fit.',
     table: () => runsTable(runs),
-    targets: listTargets(runs.map((run) => around(pixel(run), 4)), (index) => describeRun(runs[index])),
+    targets: listTargets(
+      runs.map((run) => around(pixel(run), 4)),
+      (index) => describeRun(runs[index]),
+    ),
   };
 };
 
@@ -88,12 +139,25 @@ export const errorsChart: Chart<AccuracyReport> = ({ sources, runs }, options) =
     figure: `median ${formatPercent(source.held_out_median_error)}, ${formatCount(source.runs, 'run')}`,
   }));
   const reach = Math.max(0.1, max(runs, (run) => Math.abs(run.held_out_error)) ?? 0);
-  const { x, bands, bottom } = drawChangeRows(sheet, rows, { title: 'Predicted step time against measured', reach, bandHeight: 44 });
+  const { x, bands, bottom } = drawChangeRows(sheet, rows, {
+    title: 'Predicted step time against measured',
+    reach,
+    bandHeight: 44,
+  });
   const placed = sources.flatMap(({ name }, row) => {
-    const own = runs.filter((run) => run.source === name).sort((a, b) => a.held_out_error - b.held_out_error);
+    const own = runs
+      .filter((run) => run.source === name)
+      .sort((a, b) => a.held_out_error - b.held_out_error);
     // Steps of the golden ratio spread neighbours evenly over the band, with no chance involved.
-    const points = own.map((run, index) => ({ run, x: x.at(run.held_out_error), y: bands[row].y + 5 + ((0.5 + index * 0.618) % 1) * (bands[row].height - 10) }));
-    sheet.dots(points, { ...seriesDot(sheet.palette, row, own.length > 200 ? 1.75 : 2.5), fillOpacity: own.length > 200 ? 0.5 : 0.85 });
+    const points = own.map((run, index) => ({
+      run,
+      x: x.at(run.held_out_error),
+      y: bands[row].y + 5 + ((0.5 + index * 0.618) % 1) * (bands[row].height - 10),
+    }));
+    sheet.dots(points, {
+      ...seriesDot(sheet.palette, row, own.length > 200 ? 1.75 : 2.5),
+      fillOpacity: own.length > 200 ? 0.5 : 0.85,
+    });
     return points;
   });
   return {
@@ -104,10 +168,22 @@ export const errorsChart: Chart<AccuracyReport> = ({ sources, runs }, options) =
       columns: [
         { label: 'Source' },
         { label: 'Runs', format: formatInteger },
-        ...['Median, fitted', 'Median, left out', '90th percentile, left out'].map((label) => ({ label, format: formatPercent })),
+        ...['Median, fitted', 'Median, left out', '90th percentile, left out'].map((label) => ({
+          label,
+          format: formatPercent,
+        })),
       ],
-      rows: sources.map((source) => [source.name, source.runs, source.median_error, source.held_out_median_error, source.held_out_p90_error]),
+      rows: sources.map((source) => [
+        source.name,
+        source.runs,
+        source.median_error,
+        source.held_out_median_error,
+        source.held_out_p90_error,
+      ]),
     }),
-    targets: listTargets(placed.map((point) => around(point, 4)), (index) => describeRun(placed[index].run)),
+    targets: listTargets(
+      placed.map((point) => around(point, 4)),
+      (index) => describeRun(placed[index].run),
+    ),
   };
 };

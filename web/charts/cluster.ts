@@ -12,7 +12,7 @@ import { AXIS_LABELS, type Palette, seriesColour, tint } from './theme.ts';
 
 export interface ClusterPicture {
   placement: PlacementReport;
-  /** Whose groups give the colours; the innermost axis where the layout lacks it. */
+  /** Whose groups give the colours; the innermost axis by default. */
   axis?: TrafficAxis | undefined;
 }
 
@@ -22,25 +22,39 @@ const INNERMOST_FIRST: readonly TrafficAxis[] = ['tp', 'cp', 'ep', 'pp', 'dp'];
 const LEGEND_HEIGHT = 34;
 const [NODE_PADDING, NODE_GAP, MOST_HEIGHT] = [3, 7, 330];
 
-export function colouringAxis({ placement, axis }: ClusterPicture): TrafficAxis | undefined {
-  const used = INNERMOST_FIRST.filter((name) => placement.axes.some((split) => split.axis === name));
-  return used.find((name) => name === axis) ?? used[0];
+export function innermostFirst({ axes }: PlacementReport): TrafficAxis[] {
+  return INNERMOST_FIRST.filter((name) => axes.some((split) => split.axis === name));
 }
 
 /** Nodes in rows, with the largest GPUs that keep the whole in view. */
-function arrange(gpus: number, perNode: number, width: number): { nodes: Box[]; gpus: Box[]; height: number } {
+function arrange(
+  gpus: number,
+  perNode: number,
+  width: number,
+): { nodes: Box[]; gpus: Box[]; height: number } {
   const inNode = Math.min(perNode, gpus);
   const across = inNode <= 8 ? Math.min(inNode, 4) : inNode % 9 === 0 && inNode > 36 ? 9 : 8;
   const count = Math.ceil(gpus / perNode);
-  const fit = (pitch: number) => {
-    const [nodeWidth, nodeHeight] = [across, Math.ceil(inNode / across)].map((cells) => cells * pitch + 2 * NODE_PADDING);
+  const sized = (pitch: number) => {
+    const [nodeWidth, nodeHeight] = [across, Math.ceil(inNode / across)].map(
+      (cells) => cells * pitch + 2 * NODE_PADDING,
+    );
     const room = Math.floor((width - 2 + NODE_GAP) / (nodeWidth + NODE_GAP));
     // A power of two to a row lines the groups up in columns.
     const perRow = room >= count ? count : 2 ** Math.floor(Math.log2(Math.max(1, room)));
-    return { pitch, nodeWidth, nodeHeight, room, perRow, height: Math.ceil(count / perRow) * (nodeHeight + NODE_GAP) };
+    return {
+      pitch,
+      nodeWidth,
+      nodeHeight,
+      room,
+      perRow,
+      height: Math.ceil(count / perRow) * (nodeHeight + NODE_GAP),
+    };
   };
   const { pitch, nodeWidth, nodeHeight, perRow, height } =
-    range(34, 7, -1).map(fit).find((size) => size.room > 0 && size.height <= MOST_HEIGHT) ?? fit(7);
+    range(34, 7, -1)
+      .map(sized)
+      .find((size) => size.room > 0 && size.height <= MOST_HEIGHT) ?? sized(7);
   const nodes = range(count).map((node) => ({
     x: 1.5 + (node % perRow) * (nodeWidth + NODE_GAP),
     y: 1.5 + Math.floor(node / perRow) * (nodeHeight + NODE_GAP),
@@ -50,7 +64,10 @@ function arrange(gpus: number, perNode: number, width: number): { nodes: Box[]; 
   const boxes = range(gpus).map((rank) => {
     const [node, slot] = [nodes[Math.floor(rank / perNode)], rank % perNode];
     const [x, y] = [node.x + (slot % across) * pitch, node.y + Math.floor(slot / across) * pitch];
-    return grow({ x: x + NODE_PADDING, y: y + NODE_PADDING, width: pitch, height: pitch }, pitch > 16 ? -1.5 : -0.75);
+    return grow(
+      { x: x + NODE_PADDING, y: y + NODE_PADDING, width: pitch, height: pitch },
+      pitch > 16 ? -1.5 : -0.75,
+    );
   });
   return { nodes, gpus: boxes, height };
 }
@@ -61,32 +78,55 @@ function groupFill(palette: Palette, group: number): string {
 }
 
 function sharedAxes(a: PlacedGpu, b: PlacedGpu): TrafficAxis[] {
-  return INNERMOST_FIRST.filter((axis) => a.group[axis] !== undefined && a.group[axis] === b.group[axis]);
+  return INNERMOST_FIRST.filter(
+    (axis) => a.group[axis] !== undefined && a.group[axis] === b.group[axis],
+  );
 }
 
 function describeGpu(gpu: PlacedGpu, { gpus, axes }: PlacementReport): string[] {
   const name = `GPU ${gpu.rank}, on node ${gpu.node}`;
   if (gpu.idle) return [name, 'idle'];
   const peers = axes.map(({ axis, ranks }) => {
-    const shown = gpus.filter((other) => other !== gpu && other.group[axis] === gpu.group[axis]).slice(0, 7);
+    const shown = gpus
+      .filter((other) => other !== gpu && other.group[axis] === gpu.group[axis])
+      .slice(0, 7);
     const more = ranks - 1 - shown.length;
     return `${axis} peers: ${[...shown.map((peer) => peer.rank), ...(more > 0 ? [`${formatInteger(more)} more`] : [])].join(', ')}`;
   });
-  return [name, gpu.shard, `weights ${formatGib(gpu.weights_gib)}, optimizer ${formatGib(gpu.optimizer_gib)}`, ...peers];
+  return [
+    name,
+    gpu.shard,
+    `weights ${formatGib(gpu.weights_gib)}, optimizer ${formatGib(gpu.optimizer_gib)}`,
+    ...peers,
+  ];
 }
 
-function describeAxis({ axis, ranks, groups, crosses_nodes }: PlacementReport['axes'][number]): string {
+function describeAxis({
+  axis,
+  ranks,
+  groups,
+  crosses_nodes,
+}: PlacementReport['axes'][number]): string {
   return `${formatCount(groups, `${AXIS_LABELS[axis]} group`)} of ${formatInteger(ranks)} GPUs, ${crosses_nodes ? 'across nodes' : 'each inside a node'}`;
 }
 
 function tabulate({ gpus, axes }: PlacementReport): Table {
   return {
     columns: [
-      ...['GPU', 'Node', ...axes.map(({ axis }) => `${axis} group`)].map((label) => ({ label, format: formatInteger })),
+      ...['GPU', 'Node', ...axes.map(({ axis }) => `${axis} group`)].map((label) => ({
+        label,
+        format: formatInteger,
+      })),
       { label: 'Shard' },
       { label: 'Weights (GiB)', format: formatNumber },
     ],
-    rows: gpus.map((gpu) => [gpu.rank, gpu.node, ...axes.map(({ axis }) => gpu.group[axis] ?? null), gpu.idle ? 'idle' : gpu.shard, gpu.weights_gib]),
+    rows: gpus.map((gpu) => [
+      gpu.rank,
+      gpu.node,
+      ...axes.map(({ axis }) => gpu.group[axis] ?? null),
+      gpu.idle ? 'idle' : gpu.shard,
+      gpu.weights_gib,
+    ]),
   };
 }
 
@@ -94,11 +134,12 @@ function tabulate({ gpus, axes }: PlacementReport): Table {
 export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
   const { placement } = picture;
   const { gpus, axes } = placement;
-  if (!placement.layout || gpus.length === 0) return emptyDrawing(TITLE, 'This workload has no valid layout.', options);
+  if (!placement.layout || gpus.length === 0)
+    return emptyDrawing(TITLE, 'This workload has no valid layout.', options);
   const sheet = new Sheet(options);
   const { palette } = sheet;
   const boxes = arrange(gpus.length, placement.gpus_per_node, options.width);
-  const axis = colouringAxis(picture);
+  const axis = picture.axis ?? innermostFirst(placement)[0];
   const chosen = options.selection === undefined ? undefined : gpus[options.selection];
   const fillOf = (gpu: PlacedGpu): string => {
     if (gpu === chosen) return palette.ink;
@@ -108,8 +149,14 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
     return shared ? palette.axis[shared] : palette.grid;
   };
   sheet.boxes(boxes.nodes, { stroke: palette.rule, r: 4 });
-  sheet.boxes(gpus.map((gpu, index) => ({ ...boxes.gpus[index], fill: fillOf(gpu) })), { r: 2 });
-  sheet.boxes(boxes.gpus.filter((_, index) => gpus[index].idle), { stroke: palette.rule, strokeDasharray: '2 2', r: 2 });
+  sheet.boxes(
+    gpus.map((gpu, index) => ({ ...boxes.gpus[index], fill: fillOf(gpu) })),
+    { r: 2 },
+  );
+  sheet.boxes(
+    boxes.gpus.filter((_, index) => gpus[index].idle),
+    { stroke: palette.rule, strokeDasharray: '2 2', r: 2 },
+  );
   if (boxes.gpus[0].width >= 18) {
     gpus.forEach((gpu, index) => {
       const marked = chosen && (gpu === chosen || sharedAxes(gpu, chosen).length > 0);
@@ -119,14 +166,25 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
   }
 
   const split = axes.find((candidate) => candidate.axis === axis);
-  const peerKey = axes.map((peers): KeyEntry => ({ label: `its ${peers.axis} group of ${formatInteger(peers.ranks)}`, colour: palette.axis[peers.axis] }));
+  const peerKey = axes.map(
+    (peers): KeyEntry => ({
+      label: `its ${peers.axis} group of ${formatInteger(peers.ranks)}`,
+      colour: palette.axis[peers.axis],
+    }),
+  );
   const legend = `A box is a node, and a square a GPU. ${split ? `Colour: ${describeAxis(split)}.` : ''}`;
   const bottom = chosen
-    ? drawKey(sheet, [{ label: `GPU ${chosen.rank}`, colour: palette.ink }, ...peerKey], boxes.height)
+    ? drawKey(
+        sheet,
+        [{ label: `GPU ${chosen.rank}`, colour: palette.ink }, ...peerKey],
+        boxes.height,
+      )
     : sheet.paragraph(legend, { x: 0, y: boxes.height }, options.width, SMALL);
   const notes = [
     placement.fits ? '' : 'This layout is out of memory.',
-    gpus.length < placement.total_gpus ? `The first ${formatInteger(gpus.length)} of ${formatInteger(placement.total_gpus)} GPUs.` : '',
+    gpus.length < placement.total_gpus
+      ? `The first ${formatInteger(gpus.length)} of ${formatInteger(placement.total_gpus)} GPUs.`
+      : '',
   ];
   return {
     svg: sheet.render(Math.max(bottom, boxes.height + LEGEND_HEIGHT)),
@@ -134,6 +192,10 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
     summary: `${[formatCount(placement.total_gpus, 'GPU'), ...axes.map(describeAxis)].join('; ')}.`,
     note: notes.join(' ').trim(),
     table: () => tabulate(placement),
-    targets: listTargets(boxes.gpus, (index) => describeGpu(gpus[index], placement), placement.gpus_per_node),
+    targets: listTargets(
+      boxes.gpus,
+      (index) => describeGpu(gpus[index], placement),
+      placement.gpus_per_node,
+    ),
   };
 };

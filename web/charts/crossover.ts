@@ -1,8 +1,22 @@
 import { extent, range } from 'd3';
 import type { Crossover, TrafficReport } from '../engine/types/traffic.ts';
 import type { Chart } from './chart.ts';
-import { formatBandwidth, formatBytes, formatCount, formatInteger, formatNumber } from './format.ts';
-import { AXIS_TITLE_HEIGHT, BOTTOM_AXIS_HEIGHT, drawBottomAxis, drawLeftAxis, frameBox, leftMargin, logAxis } from './kit/axes.ts';
+import {
+  formatBandwidth,
+  formatBytes,
+  formatCount,
+  formatInteger,
+  formatNumber,
+} from './format.ts';
+import {
+  AXIS_TITLE_HEIGHT,
+  BOTTOM_AXIS_HEIGHT,
+  drawBottomAxis,
+  drawLeftAxis,
+  frameBox,
+  leftMargin,
+  logAxis,
+} from './kit/axes.ts';
 import { around, vertical } from './kit/geometry.ts';
 import { along, beside, drawKey, emptyDrawing } from './kit/labels.ts';
 import { Sheet, type Spot } from './kit/sheet.ts';
@@ -39,7 +53,8 @@ function tabulate({ points, links }: Crossover): Table {
 
 function summarise({ links, points }: Crossover): string {
   const ofLinks = links.map(({ label, bytes_per_s, crossover_bytes }) => {
-    const crossover = crossover_bytes > 0 ? `, latency-bound below ${formatBytes(crossover_bytes)}` : '';
+    const crossover =
+      crossover_bytes > 0 ? `, latency-bound below ${formatBytes(crossover_bytes)}` : '';
     return `${label}: ${formatBandwidth(bytes_per_s)}${crossover}.`;
   });
   const bound = points.filter((point) => point.latency_bound).length;
@@ -60,30 +75,71 @@ export const crossoverChart: Chart<TrafficReport> = ({ crossover }, options) => 
   const y = logAxis([Math.min(slowest, fastest / 100), fastest * 4], [bottom, top], formatNumber);
   const frame = { left: leftMargin(y.ticks), right: options.width - 6, top, bottom };
   const x = logAxis([smallest, largest], [frame.left + 6, frame.right]);
-  const sizes = range(0, 45, 5).map((power) => 2 ** power).filter((bytes) => bytes >= smallest && bytes <= largest);
+  const sizes = range(0, 45, 5)
+    .map((power) => 2 ** power)
+    .filter((bytes) => bytes >= smallest && bytes <= largest);
   drawLeftAxis(sheet, frame, y.ticks, 'Bandwidth achieved (GB/s), log scale');
-  drawBottomAxis(sheet, frame, sizes.map((bytes) => ({ at: x.at(bytes), label: formatBytes(bytes) })), 'Message size, log scale');
+  drawBottomAxis(
+    sheet,
+    frame,
+    sizes.map((bytes) => ({ at: x.at(bytes), label: formatBytes(bytes) })),
+    'Message size, log scale',
+  );
 
-  const pixel = (point: { message_bytes: number; bytes_per_s: number }) => ({ x: x.at(point.message_bytes), y: y.at(point.bytes_per_s / GIGA) });
+  const pixel = (point: { message_bytes: number; bytes_per_s: number }) => ({
+    x: x.at(point.message_bytes),
+    y: y.at(point.bytes_per_s / GIGA),
+  });
   const inside = frameBox(frame);
-  const curves = links.map((link) => ({ ...link, line: link.curve.map(pixel), colour: link.link === 'in_node' ? palette.ink : palette.muted }));
+  const curves = links.map((link) => ({
+    ...link,
+    line: link.curve.map(pixel),
+    colour: link.link === 'in_node' ? palette.ink : palette.muted,
+  }));
   for (const { line, colour, link } of curves) {
-    sheet.line(line, { stroke: colour, strokeWidth: 1.5, ...(link === 'inter_node' && { strokeDasharray: '5 3' }) });
+    sheet.line(line, {
+      stroke: colour,
+      strokeWidth: 1.5,
+      ...(link === 'inter_node' && { strokeDasharray: '5 3' }),
+    });
   }
   for (const point of points) {
-    sheet.dots([pixel(point)], { r: 5, fill: palette.axis[point.axis], stroke: palette.paper, strokeWidth: 1.25 });
+    sheet.dots([pixel(point)], {
+      r: 5,
+      fill: palette.axis[point.axis],
+      stroke: palette.paper,
+      strokeWidth: 1.25,
+    });
   }
   for (const { line, label, colour } of curves) {
     sheet.place(label, along(line, 'above'), { bold: true, halo: true, fill: colour }, inside);
   }
-  for (const { crossover_bytes: bytes, line, colour } of curves.filter((link) => link.crossover_bytes > smallest)) {
+  for (const { crossover_bytes: bytes, line, colour } of curves.filter(
+    (link) => link.crossover_bytes > smallest,
+  )) {
     const at = x.at(bytes);
-    sheet.rules([vertical(at, line.find((point) => point.x >= at)?.y ?? top, bottom)], { stroke: colour, strokeDasharray: '1 3' });
-    const spots = [10, 26, 42].flatMap((rise): Spot[] => [{ x: at + 5, y: bottom - rise }, { x: at - 5, y: bottom - rise, anchor: 'end' }]);
-    sheet.place(`crossover ${formatBytes(bytes)}`, spots, { ...SMALL, halo: true, fill: colour }, inside);
+    sheet.rules([vertical(at, line.find((point) => point.x >= at)?.y ?? top, bottom)], {
+      stroke: colour,
+      strokeDasharray: '1 3',
+    });
+    const spots = [10, 26, 42].flatMap((rise): Spot[] => [
+      { x: at + 5, y: bottom - rise },
+      { x: at - 5, y: bottom - rise, anchor: 'end' },
+    ]);
+    sheet.place(
+      `crossover ${formatBytes(bytes)}`,
+      spots,
+      { ...SMALL, halo: true, fill: colour },
+      inside,
+    );
   }
   for (const point of points) {
-    sheet.place(point.label, beside(pixel(point), 7), { ...SMALL, halo: true, fill: palette.axis[point.axis] }, inside);
+    sheet.place(
+      point.label,
+      beside(pixel(point), 7),
+      { ...SMALL, halo: true, fill: palette.axis[point.axis] },
+      inside,
+    );
   }
   const key = [...new Set(points.map((point) => point.axis))].map((axis) => {
     const colour = palette.axis[axis];
@@ -94,9 +150,19 @@ export const crossoverChart: Chart<TrafficReport> = ({ crossover }, options) => 
     title: TITLE,
     summary: summarise(crossover),
     table: () => tabulate(crossover),
-    targets: points.length === 0 ? undefined : listTargets(points.map((point) => around(pixel(point), 6)), (index) => {
-      const point = points[index];
-      return [point.label, `${formatBytes(point.message_bytes)} messages at ${formatBandwidth(point.bytes_per_s)}`, boundOf(point)];
-    }),
+    targets:
+      points.length === 0
+        ? undefined
+        : listTargets(
+            points.map((point) => around(pixel(point), 6)),
+            (index) => {
+              const point = points[index];
+              return [
+                point.label,
+                `${formatBytes(point.message_bytes)} messages at ${formatBandwidth(point.bytes_per_s)}`,
+                boundOf(point),
+              ];
+            },
+          ),
   };
 };

@@ -12,7 +12,8 @@ export function regionBorders(grid: Grid, region: readonly number[]): Segment[] 
     const { x, y, width, height } = cellBox(grid, index);
     const corner = { x: x + width, y };
     const sides: Segment[] = [];
-    if ((index + 1) % grid.columns !== 0 && region[index + 1] !== own) sides.push([corner, { x: corner.x, y: y + height }]);
+    if ((index + 1) % grid.columns !== 0 && region[index + 1] !== own)
+      sides.push([corner, { x: corner.x, y: y + height }]);
     if ((region[index + grid.columns] ?? own) !== own) sides.push([{ x, y }, corner]);
     return sides;
   });
@@ -37,7 +38,12 @@ function stackings(label: string): string[][] {
 }
 
 /** Names each region near its middle, where the name lies wholly inside it. */
-export function labelRegions(sheet: Sheet, grid: Grid, { region, regions }: MapReport, halo: boolean): void {
+export function labelRegions(
+  sheet: Sheet,
+  grid: Grid,
+  { region, regions }: MapReport,
+  halo: boolean,
+): void {
   for (const [own, cells] of groups(range(region.length), (index) => region[index])) {
     const points = cells.flatMap((index): Point[] => {
       const box = cellBox(grid, index);

@@ -1,8 +1,23 @@
 import { extent, rollups, scaleLog } from 'd3';
 import type { MapGrid, MapReport } from '../engine/types/map.ts';
 import type { Chart, ChartOptions, Drawing } from './chart.ts';
-import { formatCompact, formatCount, formatInteger, formatLength, formatNumber, formatPercent } from './format.ts';
-import { AXIS_TITLE_HEIGHT, BOTTOM_AXIS_HEIGHT, drawBottomAxis, drawLeftAxis, frameBox, leftMargin, type Tick } from './kit/axes.ts';
+import {
+  formatCompact,
+  formatCount,
+  formatInteger,
+  formatLength,
+  formatNumber,
+  formatPercent,
+} from './format.ts';
+import {
+  AXIS_TITLE_HEIGHT,
+  BOTTOM_AXIS_HEIGHT,
+  drawBottomAxis,
+  drawLeftAxis,
+  frameBox,
+  leftMargin,
+  type Tick,
+} from './kit/axes.ts';
 import { centre, clamp, grow, runsOf } from './kit/geometry.ts';
 import { drawKey, drawRampKey, emptyDrawing, type KeyEntry } from './kit/labels.ts';
 import { Sheet } from './kit/sheet.ts';
@@ -37,8 +52,16 @@ function valueFormat({ axis }: MapGrid): (value: number) => string {
 }
 
 /** The powers of two among the values, where there are enough of them to read the axis by. */
-function ticksOf(values: number[], from: number, to: number, format: (value: number) => string): Tick[] {
-  const all = values.map((value, index) => ({ at: from + ((index + 0.5) * (to - from)) / values.length, label: format(value) }));
+function ticksOf(
+  values: number[],
+  from: number,
+  to: number,
+  format: (value: number) => string,
+): Tick[] {
+  const all = values.map((value, index) => ({
+    at: from + ((index + 0.5) * (to - from)) / values.length,
+    label: format(value),
+  }));
   const round = all.filter((_, index) => Number.isInteger(Math.log2(values[index])));
   return round.length >= 4 ? round : all;
 }
@@ -46,26 +69,43 @@ function ticksOf(values: number[], from: number, to: number, format: (value: num
 function drawPath(sheet: Sheet, cells: Grid, { path }: MapGrid): void {
   const { ink, paper } = sheet.palette;
   const visited = runsOf(path, (a, b) => a.row === b.row && a.column === b.column);
-  const points = visited.map(([{ row, column }]) => centre(cellBox(cells, row * cells.columns + column)));
+  const points = visited.map(([{ row, column }]) =>
+    centre(cellBox(cells, row * cells.columns + column)),
+  );
   sheet.line(points, { stroke: paper, strokeWidth: 4, strokeOpacity: 0.7 });
   sheet.line(points, { stroke: ink, strokeWidth: 1.5 });
   sheet.dots(points, { r: 3.5, fill: ink, stroke: paper, strokeWidth: 1.25 });
 }
 
 function describeCell({ grid, map }: MapPicture, cell: number): string[] {
-  const [seq, value] = [grid.seqs[cell % grid.seqs.length], grid.values[Math.floor(cell / grid.seqs.length)]];
+  const [seq, value] = [
+    grid.seqs[cell % grid.seqs.length],
+    grid.values[Math.floor(cell / grid.seqs.length)],
+  ];
   const name = `${formatLength(seq)} tokens; ${grid.axis_label}: ${valueFormat(grid)(value)}`;
   const best = map.regions[map.region[cell]];
   if (!best) return [name, 'nothing fits'];
   const rate = `${formatCompact(map.tokens_per_s[cell])} tokens/s, ${formatCompact(map.tokens_per_s_per_gpu[cell])} a GPU`;
   const loss = map.pinned_loss?.[cell];
   if (loss === undefined) return [name, best.label, rate];
-  return [name, best.label, rate, `the held layout ${loss < 1 ? `loses ${formatPercent(loss)}` : 'does not run'}`];
+  return [
+    name,
+    best.label,
+    rate,
+    `the held layout ${loss < 1 ? `loses ${formatPercent(loss)}` : 'does not run'}`,
+  ];
 }
 
 function summarise({ grid, map }: MapPicture): string {
-  const shares = rollups(map.region, (cells) => cells.length / map.region.length, (region) => map.regions[region]?.label ?? 'nothing fits');
-  const largest = shares.sort((a, b) => b[1] - a[1]).slice(0, 5).map(([label, share]) => `${label} (${formatPercent(share, 0)})`);
+  const shares = rollups(
+    map.region,
+    (cells) => cells.length / map.region.length,
+    (region) => map.regions[region]?.label ?? 'nothing fits',
+  );
+  const largest = shares
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 5)
+    .map(([label, share]) => `${label} (${formatPercent(share, 0)})`);
   return `A full search in each of ${formatCount(map.region.length, 'cell')}, over sequence length and ${grid.axis_label}. The largest regions: ${largest.join(', ')}.`;
 }
 
@@ -89,26 +129,57 @@ function tabulate({ grid, map }: MapPicture): Table {
   };
 }
 
-function drawMap(picture: MapPicture, options: ChartOptions, colouringOf: (palette: Palette) => Colouring): Drawing {
+function drawMap(
+  picture: MapPicture,
+  options: ChartOptions,
+  colouringOf: (palette: Palette) => Colouring,
+): Drawing {
   const { grid, map } = picture;
   const sheet = new Sheet(options);
   const { palette } = sheet;
   const { title, fill, key = [], ramp } = colouringOf(palette);
-  if (map.region.every((region) => region < 0)) return emptyDrawing(title, 'No layout fits anywhere on this map.', options);
-  const [top, bottom] = [AXIS_TITLE_HEIGHT, AXIS_TITLE_HEIGHT + Math.round(clamp(options.width * 0.56, 320, 512))];
+  if (map.region.every((region) => region < 0))
+    return emptyDrawing(title, 'No layout fits anywhere on this map.', options);
+  const [top, bottom] = [
+    AXIS_TITLE_HEIGHT,
+    AXIS_TITLE_HEIGHT + Math.round(clamp(options.width * 0.56, 320, 512)),
+  ];
   const ticks = ticksOf(grid.values, bottom, top, valueFormat(grid));
   const frame = { left: leftMargin(ticks), right: options.width - 1, top, bottom };
-  const cells = { ...frameBox(frame), columns: grid.seqs.length, rows: grid.values.length, rising: true };
+  const cells = {
+    ...frameBox(frame),
+    columns: grid.seqs.length,
+    rows: grid.values.length,
+    rising: true,
+  };
   drawLeftAxis(sheet, frame, ticks, grid.axis_label);
 
-  const filled = map.region.map((region, cell) => ({ ...cellBox(cells, cell), fill: region < 0 ? palette.wash : fill(cell) }));
+  const filled = map.region.map((region, cell) => ({
+    ...cellBox(cells, cell),
+    fill: region < 0 ? palette.wash : fill(cell),
+  }));
   const strips = runsOf(filled, (a, b) => a.y === b.y && a.fill === b.fill);
   // Strips overlap a little, or the paper would show through their seams.
-  sheet.cells(strips.map(([first, ...rest]) => ({ ...first, ...grow({ ...first, width: (1 + rest.length) * first.width }, 0.3) })));
-  sheet.rules(regionBorders(cells, map.region), { stroke: ramp ? palette.paper : palette.ink, strokeOpacity: 0.55, strokeWidth: 0.9 });
-  drawBottomAxis(sheet, frame, ticksOf(grid.seqs, frame.left, frame.right, formatLength), 'Sequence length (tokens)');
+  sheet.cells(
+    strips.map(([first, ...rest]) => ({
+      ...first,
+      ...grow({ ...first, width: (1 + rest.length) * first.width }, 0.3),
+    })),
+  );
+  sheet.rules(regionBorders(cells, map.region), {
+    stroke: ramp ? palette.paper : palette.ink,
+    strokeOpacity: 0.55,
+    strokeWidth: 0.9,
+  });
+  drawBottomAxis(
+    sheet,
+    frame,
+    ticksOf(grid.seqs, frame.left, frame.right, formatLength),
+    'Sequence length (tokens)',
+  );
   drawPath(sheet, cells, grid);
-  if (options.selection !== undefined) sheet.boxes([cellBox(cells, options.selection)], { stroke: palette.ink, strokeWidth: 2 });
+  if (options.selection !== undefined)
+    sheet.boxes([cellBox(cells, options.selection)], { stroke: palette.ink, strokeWidth: 2 });
   labelRegions(sheet, cells, map, ramp !== undefined);
 
   const path = { label: 'your phases', colour: palette.ink, dot: { r: 3.5, fill: palette.ink } };
@@ -130,7 +201,10 @@ export const mapChart: Chart<MapPicture> = (picture, options) =>
     const whole = { tp: 1, pp: 1 };
     const hues = (['tp', 'cp', 'pp', 'ep'] as const)
       .filter((axis) => regions.some(({ degrees }) => (degrees[axis] ?? 1) > 1))
-      .map((axis) => ({ label: `${axis}: ${AXIS_LABELS[axis]}`, colour: layoutFill(palette, { ...whole, [axis]: 8 }) }));
+      .map((axis) => ({
+        label: `${axis}: ${AXIS_LABELS[axis]}`,
+        colour: layoutFill(palette, { ...whole, [axis]: 8 }),
+      }));
     return {
       title: 'The best layout, everywhere',
       fill: (cell) => fills[region[cell]],
@@ -146,7 +220,10 @@ export const throughputMapChart: Chart<MapPicture> = (picture, options) =>
     return {
       title: 'The best throughput, everywhere',
       fill: (cell) => shade(palette, share(rates[cell])),
-      ramp: { title: 'Tokens/s for each GPU, log scale', ends: [formatCompact(least), formatCompact(most)] },
+      ramp: {
+        title: 'Tokens/s for each GPU, log scale',
+        ends: [formatCompact(least), formatCompact(most)],
+      },
     };
   });
 
@@ -158,6 +235,9 @@ export const lossMapChart: Chart<MapPicture> = (picture, options) =>
       title: 'The loss from holding one layout',
       key: [{ label: 'it does not run', colour: palette.rule }],
       fill: (cell) => (losses[cell] < 1 ? shade(palette, losses[cell] / most) : palette.rule),
-      ramp: { title: 'Throughput lost against the best layout', ends: ['0%', formatPercent(most, 0)] },
+      ramp: {
+        title: 'Throughput lost against the best layout',
+        ends: ['0%', formatPercent(most, 0)],
+      },
     };
   });

@@ -10,7 +10,10 @@ export function secondsOfMoment(timeline: Timeline, index: number): number {
 }
 
 export function momentAt(timeline: Timeline, seconds: number): number {
-  return Math.max(0, Math.min(MOMENTS - 1, Math.floor((seconds / timeline.seconds) * MOMENTS) || 0));
+  return Math.max(
+    0,
+    Math.min(MOMENTS - 1, Math.floor((seconds / timeline.seconds) * MOMENTS) || 0),
+  );
 }
 
 export function spanAt(lane: Lane, seconds: number): Span | undefined {

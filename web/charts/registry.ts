@@ -3,6 +3,7 @@ import { badInput } from '../engine/errors.ts';
 import type { LayoutRequest } from '../engine/types/layout.ts';
 import type { Scenario } from '../engine/types/scenario.ts';
 import type { Chart, ChartOptions, Drawing } from './chart.ts';
+import * as reports from './reports.ts';
 
 /** What to draw a chart of. */
 export interface Subject {
@@ -15,36 +16,35 @@ export interface Subject {
 }
 
 type Entry = (subject: Subject, options: ChartOptions) => Promise<Drawing>;
-type Reports = typeof import('./reports.ts');
 
-function entry<Report>(
-  report: (reports: Reports) => (subject: Subject) => Promise<Report>,
-  load: () => Promise<Chart<Report>>,
+function entry<Name extends string, Report>(
+  report: (subject: Subject) => Promise<Report>,
+  load: () => Promise<Record<NoInfer<Name>, Chart<NoInfer<Report>>>>,
+  name: Name,
 ): Entry {
   return async (subject, options) => {
-    const [chart, reports] = await Promise.all([load(), import('./reports.ts')]);
-    return chart(await report(reports)(subject), options);
+    const [file, answer] = await Promise.all([load(), report(subject)]);
+    return file[name](answer, options);
   };
 }
 
-/** Every chart that can be drawn by name: the report that it needs, and its file. */
+/** Every chart that can be drawn by name: the report that it needs, and where it is. */
 const charts: Record<string, Entry> = {
-  throughput: entry(
-    (of) => of.plan,
-    async () => (await import('./throughput.ts')).throughputChart,
-  ),
-  morph: entry(
-    (of) => of.plan,
-    async () => (await import('./morph.ts')).morphChart,
-  ),
-  time: entry(
-    (of) => of.terms,
-    async () => (await import('./terms.ts')).timeChart,
-  ),
-  memory: entry(
-    (of) => of.terms,
-    async () => (await import('./terms.ts')).memoryChart,
-  ),
+  throughput: entry(reports.plan, () => import('./throughput.ts'), 'throughputChart'),
+  morph: entry(reports.plan, () => import('./morph.ts'), 'morphChart'),
+  time: entry(reports.terms, () => import('./terms.ts'), 'timeChart'),
+  memory: entry(reports.terms, () => import('./terms.ts'), 'memoryChart'),
+  timeline: entry(reports.simulation, () => import('./timeline.ts'), 'timelineChart'),
+  breakeven: entry(reports.switchCurve, () => import('./breakeven.ts'), 'breakevenChart'),
+  traffic: entry(reports.traffic, () => import('./traffic.ts'), 'trafficChart'),
+  crossover: entry(reports.traffic, () => import('./crossover.ts'), 'crossoverChart'),
+  map: entry(reports.map, () => import('./map.ts'), 'mapChart'),
+  sizing: entry(reports.sizing, () => import('./sizing.ts'), 'sizingChart'),
+  cluster: entry(reports.cluster, () => import('./cluster.ts'), 'clusterChart'),
+  pipeline: entry(reports.pipeline, () => import('./pipeline.ts'), 'pipelineChart'),
+  accuracy: entry(reports.accuracy, () => import('./accuracy.ts'), 'accuracyChart'),
+  errors: entry(reports.accuracy, () => import('./accuracy.ts'), 'errorsChart'),
+  calibration: entry(reports.calibration, () => import('./calibration.ts'), 'calibrationChart'),
 };
 
 export const chartNames = Object.keys(charts);

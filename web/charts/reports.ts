@@ -1,7 +1,14 @@
 /** The engine calls behind each chart, where there is no view to make them. */
 
-import type { PlanReport } from '../engine/types/plan.ts';
-import type { LayoutAtWorkload } from '../engine/types/traffic.ts';
+import type { AccuracyReport } from '../engine/types/accuracy.ts';
+import type { CalibrateReport } from '../engine/types/calibrate.ts';
+import type { SizingReport } from '../engine/types/map.ts';
+import type { PipelineReport } from '../engine/types/pipeline.ts';
+import type { PlanReport, SwitchCurve } from '../engine/types/plan.ts';
+import type { SimulateReport } from '../engine/types/simulate.ts';
+import type { LayoutAtWorkload, TrafficReport } from '../engine/types/traffic.ts';
+import type { ClusterPicture } from './cluster.ts';
+import type { MapPicture } from './map.ts';
 import type { Subject } from './registry.ts';
 import type { TermsReport } from './terms.ts';
 
@@ -22,4 +29,42 @@ export async function terms(subject: Subject): Promise<TermsReport> {
   return first && second
     ? subject.call('compare', { ...workload, layouts: [first, second] })
     : subject.call('explain', { ...workload, layout, matrix: false });
+}
+
+export function simulation({ call, scenario }: Subject): Promise<SimulateReport> {
+  return call('simulate', { scenario, timeline: true });
+}
+
+export function switchCurve({ call, scenario }: Subject): Promise<SwitchCurve> {
+  return call('switch_curve', { scenario });
+}
+
+export async function traffic(subject: Subject): Promise<TrafficReport> {
+  return subject.call('traffic', await layoutAtPhase(subject));
+}
+
+export async function cluster(subject: Subject): Promise<ClusterPicture> {
+  return { placement: await subject.call('placement', await layoutAtPhase(subject)) };
+}
+
+export async function pipeline(subject: Subject): Promise<PipelineReport> {
+  return subject.call('pipeline', await layoutAtPhase(subject));
+}
+
+export async function map({ call, scenario }: Subject): Promise<MapPicture> {
+  const grid = await call('map_grid', { scenario, axis: 'gpus' });
+  const { axis, seqs, values } = grid;
+  return { grid, map: await call('map', { scenario, axis, seqs, values }) };
+}
+
+export function sizing({ call, scenario }: Subject): Promise<SizingReport> {
+  return call('sizing', { scenario });
+}
+
+export function accuracy({ call }: Subject): Promise<AccuracyReport> {
+  return call('accuracy', {});
+}
+
+export function calibration({ call, scenario }: Subject): Promise<CalibrateReport> {
+  return call('calibrate', { scenario });
 }

@@ -2,7 +2,16 @@ import { extent, max } from 'd3';
 import type { SizingCurve, SizingPoint, SizingReport } from '../engine/types/map.ts';
 import type { Chart, Point } from './chart.ts';
 import { formatCompact, formatCount, formatInteger, formatNumber } from './format.ts';
-import { AXIS_TITLE_HEIGHT, BOTTOM_AXIS_HEIGHT, drawBottomAxis, drawLeftAxis, frameBox, leftMargin, linearAxis, logAxis } from './kit/axes.ts';
+import {
+  AXIS_TITLE_HEIGHT,
+  BOTTOM_AXIS_HEIGHT,
+  drawBottomAxis,
+  drawLeftAxis,
+  frameBox,
+  leftMargin,
+  linearAxis,
+  logAxis,
+} from './kit/axes.ts';
 import { around, vertical } from './kit/geometry.ts';
 import { along, beside, drawKey, emptyDrawing, type KeyEntry, seriesDot } from './kit/labels.ts';
 import { Sheet, type Spot } from './kit/sheet.ts';
@@ -12,29 +21,41 @@ import { seriesColour } from './theme.ts';
 
 const TITLE = 'Days against GPU-hours as the cluster grows';
 
-/** The chart's targets, in order. */
-export function sizingChoices({ curves }: SizingReport): { curve: SizingCurve; point: SizingPoint }[] {
+function sizingChoices({ curves }: SizingReport): { curve: SizingCurve; point: SizingPoint }[] {
   return curves.flatMap((curve) => curve.points.map((point) => ({ curve, point })));
 }
 
 /** The sizes that answer the reader's two questions. */
-function answersOf({ fewest_that_fit: fit, fewest_by_deadline: inTime }: SizingCurve): [SizingPoint, string][] {
+function answersOf({
+  fewest_that_fit: fit,
+  fewest_by_deadline: inTime,
+}: SizingCurve): [SizingPoint, string][] {
   if (fit && fit.gpus === inTime?.gpus) return [[fit, 'fewest that fit, and in time']];
-  const answers: [SizingPoint | null, string][] = [[inTime, 'fewest in time'], [fit, 'fewest that fit']];
+  const answers: [SizingPoint | null, string][] = [
+    [inTime, 'fewest in time'],
+    [fit, 'fewest that fit'],
+  ];
   return answers.filter((answer): answer is [SizingPoint, string] => answer[0] !== null);
 }
 
 export const sizingChart: Chart<SizingReport> = (report, options) => {
   const choices = sizingChoices(report);
   const summary = report.curves.map((curve) => curve.text).join(' ');
-  if (choices.length === 0) return emptyDrawing(TITLE, summary || 'No cluster size fits every phase.', options);
+  if (choices.length === 0)
+    return emptyDrawing(TITLE, summary || 'No cluster size fits every phase.', options);
   const { deadline_days: deadline } = report;
   const sheet = new Sheet(options);
   const { palette } = sheet;
   const [top, bottom] = [AXIS_TITLE_HEIGHT, options.width < 480 ? 280 : 340];
-  const y = linearAxis([0, (max(choices, ({ point }) => point.gpu_hours) ?? 1) * 1.1], [bottom, top]);
+  const y = linearAxis(
+    [0, (max(choices, ({ point }) => point.gpu_hours) ?? 1) * 1.1],
+    [bottom, top],
+  );
   const frame = { left: leftMargin(y.ticks), right: options.width - 4, top, bottom };
-  const [soonest = 1, latest = 1] = extent([...choices.map(({ point }) => point.days), ...(deadline ? [deadline] : [])]);
+  const [soonest = 1, latest = 1] = extent([
+    ...choices.map(({ point }) => point.days),
+    ...(deadline ? [deadline] : []),
+  ]);
   const x = logAxis([soonest / 1.4, latest * 1.4], [frame.left, frame.right], formatNumber);
   drawLeftAxis(sheet, frame, y.ticks, 'GPU-hours for the whole run');
   drawBottomAxis(sheet, frame, x.ticks, 'Days to finish, log scale');
@@ -44,8 +65,16 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
   if (deadline) {
     const at = x.at(deadline);
     sheet.line(vertical(at, top, bottom), { stroke: palette.ink, strokeDasharray: '3 3' });
-    const spots: Spot[] = [{ x: at + 6, y: bottom - 10 }, { x: at - 6, y: bottom - 10, anchor: 'end' }];
-    sheet.place(`deadline: ${formatNumber(deadline)} days`, spots, { ...SMALL, halo: true }, inside);
+    const spots: Spot[] = [
+      { x: at + 6, y: bottom - 10 },
+      { x: at - 6, y: bottom - 10, anchor: 'end' },
+    ];
+    sheet.place(
+      `deadline: ${formatNumber(deadline)} days`,
+      spots,
+      { ...SMALL, halo: true },
+      inside,
+    );
   }
   const curves = report.curves.map((curve, index) => ({
     ...curve,
@@ -56,10 +85,18 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
   for (const curve of curves) {
     sheet.line(curve.line, { stroke: curve.colour, strokeWidth: 1.75 });
     sheet.dots(curve.line, curve.dot);
-    sheet.dots(answersOf(curve).map(([point]) => pixel(point)), { r: 7, stroke: curve.colour, strokeWidth: 1.5 });
+    sheet.dots(
+      answersOf(curve).map(([point]) => pixel(point)),
+      { r: 7, stroke: curve.colour, strokeWidth: 1.5 },
+    );
   }
   const unlabelled = curves.flatMap(({ label, line, colour, dot }): KeyEntry[] => {
-    const placed = sheet.place(label, along(line, 'below'), { bold: true, halo: true, fill: colour }, inside);
+    const placed = sheet.place(
+      label,
+      along(line, 'below'),
+      { bold: true, halo: true, fill: colour },
+      inside,
+    );
     return placed || line.length === 0 ? [] : [{ label, colour, dot }];
   });
   for (const curve of curves) {
@@ -68,11 +105,23 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
     for (const [point, words] of answers) {
       const gpus = formatInteger(point.gpus);
       const wordings = curves.length > 2 ? [gpus] : [`${gpus}: ${words}`, gpus];
-      wordings.some((label) => sheet.place(label, beside(pixel(point), 11), { ...style, bold: true }, inside));
+      wordings.some((label) =>
+        sheet.place(label, beside(pixel(point), 11), { ...style, bold: true }, inside),
+      );
     }
-    for (const point of curve.points.filter(({ gpus }) => answers.every(([answer]) => answer.gpus !== gpus))) {
+    for (const point of curve.points.filter(({ gpus }) =>
+      answers.every(([answer]) => answer.gpus !== gpus),
+    )) {
       const { x: at, y: level } = pixel(point);
-      sheet.place(formatInteger(point.gpus), [{ x: at, y: level - 13, anchor: 'middle' }, { x: at + 6, y: level - 9 }], style, inside);
+      sheet.place(
+        formatInteger(point.gpus),
+        [
+          { x: at, y: level - 13, anchor: 'middle' },
+          { x: at + 6, y: level - 9 },
+        ],
+        style,
+        inside,
+      );
     }
   }
   return {
@@ -87,11 +136,22 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
         { label: 'Days', format: formatNumber },
         { label: 'GPU-hours', format: formatNumber },
       ],
-      rows: choices.map(({ curve, point }) => [curve.label, point.gpus, point.days, point.gpu_hours]),
+      rows: choices.map(({ curve, point }) => [
+        curve.label,
+        point.gpus,
+        point.days,
+        point.gpu_hours,
+      ]),
     }),
-    targets: listTargets(choices.map(({ point }) => around(pixel(point), 5)), (index) => {
-      const { curve, point } = choices[index];
-      return [`${curve.label}, ${formatCount(point.gpus, 'GPU')}`, `${formatNumber(point.days)} days, ${formatCompact(point.gpu_hours)} GPU-hours`];
-    }),
+    targets: listTargets(
+      choices.map(({ point }) => around(pixel(point), 5)),
+      (index) => {
+        const { curve, point } = choices[index];
+        return [
+          `${curve.label}, ${formatCount(point.gpus, 'GPU')}`,
+          `${formatNumber(point.days)} days, ${formatCompact(point.gpu_hours)} GPU-hours`,
+        ];
+      },
+    ),
   };
 };

@@ -1,5 +1,11 @@
 import { rollups, sum } from 'd3';
-import type { Lane, PolicyTotals, SimulateReport, Span, Timeline } from '../engine/types/simulate.ts';
+import type {
+  Lane,
+  PolicyTotals,
+  SimulateReport,
+  Span,
+  Timeline,
+} from '../engine/types/simulate.ts';
 import type { Box } from './chart.ts';
 import { formatCount, formatSignedPercent } from './format.ts';
 import type { Axis } from './kit/axes.ts';
@@ -25,9 +31,14 @@ function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: numb
     const left = x.at(first.start_s);
     return { x: left, y, width: x.at(last.end_s) - left, height: BAND_HEIGHT };
   };
-  const working = lane.spans.filter((span) => span.state !== 'wait' && timeline.layouts[span.layout]);
+  const working = lane.spans.filter(
+    (span) => span.state !== 'wait' && timeline.layouts[span.layout],
+  );
   const labelOf = (span: Span): string => timeline.layouts[span.layout].label;
-  const stretches = runsOf(working, (a, b) => labelOf(a) === labelOf(b) && x.at(b.start_s) - x.at(a.end_s) < 0.5).map((run) => ({
+  const stretches = runsOf(
+    working,
+    (a, b) => labelOf(a) === labelOf(b) && x.at(b.start_s) - x.at(a.end_s) < 0.5,
+  ).map((run) => ({
     ...boxOf(run[0], run[run.length - 1]),
     ...timeline.layouts[run[0].layout],
   }));
@@ -41,7 +52,9 @@ function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: numb
     const marked = span.switches > 0 || (span.stall_share > 0 && height < 0.5);
     return marked ? [{ ...box, width: Math.min(1, box.width) }, ...share] : share;
   });
-  const waits = lane.spans.filter((span) => span.state === 'wait').map((span) => ({ ...boxOf(span), y: y + 9, height: 2 }));
+  const waits = lane.spans
+    .filter((span) => span.state === 'wait')
+    .map((span) => ({ ...boxOf(span), y: y + 9, height: 2 }));
   sheet.cells([
     ...stretches.map((stretch) => ({ ...stretch, fill: layoutFill(palette, stretch.layout) })),
     ...stalls.map((box) => ({ ...box, fill: palette.muted })),
@@ -50,25 +63,49 @@ function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: numb
   for (const stall of stalls) if (stall.height > 4) sheet.reserve(stall);
   for (const stretch of stretches.filter(({ width }) => width > 24)) {
     const parts = stretch.label.split(' · ').filter((part) => !/^[tpce]p 1$/.test(part));
-    labelInside(sheet, stretch, [stretch.label, parts.join(' · '), parts.join(',').replaceAll(' ', '').replaceAll(',', ' ')]);
+    labelInside(sheet, stretch, [
+      stretch.label,
+      parts.join(' · '),
+      parts.join(',').replaceAll(' ', '').replaceAll(',', ' '),
+    ]);
   }
 }
 
-function drawStop(sheet: Sheet, { at_seconds, reason }: NonNullable<Lane['stop']>, x: Axis, y: number): void {
+function drawStop(
+  sheet: Sheet,
+  { at_seconds, reason }: NonNullable<Lane['stop']>,
+  x: Axis,
+  y: number,
+): void {
   const { alarm } = sheet.palette;
   const at = { x: Math.min(x.at(at_seconds) + 8, sheet.width - 5), y: y + BAND_HEIGHT / 2 };
   sheet.dots([at], cross(alarm));
   const room = sheet.width - at.x - 12;
-  if (room > 50) sheet.place(shorten(reason, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
+  if (room > 50)
+    sheet.place(shorten(reason, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
 }
 
 /** A named band for each policy. It gives the y below them. */
-export function drawLanes(sheet: Sheet, report: SimulateReport, timeline: Timeline, x: Axis, top: number): number {
+export function drawLanes(
+  sheet: Sheet,
+  report: SimulateReport,
+  timeline: Timeline,
+  x: Axis,
+  top: number,
+): number {
   const { palette } = sheet;
   let y = top;
   for (const lane of timeline.lanes) {
-    const name = sheet.text(POLICY_LABELS[lane.policy], { x: x.at(0), y: y + 10 }, { bold: true, halo: true, fill: palette.policy[lane.policy] });
-    sheet.text(outcomeOf(report.policies[lane.policy]), { x: name.x + name.width + 8, y: y + 10 }, { ...SMALL, halo: true, fill: palette.muted });
+    const name = sheet.text(
+      POLICY_LABELS[lane.policy],
+      { x: x.at(0), y: y + 10 },
+      { bold: true, halo: true, fill: palette.policy[lane.policy] },
+    );
+    sheet.text(
+      outcomeOf(report.policies[lane.policy]),
+      { x: name.x + name.width + 8, y: y + 10 },
+      { ...SMALL, halo: true, fill: palette.muted },
+    );
     if (lane.stop) drawStop(sheet, lane.stop, x, y + NAME_HEIGHT);
     drawBand(sheet, timeline, lane, x, y + NAME_HEIGHT);
     y += NAME_HEIGHT + BAND_HEIGHT + 3;
@@ -90,8 +127,14 @@ export function drawLaneKey(sheet: Sheet, { lanes, layouts }: Timeline, top: num
     .sort((a, b) => b.seconds - a.seconds)
     .slice(0, MOST_KEYED_LAYOUTS)
     .sort((a, b) => a.index - b.index)
-    .map(({ index }): KeyEntry => ({ label: layouts[index].label, colour: layoutFill(palette, layouts[index].layout) }));
+    .map(
+      ({ index }): KeyEntry => ({
+        label: layouts[index].label,
+        colour: layoutFill(palette, layouts[index].layout),
+      }),
+    );
   entries.push({ label: 'switch or stall', colour: palette.muted });
-  if (spans.some((span) => span.state === 'wait')) entries.push({ label: 'waiting for nodes', colour: palette.rule });
+  if (spans.some((span) => span.state === 'wait'))
+    entries.push({ label: 'waiting for nodes', colour: palette.rule });
   return drawKey(sheet, entries, top);
 }

@@ -1,8 +1,26 @@
 import { extent, scaleLog } from 'd3';
 import type { SimulateReport, Timeline } from '../engine/types/simulate.ts';
 import type { Chart } from './chart.ts';
-import { formatDuration, formatInteger, formatLength, formatNumber, formatSignedPercent, timeUnitFor } from './format.ts';
-import { type Axis, AXIS_TITLE_HEIGHT, BOTTOM_AXIS_HEIGHT, drawBottomAxis, drawLeftAxis, type Frame, frameBox, leftMargin, linearAxis, timeAxis } from './kit/axes.ts';
+import {
+  formatDuration,
+  formatInteger,
+  formatLength,
+  formatNumber,
+  formatSignedPercent,
+  timeUnitFor,
+} from './format.ts';
+import {
+  AXIS_TITLE_HEIGHT,
+  type Axis,
+  BOTTOM_AXIS_HEIGHT,
+  drawBottomAxis,
+  drawLeftAxis,
+  type Frame,
+  frameBox,
+  leftMargin,
+  linearAxis,
+  timeAxis,
+} from './kit/axes.ts';
 import { runsOf, vertical } from './kit/geometry.ts';
 import { along, cross, emptyDrawing } from './kit/labels.ts';
 import { teachingNote, varies } from './kit/phases.ts';
@@ -41,23 +59,50 @@ function driversOf({ workload, workloads }: Timeline): Driver[] {
   return moving.length > 0 ? moving : all.slice(0, 1);
 }
 
-function drawDriver(sheet: Sheet, frame: Frame, { title, format, steps, ends }: Driver, x: Axis): void {
+function drawDriver(
+  sheet: Sheet,
+  frame: Frame,
+  { title, format, steps, ends }: Driver,
+  x: Axis,
+): void {
   const { muted } = sheet.palette;
   const y = scaleLog([ends[0], ends[ends.length - 1]], [frame.bottom - 6, frame.top]);
-  drawLeftAxis(sheet, frame, ends.map((value) => ({ at: y(value), label: format(value) })), title);
-  const points = runsOf(steps, (a, b) => a.value === b.value).flatMap((run) =>
-    [run[0].start_s, run[run.length - 1].end_s].map((seconds) => ({ x: x.at(seconds), y: y(run[0].value) })),
+  drawLeftAxis(
+    sheet,
+    frame,
+    ends.map((value) => ({ at: y(value), label: format(value) })),
+    title,
   );
-  const floor = [points[points.length - 1], points[0]].map((point) => ({ x: point.x, y: frame.bottom }));
+  const points = runsOf(steps, (a, b) => a.value === b.value).flatMap((run) =>
+    [run[0].start_s, run[run.length - 1].end_s].map((seconds) => ({
+      x: x.at(seconds),
+      y: y(run[0].value),
+    })),
+  );
+  const floor = [points[points.length - 1], points[0]].map((point) => ({
+    x: point.x,
+    y: frame.bottom,
+  }));
   sheet.polygon([...points, ...floor], { fill: muted, fillOpacity: 0.12 });
   sheet.line(points, { stroke: muted, strokeWidth: points.length > 150 ? 0.6 : 1.25 });
 }
 
 function lostAxis({ lanes }: Timeline, bottom: number): Axis & { title: string } {
-  const [least = 0, most = 0] = extent(lanes.flatMap((lane) => lane.lost), (point) => point.seconds);
+  const [least = 0, most = 0] = extent(
+    lanes.flatMap((lane) => lane.lost),
+    (point) => point.seconds,
+  );
   const unit = timeUnitFor(Math.max(most, -least));
-  const axis = linearAxis([Math.min(0, least) / unit.seconds, most / unit.seconds], [bottom, bottom - LOST_HEIGHT], formatNumber);
-  return { ...axis, at: (seconds) => axis.at(seconds / unit.seconds), title: `Time lost against the optimum (${unit.name})` };
+  const axis = linearAxis(
+    [Math.min(0, least) / unit.seconds, most / unit.seconds],
+    [bottom, bottom - LOST_HEIGHT],
+    formatNumber,
+  );
+  return {
+    ...axis,
+    at: (seconds) => axis.at(seconds / unit.seconds),
+    title: `Time lost against the optimum (${unit.name})`,
+  };
 }
 
 function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: Axis): void {
@@ -74,9 +119,16 @@ function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: A
   // A line with no room for its name is still told by its lane's colour.
   for (const { policy, points, colour } of lines.filter((line) => !line.stop)) {
     const tail = points.slice(Math.floor(points.length / 2));
-    const sample = tail.filter((_, index) => index % Math.ceil(tail.length / 5) === 0 || index === tail.length - 1);
+    const sample = tail.filter(
+      (_, index) => index % Math.ceil(tail.length / 5) === 0 || index === tail.length - 1,
+    );
     const spots = along(sample, 'above').filter((_, index, all) => index < all.length * 0.6);
-    sheet.place(POLICY_LABELS[policy], spots, { ...SMALL, bold: true, halo: true, fill: colour }, frameBox(frame));
+    sheet.place(
+      POLICY_LABELS[policy],
+      spots,
+      { ...SMALL, bold: true, halo: true, fill: colour },
+      frameBox(frame),
+    );
   }
 }
 
@@ -111,7 +163,9 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
   }
   const sheet = new Sheet(options);
   const drivers = driversOf(timeline);
-  const driverTicks = drivers.flatMap(({ ends, format }) => ends.map((value) => ({ at: 0, label: format(value) })));
+  const driverTicks = drivers.flatMap(({ ends, format }) =>
+    ends.map((value) => ({ at: 0, label: format(value) })),
+  );
   const left = leftMargin([...driverTicks, ...lostAxis(timeline, 0).ticks]);
   const right = options.width - 6;
   const x = timeAxis(timeline.seconds, [left, right]);
@@ -130,14 +184,21 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
   drawLost(sheet, frame, timeline, x, lost);
   if (options.selection !== undefined) {
     const at = x.at(secondsOfMoment(timeline, options.selection));
-    sheet.rules([vertical(at, 18, frame.bottom)], { stroke: sheet.palette.policy.optimal, strokeWidth: 1.5 });
+    sheet.rules([vertical(at, 18, frame.bottom)], {
+      stroke: sheet.palette.policy.optimal,
+      strokeWidth: 1.5,
+    });
   }
 
-  const outcomes = timeline.lanes.map(({ policy }) => `${POLICY_LABELS[policy]}: ${outcomeOf(report.policies[policy])}`);
+  const outcomes = timeline.lanes.map(
+    ({ policy }) => `${POLICY_LABELS[policy]}: ${outcomeOf(report.policies[policy])}`,
+  );
   const grid = { ...frameBox({ ...frame, top: 18 }), columns: MOMENTS, rows: 1 };
   const targets = gridTargets(grid, (index) => {
     const seconds = secondsOfMoment(timeline, index);
-    const states = timeline.lanes.map((lane) => `${POLICY_LABELS[lane.policy]}: ${stateAt(timeline, lane, seconds)}`);
+    const states = timeline.lanes.map(
+      (lane) => `${POLICY_LABELS[lane.policy]}: ${stateAt(timeline, lane, seconds)}`,
+    );
     return [`At ${formatDuration(seconds)}`, ...states];
   });
   return {

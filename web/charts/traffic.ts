@@ -1,8 +1,23 @@
 import { extent, range, scaleLog } from 'd3';
-import type { SwitchTrafficReport, TrafficAxis, TrafficMatrix, TrafficReport } from '../engine/types/traffic.ts';
+import type {
+  SwitchTrafficReport,
+  TrafficAxis,
+  TrafficMatrix,
+  TrafficReport,
+} from '../engine/types/traffic.ts';
 import type { Chart, ChartOptions, Drawing } from './chart.ts';
 import { formatBytes, formatInteger } from './format.ts';
-import { AXIS_TITLE_HEIGHT, BOTTOM_AXIS_HEIGHT, drawBottomAxis, drawLeftAxis, type Frame, frameBox, leftMargin, linearAxis, type Tick } from './kit/axes.ts';
+import {
+  AXIS_TITLE_HEIGHT,
+  BOTTOM_AXIS_HEIGHT,
+  drawBottomAxis,
+  drawLeftAxis,
+  type Frame,
+  frameBox,
+  leftMargin,
+  linearAxis,
+  type Tick,
+} from './kit/axes.ts';
 import { grow, horizontal, vertical } from './kit/geometry.ts';
 import { drawKey, emptyDrawing } from './kit/labels.ts';
 import { Sheet } from './kit/sheet.ts';
@@ -32,10 +47,15 @@ function cellTicks(matrix: TrafficMatrix, from: number, to: number): Tick[] {
   }));
 }
 
-function drawNodeBorders(sheet: Sheet, frame: Frame, { size, cells_per_node }: TrafficMatrix): void {
+function drawNodeBorders(
+  sheet: Sheet,
+  frame: Frame,
+  { size, cells_per_node }: TrafficMatrix,
+): void {
   const side = frame.right - frame.left;
   const step = (side * cells_per_node) / size;
-  const offsets = step >= 4 ? range(0, size, cells_per_node).map((cell) => (cell * side) / size) : [];
+  const offsets =
+    step >= 4 ? range(0, size, cells_per_node).map((cell) => (cell * side) / size) : [];
   const nodes = offsets.map((offset) => {
     const width = Math.min(step, side - offset);
     return { x: frame.left + offset, y: frame.top + offset, width, height: width };
@@ -52,16 +72,27 @@ function drawNodeBorders(sheet: Sheet, frame: Frame, { size, cells_per_node }: T
 function drawMatrix(title: string, matrix: TrafficMatrix | null, options: ChartOptions): Drawing {
   if (!matrix) return emptyDrawing(title, 'This workload has no valid layout.', options);
   const heading = `${title}: ${matrix.label}`;
-  if (matrix.cells.length === 0) return emptyDrawing(heading, 'This layout sends nothing between GPUs.', options);
+  if (matrix.cells.length === 0)
+    return emptyDrawing(heading, 'This layout sends nothing between GPUs.', options);
   const sheet = new Sheet(options);
   const { palette } = sheet;
   const { size, cells } = matrix;
   const unit = unitName(matrix);
   const left = leftMargin([{ at: 0, label: formatInteger(size) }]);
   const side = Math.min(LARGEST_SIDE, options.width - left - 1);
-  const frame = { left, right: left + side, top: AXIS_TITLE_HEIGHT, bottom: AXIS_TITLE_HEIGHT + side };
+  const frame = {
+    left,
+    right: left + side,
+    top: AXIS_TITLE_HEIGHT,
+    bottom: AXIS_TITLE_HEIGHT + side,
+  };
   const grid = { ...frameBox(frame), columns: size, rows: size };
-  drawLeftAxis(sheet, { ...frame, right: left }, cellTicks(matrix, frame.top, frame.bottom), `From ${unit}`);
+  drawLeftAxis(
+    sheet,
+    { ...frame, right: left },
+    cellTicks(matrix, frame.top, frame.bottom),
+    `From ${unit}`,
+  );
   drawBottomAxis(sheet, frame, cellTicks(matrix, frame.left, frame.right), `To ${unit}`);
   drawNodeBorders(sheet, frame, matrix);
 
@@ -70,15 +101,23 @@ function drawMatrix(title: string, matrix: TrafficMatrix | null, options: ChartO
   const spread = Math.max(0, (LEAST_CELL_PIXELS - side / size) / 2);
   // The heaviest flows are drawn last, over any lighter one between the same pair.
   sheet.cells(
-    cells.toSorted((a, b) => a.bytes - b.bytes).map(({ from, to, axis, bytes }) => ({
-      ...grow(cellBox(grid, from * size + to), spread),
-      fill: tint(palette, palette.axis[axis], 0.45 + (0.55 * Math.round(shade(bytes))) / SHADES),
-    })),
+    cells
+      .toSorted((a, b) => a.bytes - b.bytes)
+      .map(({ from, to, axis, bytes }) => ({
+        ...grow(cellBox(grid, from * size + to), spread),
+        fill: tint(palette, palette.axis[axis], 0.45 + (0.55 * Math.round(shade(bytes))) / SHADES),
+      })),
   );
-  const axes = (Object.keys(AXIS_LABELS) as TrafficAxis[]).filter((axis) => matrix.bytes_by_axis[axis] > 0);
-  const totalOf = (axis: TrafficAxis): string => `${axis}: ${formatBytes(matrix.bytes_by_axis[axis])}`;
+  const axes = (Object.keys(AXIS_LABELS) as TrafficAxis[]).filter(
+    (axis) => matrix.bytes_by_axis[axis] > 0,
+  );
+  const totalOf = (axis: TrafficAxis): string =>
+    `${axis}: ${formatBytes(matrix.bytes_by_axis[axis])}`;
   const key = axes.map((axis) => ({ label: totalOf(axis), colour: palette.axis[axis] }));
-  const told = axes.map((axis) => `${totalOf(axis)}, of which ${formatBytes(matrix.inter_node_bytes_by_axis[axis])} leaves its node`);
+  const told = axes.map(
+    (axis) =>
+      `${totalOf(axis)}, of which ${formatBytes(matrix.inter_node_bytes_by_axis[axis])} leaves its node`,
+  );
   return {
     svg: sheet.render(drawKey(sheet, key, frame.bottom + BOTTOM_AXIS_HEIGHT)),
     title: heading,
@@ -102,14 +141,21 @@ function drawMatrix(title: string, matrix: TrafficMatrix | null, options: ChartO
   };
 }
 
-export const trafficChart: Chart<TrafficReport> = ({ matrix }, options) => drawMatrix('Who sends to whom', matrix, options);
-export const trafficBeforeChart: Chart<SwitchTrafficReport> = ({ before }, options) => drawMatrix('Before', before, options);
-export const trafficAfterChart: Chart<SwitchTrafficReport> = ({ after }, options) => drawMatrix('After', after, options);
+export const trafficChart: Chart<TrafficReport> = ({ matrix }, options) =>
+  drawMatrix('Who sends to whom', matrix, options);
+export const trafficBeforeChart: Chart<SwitchTrafficReport> = ({ before }, options) =>
+  drawMatrix('Before', before, options);
+export const trafficAfterChart: Chart<SwitchTrafficReport> = ({ after }, options) =>
+  drawMatrix('After', after, options);
 
-export const movedBytesChart: Chart<SwitchTrafficReport> = ({ after, received_bytes: received, text }, options) => {
+export const movedBytesChart: Chart<SwitchTrafficReport> = (
+  { after, received_bytes: received, text },
+  options,
+) => {
   const title = 'The bytes that move in the switch';
   const most = Math.max(0, ...received);
-  if (most === 0) return emptyDrawing(title, 'Nothing moves: every GPU already holds its new shard.', options);
+  if (most === 0)
+    return emptyDrawing(title, 'Nothing moves: every GPU already holds its new shard.', options);
   const sheet = new Sheet(options);
   const unit = unitName(after);
   const [top, bottom] = [AXIS_TITLE_HEIGHT, AXIS_TITLE_HEIGHT + 96];
@@ -123,7 +169,12 @@ export const movedBytesChart: Chart<SwitchTrafficReport> = ({ after, received_by
     received.map((bytes, index) => {
       const column = cellBox(grid, index);
       const height = bottom - y.at(bytes / gib);
-      return { ...grow(column, column.width > 4 ? -0.5 : 0), y: bottom - height, height, fill: sheet.palette.policy.static_robust };
+      return {
+        ...grow(column, column.width > 4 ? -0.5 : 0),
+        y: bottom - height,
+        height,
+        fill: sheet.palette.policy.static_robust,
+      };
     }),
   );
   return {
@@ -134,6 +185,9 @@ export const movedBytesChart: Chart<SwitchTrafficReport> = ({ after, received_by
       columns: [`Receiving ${unit}`, 'Bytes'].map((label) => ({ label, format: formatInteger })),
       rows: received.map((bytes, index) => [index, bytes]),
     }),
-    targets: gridTargets(grid, (index) => [`${unit} ${index}`, `receives ${formatBytes(received[index])}`]),
+    targets: gridTargets(grid, (index) => [
+      `${unit} ${index}`,
+      `receives ${formatBytes(received[index])}`,
+    ]),
   };
 };

@@ -1,6 +1,6 @@
 import { pairs, range } from 'd3';
-import { type Palette, rampColour, seriesColour } from '../theme.ts';
 import type { Box, ChartOptions, Drawing, Point } from '../chart.ts';
+import { type Palette, rampColour, seriesColour } from '../theme.ts';
 import { centre } from './geometry.ts';
 import { type DotPaint, Sheet, type Spot, type TextStyle } from './sheet.ts';
 import { SMALL, shorten, textWidth } from './text.ts';
@@ -100,7 +100,12 @@ export function seriesDot(palette: Palette, index: number, r: number): DotPaint 
 }
 
 /** A key for `rampColour`, with what its two ends stand for. It gives the y below it. */
-export function drawRampKey(sheet: Sheet, title: string, [least, most]: readonly [string, string], top: number): number {
+export function drawRampKey(
+  sheet: Sheet,
+  title: string,
+  [least, most]: readonly [string, string],
+  top: number,
+): number {
   const [steps, stepWidth, y] = [20, 5, top + 27];
   sheet.text(title, { x: 0, y: top + 10 }, SMALL);
   const x = sheet.text(least, { x: 0, y }, SMALL).width + 5;

@@ -24,7 +24,9 @@ export function drawChangeRows(
 ): { x: Axis; bands: Box[]; bottom: number } {
   const { muted, wash } = sheet.palette;
   const { width } = sheet;
-  const x = linearAxis([-axis.reach, axis.reach], [8, width - 8], (value) => formatSignedPercent(value));
+  const x = linearAxis([-axis.reach, axis.reach], [8, width - 8], (value) =>
+    formatSignedPercent(value),
+  );
   const pitch = NAME_HEIGHT + axis.bandHeight + 3;
   const bands = rows.map(({ name, figure }, row) => {
     const y = row * pitch + NAME_HEIGHT / 2;
@@ -33,7 +35,10 @@ export function drawChangeRows(
     return { x: 0, y: row * pitch + NAME_HEIGHT, width, height: axis.bandHeight };
   });
   sheet.boxes(bands, { fill: wash });
-  sheet.rules(bands.map((band) => vertical(x.at(0), band.y, band.y + band.height)), { stroke: muted });
+  sheet.rules(
+    bands.map((band) => vertical(x.at(0), band.y, band.y + band.height)),
+    { stroke: muted },
+  );
   const bottom = rows.length * pitch + 2;
   drawBottomAxis(sheet, { left: 0, right: width, top: 0, bottom }, x.ticks, axis.title);
   return { x, bands, bottom: bottom + BOTTOM_AXIS_HEIGHT };

@@ -4,6 +4,7 @@ import { clamp } from '../../charts/kit/geometry.ts';
 import type { ThemeName } from '../../charts/theme.ts';
 import { define } from '../define.ts';
 import { baseStyles } from '../styles.ts';
+import { morphFills } from './morph-fills.ts';
 import { type PictureFormat, savePicture } from './save-picture.ts';
 import { figureStyles } from './styles.ts';
 import { tableOf } from './table-of.ts';
@@ -23,6 +24,7 @@ export class Figure<Report> extends LitElement {
     theme: {},
     caption: {},
     choosable: { type: Boolean },
+    morphs: { type: Boolean },
     width: { state: true },
     pointed: { state: true },
     showsData: { state: true },
@@ -35,6 +37,8 @@ export class Figure<Report> extends LitElement {
   declare caption: string | undefined;
   /** A click or Enter fires `figure-select`. It is implied by a `selection`. */
   declare choosable: boolean | undefined;
+  /** Colours fade from one report to the next. */
+  declare morphs: boolean | undefined;
   declare private width: number | undefined;
   declare private pointed: number | undefined;
   declare private showsData: boolean | undefined;
@@ -73,8 +77,11 @@ export class Figure<Report> extends LitElement {
   protected override willUpdate(changed: PropertyValues): void {
     if (!this.hasUpdated) this.measure();
     if (!this.width || !REDRAWN_BY.some((name) => changed.has(name))) return;
+    const before = this.drawing;
     this.drawing = this.report === undefined ? undefined : this.chart?.(this.report, this.options);
     this.drawing?.svg.setAttribute('aria-hidden', 'true');
+    if (this.morphs && changed.has('report') && before && this.drawing)
+      morphFills(before.svg, this.drawing.svg);
     if ((this.pointed ?? 0) >= (this.drawing?.targets?.count ?? 0)) this.pointed = undefined;
   }
 

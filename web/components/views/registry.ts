@@ -19,6 +19,14 @@ const views: Record<string, () => Promise<{ default: new () => View }>> = {
   worth: () => import('./worth.ts'),
   throughput: () => import('./throughput.ts'),
   morph: () => import('./morph.ts'),
+  timeline: () => import('./timeline.ts'),
+  breakeven: () => import('./breakeven.ts'),
+  traffic: () => import('./traffic.ts'),
+  map: () => import('./map.ts'),
+  sizing: () => import('./sizing.ts'),
+  cluster: () => import('./cluster.ts'),
+  accuracy: () => import('./accuracy.ts'),
+  calibration: () => import('./calibration.ts'),
 };
 
 export const viewNames = Object.keys(views);

@@ -1,0 +1,121 @@
+import { html, nothing, type ReactiveController } from 'lit';
+import type { OnProgress } from '../../engine/engine.ts';
+import { isAborted } from '../../engine/errors.ts';
+import type { Scenario } from '../../engine/types/scenario.ts';
+import { Latest } from '../latest.ts';
+import type { View } from '../view.ts';
+
+export interface Work<Result> {
+  signal: AbortSignal;
+  onProgress: OnProgress;
+  /** Shows a rough result while the work goes on. */
+  onDraft(draft: Result): void;
+}
+
+/** Work that ends sooner than this shows no progress bar, and is never cut short. */
+const PATIENCE_MS = 400;
+
+/** A view's standing question whose answer may take long: it shows progress and can be cancelled. */
+export class LongAnswer<Request extends { scenario: Scenario }, Result>
+  extends Latest<Result | undefined>
+  implements ReactiveController
+{
+  private asked: { scenario: Scenario; rest: string } | undefined;
+  private running: AbortController | undefined;
+  /** Set once the running work has outlasted the reader's patience. */
+  private slow = false;
+  private overtaken = false;
+  private cancelled = false;
+  private progress: number | undefined;
+  private readonly view: View;
+  private readonly question: () => Request | undefined;
+  private readonly work: (request: Request, work: Work<Result>) => Promise<Result>;
+
+  constructor(
+    view: View,
+    question: () => Request | undefined,
+    work: (request: Request, work: Work<Result>) => Promise<Result>,
+  ) {
+    super(() => view.requestUpdate());
+    this.view = view;
+    this.question = question;
+    this.work = work;
+    view.addController(this);
+  }
+
+  hostUpdate(): void {
+    const request = this.question();
+    if (!request) return;
+    const { scenario, ...options } = request;
+    const rest = JSON.stringify(options);
+    if (this.asked?.scenario === scenario && this.asked.rest === rest) return;
+    this.asked = { scenario, rest };
+    this.cancelled = false;
+    this.overtaken = true;
+    // Cutting work short costs a worker, so quick work is left to finish and keeps a drag painting.
+    if (this.slow) this.running?.abort();
+    this.ask(() => this.run(request));
+  }
+
+  hostDisconnected(): void {
+    this.running?.abort();
+    this.asked = undefined;
+  }
+
+  private async run(request: Request): Promise<Result | undefined> {
+    const running = new AbortController();
+    this.running = running;
+    this.overtaken = false;
+    this.progress = undefined;
+    const timer = setTimeout(() => {
+      this.slow = true;
+      if (this.overtaken) running.abort();
+      this.view.requestUpdate();
+    }, PATIENCE_MS);
+    const onProgress = (fraction: number): void => {
+      this.progress = fraction;
+      if (this.slow) this.view.requestUpdate();
+    };
+    const onDraft = (draft: Result): void => {
+      if (running.signal.aborted) return;
+      this.result = draft;
+      this.view.requestUpdate();
+    };
+    try {
+      return await this.work(request, { signal: running.signal, onProgress, onDraft });
+    } catch (error) {
+      if (isAborted(error)) return this.result;
+      running.abort();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      this.slow = false;
+    }
+  }
+
+  private status(): unknown {
+    if (this.cancelled) {
+      const resume = (): void => {
+        this.asked = undefined;
+        this.view.requestUpdate();
+      };
+      return html`<span>Cancelled${this.result ? ', so this picture is out of date' : ''}.</span>
+        <button class="link" @click=${resume}>Run again</button>`;
+    }
+    if (!this.slow) return this.pending && !this.result ? 'Working…' : nothing;
+    const cancel = (): void => {
+      this.cancelled = true;
+      this.running?.abort();
+    };
+    return html`<progress aria-label="Progress" value=${this.progress ?? nothing}></progress>
+      <button class="link" @click=${cancel}>Cancel</button>`;
+  }
+
+  /** Draws the last good result, under a line for the progress or the problem. */
+  show(draw: (result: Result) => unknown): unknown {
+    const { problem, result } = this;
+    return html`<div class="row note status" role="status" data-pending=${this.pending || nothing}>${this.status()}</div>
+      ${problem && html`<p class="problem" role="alert">${problem.message}</p>`}
+      ${result === undefined ? nothing : draw(result)}`;
+  }
+}

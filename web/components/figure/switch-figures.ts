@@ -1,0 +1,27 @@
+import { html } from 'lit';
+import { movedBytesChart, trafficAfterChart, trafficBeforeChart } from '../../charts/traffic.ts';
+import type { SwitchEnds } from '../../engine/types/plan.ts';
+import { define } from '../define.ts';
+import { ChartView } from './chart-view.ts';
+
+/** One switch: the traffic before and after it, and the bytes that move. */
+class SwitchFigures extends ChartView {
+  static override properties = { ends: { attribute: false } };
+  declare ends: SwitchEnds;
+
+  private readonly answer = this.ask('switch_traffic', () => ({
+    scenario: this.report.scenario,
+    switch: this.ends,
+  }));
+
+  protected draw(): unknown {
+    return this.answer.show(
+      (change) => html`<div class="stack">
+        <div class="pair">${this.figure(trafficBeforeChart, change)}${this.figure(trafficAfterChart, change)}</div>
+        ${this.figure(movedBytesChart, change, { caption: change.text })}
+      </div>`,
+    );
+  }
+}
+
+define('ss-switch-figures', SwitchFigures);

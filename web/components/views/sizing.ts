@@ -1,0 +1,100 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { sizingChart } from '../../charts/sizing.ts';
+import type { SizingReport } from '../../engine/types/map.ts';
+import type { Amount } from '../../engine/types/scenario.ts';
+import { ChartView } from '../figure/chart-view.ts';
+import { LongAnswer } from '../figure/long-answer.ts';
+import '../number-field.ts';
+import type { Report } from '../store.ts';
+
+const DAY_MS = 86_400_000;
+const MOST_DATED_DAYS = 100_000;
+
+/** The reader's own calendar day, counted from 1970 as a date input counts it. */
+function today(): number {
+  const now = new Date();
+  return Date.UTC(now.getFullYear(), now.getMonth(), now.getDate()) / DAY_MS;
+}
+
+function dateAfter(days: number): string {
+  return new Date((today() + Math.ceil(days)) * DAY_MS).toISOString().slice(0, 10);
+}
+
+export default class SizingView extends ChartView {
+  static override styles = [
+    ...ChartView.styles,
+    css`
+      fieldset { margin: 12px 0 0; padding: 0; border: 0; }
+      legend { padding: 0 0 3px; }
+      fieldset label { display: flex; gap: 4px; align-items: center; min-height: 24px; font-size: 14px; }
+      input[type='date'] { display: block; width: 100%; margin-top: 3px; color: var(--ss-ink); font-size: 14px; }
+      ul { margin: 12px 0 0; padding-left: 18px; font-size: 14px; }
+    `,
+  ];
+
+  private readonly sizing = new LongAnswer(
+    this,
+    () => {
+      const { deadline, accelerators } = this;
+      return {
+        scenario: this.report.scenario,
+        ...(deadline !== undefined && { deadline_days: deadline }),
+        ...(accelerators.length > 0 && { accelerators }),
+      };
+    },
+    (request, { signal, onProgress }): Promise<SizingReport> =>
+      this.store.engine.call('sizing', request, { signal, onProgress }),
+  );
+
+  /** Kept in days, so that a link gives the same answer tomorrow. */
+  private get deadline(): Amount | undefined {
+    const days = this.store.view.deadline_days;
+    return typeof days === 'number' || typeof days === 'string' ? days : undefined;
+  }
+
+  /** Empty for the scenario's own. */
+  private get accelerators(): string[] {
+    const { view, catalog } = this.store;
+    const listed =
+      Array.isArray(view.accelerators) && this.report.plan.cost_model !== 'teaching'
+        ? view.accelerators
+        : [];
+    return catalog.accelerators.map(({ name }) => name).filter((name) => listed.includes(name));
+  }
+
+  private drawAccelerators({ resolved }: Report): TemplateResult {
+    const ticked = this.accelerators.length > 0 ? this.accelerators : [resolved.accelerator.name];
+    const toggle = (name: string): void =>
+      this.store.setView({
+        accelerators: ticked.includes(name)
+          ? ticked.filter((other) => other !== name)
+          : [...ticked, name],
+      });
+    return html`<fieldset><legend class="labelled">Accelerators</legend><div class="row">${this.store.catalog.accelerators.map(
+      ({ name, label }) =>
+        html`<label><input type="checkbox" .checked=${live(ticked.includes(name))} @change=${() => toggle(name)}>${label}</label>`,
+    )}</div></fieldset>`;
+  }
+
+  protected draw(report: Report): TemplateResult {
+    const setDays = (days: Amount | undefined): void => this.store.setView({ deadline_days: days });
+    const setDate = ({ target }: Event): void => {
+      const { value, valueAsNumber, validity } = target as HTMLInputElement;
+      // A year that is still being typed is in the past.
+      if (validity.valid) setDays(value ? valueAsNumber / DAY_MS - today() : undefined);
+    };
+    const days = Number(this.deadline);
+    return html`<div class="fields">
+        <ss-number .label=${'Finish within'} unit="days" placeholder="no deadline" .value=${this.deadline}
+          @change=${({ detail }: CustomEvent<Amount | undefined>) => setDays(detail)}></ss-number>
+        <label class="labelled">or, starting today, by
+          <input type="date" min=${dateAfter(1)} .value=${days > 0 && days < MOST_DATED_DAYS ? dateAfter(days) : ''} @change=${setDate}></label>
+      </div>
+      ${report.plan.cost_model === 'teaching' ? nothing : this.drawAccelerators(report)}
+      ${this.sizing.show(
+        (sizing) => html`${this.figure(sizingChart, sizing)}
+          <ul>${sizing.curves.map((curve) => html`<li>${curve.text}</li>`)}</ul>`,
+      )}`;
+  }
+}

@@ -1,0 +1,114 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { formatDuration } from '../../charts/format.ts';
+import { MOMENTS, momentAt, secondsOfMoment, stateAt } from '../../charts/moment.ts';
+import { POLICY_LABELS } from '../../charts/theme.ts';
+import { timelineChart } from '../../charts/timeline.ts';
+import type { SwitchMethod } from '../../engine/types/control.ts';
+import type { SimulateReport, Timeline } from '../../engine/types/simulate.ts';
+import { ChartView } from '../figure/chart-view.ts';
+import { askSimulation, chosenMoment } from '../figure/simulation.ts';
+import '../figure/switch-log.ts';
+import '../number-field.ts';
+import type { Range } from '../slider-stops.ts';
+import type { Report } from '../store.ts';
+
+const STEP_MS = 100;
+
+/** Each method's own fixed cost, so that the slider always acts on the scenario as it is. */
+const COST_FIELDS: Record<SwitchMethod, [path: string, label: string]> = {
+  fixed: ['switch.seconds', 'Switch cost'],
+  restart: ['switch.startup_seconds', 'Start-up cost'],
+  reshard: ['switch.regroup_seconds', 'Regroup cost'],
+};
+
+export default class TimelineView extends ChartView {
+  static override styles = [
+    ...ChartView.styles,
+    css`
+      .player { display: flex; gap: 12px; align-items: center; margin-bottom: 10px; }
+      .player button { flex: none; width: 72px; }
+      .clock { flex: none; width: 72px; font-size: 13px; font-variant-numeric: tabular-nums;
+        text-align: right; }
+      dl { display: grid; gap: 2px 24px; margin: 10px 0 0; font-size: 13px;
+        grid-template-columns: repeat(auto-fill, minmax(min(100%, 300px), 1fr)); }
+      dl div { display: flex; gap: 8px; }
+      dt { flex: none; width: 88px; color: var(--ss-muted); }
+      dd { margin: 0; }
+      ss-switch-log { margin-top: 20px; }
+    `,
+  ];
+
+  private readonly simulation = askSimulation(this);
+  private player: ReturnType<typeof setInterval> | undefined;
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.pause();
+  }
+
+  private position(timeline: Timeline): number | undefined {
+    const moment = chosenMoment(this.store);
+    return moment === undefined ? undefined : momentAt(timeline, moment);
+  }
+
+  private seek(timeline: Timeline, index: number): void {
+    this.store.setView({ moment: secondsOfMoment(timeline, index) });
+  }
+
+  private pause(): void {
+    clearInterval(this.player);
+    this.player = undefined;
+    this.requestUpdate();
+  }
+
+  private play(from: Timeline): void {
+    if ((this.position(from) ?? MOMENTS) >= MOMENTS - 1) this.seek(from, 0);
+    this.player = setInterval(() => {
+      const timeline = this.simulation.result?.timeline;
+      const next = ((timeline && this.position(timeline)) ?? MOMENTS) + 1;
+      if (timeline && next < MOMENTS) this.seek(timeline, next);
+      else this.pause();
+    }, STEP_MS);
+    this.requestUpdate();
+  }
+
+  private drawRun(report: SimulateReport): TemplateResult {
+    const { timeline } = report;
+    if (!timeline?.seconds) return this.figure(timelineChart, report);
+    const selection = this.position(timeline);
+    const moment = chosenMoment(this.store);
+    const onSelect = (index: number): void => {
+      this.pause();
+      this.seek(timeline, index);
+    };
+    const clock = formatDuration(moment ?? 0);
+    const states = (seconds: number): TemplateResult[] =>
+      timeline.lanes.map(
+        (lane) =>
+          html`<div><dt>${POLICY_LABELS[lane.policy]}</dt><dd>${stateAt(timeline, lane, seconds)}</dd></div>`,
+      );
+    return html`<div class="player">
+        <button @click=${() => (this.player ? this.pause() : this.play(timeline))}>${this.player ? 'Pause' : 'Play'}</button>
+        <input type="range" max=${MOMENTS - 1} aria-label="Moment of the run" aria-valuetext=${clock}
+          .value=${live(String(selection ?? 0))}
+          @input=${({ target }: Event) => onSelect((target as HTMLInputElement).valueAsNumber)}>
+        <span class="clock">${clock}</span>
+      </div>
+      ${this.figure(timelineChart, report, { selection, onSelect, caption: report.text })}
+      ${moment === undefined ? nothing : html`<dl>${states(moment)}</dl>`}
+      <ss-switch-log .store=${this.store} .simulation=${report}></ss-switch-log>`;
+  }
+
+  protected draw({ plan }: Report): TemplateResult {
+    const slider = ([path, label]: [string, string], unit: string, range: Range): TemplateResult =>
+      html`<ss-number .store=${this.store} path=${path} .label=${label} unit=${unit} .range=${range}></ss-number>`;
+    return html`<div class="fields">
+        ${slider(['controller.noise', 'Noise in estimates'], '', { min: 0, max: 0.3, step: 0.01 })}
+        ${slider(COST_FIELDS[plan.switch_method], 's', { min: 0, max: 4096, log: true, step: 1 })}
+        ${slider(['controller.threshold', 'Hysteresis threshold'], '', { min: 0, max: 0.3, step: 0.01 })}
+        ${slider(['controller.dwell_seconds', 'Hysteresis dwell'], 's', { min: 0, max: 4096, log: true, step: 1 })}
+      </div>
+      ${this.simulation.show((report) => this.drawRun(report))}`;
+  }
+}
