@@ -145,11 +145,11 @@ export function axisFill(palette: Palette, axis: keyof Palette['axis']): string 
 }
 
 const TERM_AXES: [RegExp, keyof Palette['axis']][] = [
-  [/^(tp_|tensor)/, 'tp'],
-  [/^(pp_|pipeline|bubble)/, 'pp'],
-  [/^(cp_|context)/, 'cp'],
-  [/^(ep_|expert)/, 'ep'],
-  [/^(dp_|data|gradient_)/, 'dp'],
+  [/^tensor/, 'tp'],
+  [/^(pipeline|bubble)/, 'pp'],
+  [/^context/, 'cp'],
+  [/^expert/, 'ep'],
+  [/^(gradient_|weight_gather|gathered)/, 'dp'],
 ];
 
 /** A term that an axis causes takes its colour; the work itself is neutral. */

@@ -12,8 +12,8 @@ export interface Work<Result> {
   onDraft(draft: Result): void;
 }
 
-/** Work that ends sooner than this shows no progress bar, and is never cut short. */
-const PATIENCE_MS = 400;
+/** Work that ends sooner than this shows no progress bar. */
+const QUICK_MS = 400;
 
 /** A view's standing question whose answer may take long: it shows progress and can be cancelled. */
 export class LongAnswer<Request extends { scenario: Scenario }, Result>
@@ -21,10 +21,8 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
   implements ReactiveController
 {
   private asked: { scenario: Scenario; rest: string } | undefined;
-  private running: AbortController | undefined;
-  /** Set once the running work has outlasted the reader's patience. */
+  private stopper: AbortController | undefined;
   private slow = false;
-  private overtaken = false;
   private cancelled = false;
   private progress: number | undefined;
   private readonly view: View;
@@ -51,41 +49,37 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
     if (this.asked?.scenario === scenario && this.asked.rest === rest) return;
     this.asked = { scenario, rest };
     this.cancelled = false;
-    this.overtaken = true;
-    // Cutting work short costs a worker, so quick work is left to finish and keeps a drag painting.
-    if (this.slow) this.running?.abort();
-    this.ask(() => this.run(request));
+    this.ask((overtaken) => this.watch(request, overtaken));
   }
 
   hostDisconnected(): void {
-    this.running?.abort();
+    this.stopper?.abort();
     this.asked = undefined;
   }
 
-  private async run(request: Request): Promise<Result | undefined> {
-    const running = new AbortController();
-    this.running = running;
-    this.overtaken = false;
+  private async watch(request: Request, overtaken: AbortSignal): Promise<Result | undefined> {
+    const stopper = new AbortController();
+    overtaken.addEventListener('abort', () => stopper.abort());
+    this.stopper = stopper;
     this.progress = undefined;
     const timer = setTimeout(() => {
       this.slow = true;
-      if (this.overtaken) running.abort();
       this.view.requestUpdate();
-    }, PATIENCE_MS);
+    }, QUICK_MS);
     const onProgress = (fraction: number): void => {
       this.progress = fraction;
       if (this.slow) this.view.requestUpdate();
     };
     const onDraft = (draft: Result): void => {
-      if (running.signal.aborted) return;
+      if (stopper.signal.aborted) return;
       this.result = draft;
       this.view.requestUpdate();
     };
     try {
-      return await this.work(request, { signal: running.signal, onProgress, onDraft });
+      return await this.work(request, { signal: stopper.signal, onProgress, onDraft });
     } catch (error) {
       if (isAborted(error)) return this.result;
-      running.abort();
+      stopper.abort();
       throw error;
     } finally {
       clearTimeout(timer);
@@ -105,7 +99,7 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
     if (!this.slow) return this.pending && !this.result ? 'Working…' : nothing;
     const cancel = (): void => {
       this.cancelled = true;
-      this.running?.abort();
+      this.stopper?.abort();
     };
     return html`<progress aria-label="Progress" value=${this.progress ?? nothing}></progress>
       <button class="link" @click=${cancel}>Cancel</button>`;

@@ -167,7 +167,6 @@ export default class CalibrationView extends ChartView {
       return html`<p class="note">The teaching model has nothing to calibrate: edit its constants, or choose a real model.</p>`;
     }
     return html`<div class="stack">
-      ${this.suggestion ? nothing : html`<div class="pair">${this.phaseSlider()}<span></span></div>`}
       <div class="pair">${this.drawForm(report)}${this.drawDropZone()}</div>
       ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}
       ${this.warnings?.length ? html`<ul class="note">${this.warnings.map((warning) => html`<li>${warning}</li>`)}</ul>` : nothing}

@@ -6,6 +6,7 @@ import { POLICY_LABELS } from '../../charts/theme.ts';
 import { timelineChart } from '../../charts/timeline.ts';
 import type { SwitchMethod } from '../../engine/types/control.ts';
 import type { SimulateReport, Timeline } from '../../engine/types/simulate.ts';
+import { control } from '../controls.ts';
 import { ChartView } from '../figure/chart-view.ts';
 import { askSimulation, chosenMoment } from '../figure/simulation.ts';
 import '../figure/switch-log.ts';
@@ -14,10 +15,12 @@ import type { Range } from '../slider-stops.ts';
 import type { Report } from '../store.ts';
 
 const STEP_MS = 100;
+const SECONDS: Range = { min: 0, max: 4096, log: true, step: 1 };
+const PERCENT: Range = { min: 0, max: 30, step: 1 };
 
 /** Each method's own fixed cost, so that the slider always acts on the scenario as it is. */
 const COST_FIELDS: Record<SwitchMethod, [path: string, label: string]> = {
-  fixed: ['switch.seconds', 'Switch cost'],
+  fixed: ['switch.seconds', 'Cost of a switch'],
   restart: ['switch.startup_seconds', 'Start-up cost'],
   reshard: ['switch.regroup_seconds', 'Regroup cost'],
 };
@@ -101,13 +104,15 @@ export default class TimelineView extends ChartView {
   }
 
   protected draw({ plan }: Report): TemplateResult {
-    const slider = ([path, label]: [string, string], unit: string, range: Range): TemplateResult =>
-      html`<ss-number .store=${this.store} path=${path} .label=${label} unit=${unit} .range=${range}></ss-number>`;
+    const { store } = this;
+    const [costPath, costLabel] = COST_FIELDS[plan.switch_method];
     return html`<div class="fields">
-        ${slider(['controller.noise', 'Noise in estimates'], '', { min: 0, max: 0.3, step: 0.01 })}
-        ${slider(COST_FIELDS[plan.switch_method], 's', { min: 0, max: 4096, log: true, step: 1 })}
-        ${slider(['controller.threshold', 'Hysteresis threshold'], '', { min: 0, max: 0.3, step: 0.01 })}
-        ${slider(['controller.dwell_seconds', 'Hysteresis dwell'], 's', { min: 0, max: 4096, log: true, step: 1 })}
+        ${control(store, { name: 'noise' })}
+        <ss-number .store=${store} path=${costPath} label=${costLabel} unit="s" .range=${SECONDS}></ss-number>
+        <ss-number .store=${store} path="controller.threshold" label="Hysteresis threshold" unit="%"
+          .scale=${0.01} .range=${PERCENT}></ss-number>
+        <ss-number .store=${store} path="controller.dwell_seconds" label="Hysteresis dwell" unit="s"
+          .range=${SECONDS}></ss-number>
       </div>
       ${this.simulation.show((report) => this.drawRun(report))}`;
   }

@@ -1,0 +1,124 @@
+import { accuracyChart, errorsChart } from '../../../web/charts/accuracy.ts';
+import { breakevenChart } from '../../../web/charts/breakeven.ts';
+import { calibratedTermsChart, calibrationChart } from '../../../web/charts/calibration.ts';
+import type { Chart } from '../../../web/charts/chart.ts';
+import { clusterChart } from '../../../web/charts/cluster.ts';
+import { crossoverChart } from '../../../web/charts/crossover.ts';
+import { lossMapChart, mapChart, throughputMapChart } from '../../../web/charts/map.ts';
+import { morphChart } from '../../../web/charts/morph.ts';
+import { pipelineChart } from '../../../web/charts/pipeline.ts';
+import { sizingChart } from '../../../web/charts/sizing.ts';
+import { memoryChart, timeChart } from '../../../web/charts/terms.ts';
+import { throughputChart } from '../../../web/charts/throughput.ts';
+import { timelineChart } from '../../../web/charts/timeline.ts';
+import { movedBytesChart, trafficAfterChart, trafficChart } from '../../../web/charts/traffic.ts';
+import { plans } from './plans.ts';
+import * as made from './reports.ts';
+
+const terms = {
+  usual: made.explained(40),
+  'two compared': made.compared,
+  'out of memory': made.explained(900),
+  empty: { ...made.explained(0), terms: { time: [], memory: [], overhead: [] } },
+};
+const maps = {
+  usual: made.mapped(8),
+  fine: made.mapped(32),
+  'one cell': made.mapped(1),
+  'nothing fits': made.mapped(4, false),
+};
+const scores = { usual: made.scored(12), 'one run': made.scored(1), empty: made.scored(0) };
+const calibrations = {
+  usual: made.calibrated(['dp 64 at 8K', 'dp 8 · tp 8 at 32K']),
+  '50 runs': made.calibrated(Array(50).fill(made.HOSTILE)),
+  empty: made.calibrated([]),
+};
+
+/** Every chart, and the states that it must draw. The first is its usual one. */
+const states: Record<string, [Chart<any>, Record<string, unknown>]> = {
+  throughput: [throughputChart, plans],
+  morph: [morphChart, plans],
+  time: [timeChart, terms],
+  memory: [memoryChart, terms],
+  timeline: [
+    timelineChart,
+    {
+      usual: made.simulated(4),
+      'single phase': made.simulated(1),
+      '50 phases': made.simulated(50),
+      'nothing fits': made.simulated(0),
+    },
+  ],
+  breakeven: [
+    breakevenChart,
+    {
+      usual: made.switchCurve([2.6, 2.5, 1.8, 1, 1]),
+      'single phase': made.switchCurve([1, 1, 1]),
+      'nothing fits': made.switchCurve([]),
+    },
+  ],
+  traffic: [
+    trafficChart,
+    {
+      usual: { matrix: made.matrix(16, 4) },
+      '256 GPUs': { matrix: made.matrix(256, 8) },
+      'one GPU': { matrix: made.matrix(1, 1) },
+      'nothing fits': { matrix: null },
+    },
+  ],
+  'traffic after': [trafficAfterChart, { usual: made.switched([]) }],
+  'moved bytes': [
+    movedBytesChart,
+    {
+      usual: made.switched([...Array(8).fill(0), ...Array(8).fill(3e9)]),
+      empty: made.switched(Array(16).fill(0)),
+    },
+  ],
+  crossover: [
+    crossoverChart,
+    {
+      usual: { crossover: made.crossover },
+      'one GPU': { crossover: { ...made.crossover, points: [] } },
+      'nothing fits': { crossover: null },
+    },
+  ],
+  map: [mapChart, maps],
+  'throughput map': [throughputMapChart, maps],
+  'loss map': [lossMapChart, maps],
+  sizing: [
+    sizingChart,
+    {
+      usual: made.sized(['H100', 'B200'], 6),
+      'one size': made.sized([made.HOSTILE], 1),
+      crowded: made.sized([...'ABCDEF'], 11),
+      'nothing fits': made.sized(['H100'], 0),
+    },
+  ],
+  cluster: [
+    clusterChart,
+    { usual: made.placed(24, 8), '512 GPUs': made.placed(512), 'nothing fits': made.placed(0) },
+  ],
+  pipeline: [
+    pipelineChart,
+    {
+      usual: made.piped(3),
+      'one stage': made.piped(1),
+      deep: made.piped(32),
+      empty: made.piped(0),
+    },
+  ],
+  accuracy: [accuracyChart, scores],
+  errors: [errorsChart, scores],
+  calibration: [calibrationChart, calibrations],
+  'calibrated terms': [calibratedTermsChart, calibrations],
+};
+
+export const cases = Object.entries(states).flatMap(([name, [chart, reports]]) =>
+  Object.entries(reports).map(([state, report], index) => ({
+    name,
+    state,
+    chart,
+    report,
+    usual: index === 0,
+  })),
+);
