@@ -9,6 +9,7 @@ namespace {
 constexpr std::array core{
     Command{"catalog", catalog_command},
     Command{"scenario", scenario_command},
+    Command{"plan", plan_command},
     Command{"search", search_command},
 };
 

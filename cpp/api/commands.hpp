@@ -8,6 +8,7 @@ namespace shardshift::api {
 
 Json catalog_command(const Field& request, const Host& host);
 Json scenario_command(const Field& request, const Host& host);
+Json plan_command(const Field& request, const Host& host);
 Json search_command(const Field& request, const Host& host);
 
 Json layouts_command(const Field& request, const Host& host);

@@ -1,8 +1,49 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "domain/axis_limits.hpp"
+#include "domain/workload_settings.hpp"
+
 namespace shardshift {
 
-// The scenario's `switch`, `controller`, `workload` and `baseline`.
-struct ControlSettings {};
+enum class SwitchMethod : std::uint8_t { fixed, restart, reshard };
+inline constexpr std::array<std::string_view, 3> switch_method_names{"fixed", "restart", "reshard"};
+
+// No switch has been measured, so each default is an assumption.
+struct SwitchSettings {
+  SwitchMethod method = SwitchMethod::fixed;
+  Seconds fixed;
+  Seconds startup{120};
+  BytesPerSecond storage_bandwidth = gbyte_per_s(20);  // for the whole job
+  double resharded_load_factor = 2;
+  Seconds regroup{5};
+};
+
+struct ControllerSettings {
+  double noise = 0.05;  // the relative standard deviation of a throughput estimate
+  Count seed = 1;
+  std::optional<Seconds> interval;  // between decisions; left out, it lengthens as the run goes on
+  double threshold = 0.05;
+  Seconds dwell{60};
+};
+
+struct Price {
+  double per_gpu_hour = 2;
+  std::string currency = "$";
+};
+
+// The scenario's `switch`, `controller`, `workload`, `baseline` and `price`.
+struct ControlSettings {
+  SwitchSettings switching;
+  ControllerSettings controller;
+  WorkloadSettings workload;
+  std::optional<AxisLimits> baseline;  // the user's own layout, whole or in part
+  Price price;
+};
 
 }  // namespace shardshift

@@ -4,6 +4,7 @@
 
 #include "domain/limits.hpp"
 #include "domain/model_presets.hpp"
+#include "domain/step_lengths.hpp"
 #include "domain/text.hpp"
 #include "io/calibration_json.hpp"
 #include "io/cluster_json.hpp"
@@ -112,6 +113,10 @@ Scenario read_scenario(const Field& field) {
   read_phases(root["phases"], scenario);
   scenario.search = read_axis_limits(root["search"]);
   scenario.control = read_control_settings(root, scenario.cost_model);
+  if (scenario.control.workload.lengths) {
+    scenario.phase_unit = PhaseUnit::tokens;
+    scenario.phases = phases_of_lengths(scenario);
+  }
   scenario.calibration = read_calibration(root["calibration"]);
   return scenario;
 }

@@ -1,0 +1,191 @@
+#include "api/verdict.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/plan_json.hpp"
+#include "api/trust.hpp"
+#include "domain/text.hpp"
+
+namespace shardshift::api {
+namespace {
+
+// The shares of the static run's time that switching saves.
+struct Saving {
+  double low = 0;
+  double expected = 0;
+  double high = 0;
+};
+
+Saving saving_of(double speedup, double error) {
+  const auto share = [](double ratio) { return 1 - 1 / ratio; };
+  return {share(speedup / (1 + error)), share(speedup), share(speedup * (1 + error))};
+}
+
+Json range_json(const Saving& saving, double whole) {
+  return Json::object({{"low", saving.low * whole},
+                       {"expected", saving.expected * whole},
+                       {"high", saving.high * whole}});
+}
+
+// An estimate claims no more than three digits.
+std::string estimate(double value) {
+  const double unit = value < 1000 ? 0 : std::pow(10.0, std::floor(std::log10(value)) - 2);
+  return rounded(unit > 0 ? std::round(value / unit) * unit : value);
+}
+
+std::string span_text(const std::string& low, const std::string& high) {
+  // "3.1 days" and "4 days" read as "3.1 to 4 days".
+  const std::size_t unit = low.find(' ');
+  const bool one_unit = unit != std::string::npos && high.ends_with(low.substr(unit));
+  return low == high ? low : fill("{} to {}", {one_unit ? low.substr(0, unit) : low, high});
+}
+
+std::string money_text(const Price& price, double amount) {
+  const bool is_code =
+      price.currency.size() > 1 && std::ranges::all_of(price.currency, [](char letter) {
+        return letter >= 'A' && letter <= 'Z';
+      });
+  return is_code ? fill("{} {}", {estimate(amount), price.currency})
+                 : price.currency + estimate(amount);
+}
+
+std::string speedup_text(double ratio) {
+  return ratio < 1.1 ? fill("{}% faster than", {rounded(100 * (ratio - 1))})
+                     : fill("{}× as fast as", {rounded(ratio)});
+}
+
+std::string switches_text(int count) {
+  return count == 1 ? "once" : (count == 2 ? "twice" : grouped(count) + " times");
+}
+
+class Verdict {
+ public:
+  explicit Verdict(Plans& plans)
+      : plans_(&plans),
+        scenario_(&plans.run.scenario),
+        adaptive_(&plans.optimal.outcome),
+        held_(&plans.robust.outcome),
+        speedup_(speedup(*adaptive_, *held_)),
+        rival_(scenario_->control.baseline ? "your layout" : "the best single layout") {
+    if (speedup_) {
+      error_ = tie_band(*scenario_, plans.run.model) *
+               differing_share(plans.run, plans.robust, plans.optimal);
+      saving_ = saving_of(*speedup_, error_);
+    }
+  }
+
+  Json to_json(std::optional<Seconds> break_even) const {
+    const Price& price = scenario_->control.price;
+    auto [kind, text] = judgement();
+    if (scenario_->cost_model == CostModelKind::teaching) {
+      text.insert(0, "In the teaching model, ");
+    } else {
+      text.front() = static_cast<char>(text.front() - 'a' + 'A');
+    }
+    Json savings;
+    if (speedup_) {
+      savings = Json::object({{"days", range_json(saving_, held_->time.value / seconds_per_day)},
+                              {"gpu_hours", range_json(saving_, gpu_hours())},
+                              {"money", range_json(saving_, gpu_hours() * price.per_gpu_hour)}});
+    }
+    return Json::object({{"kind", kind},
+                         {"text", text},
+                         {"switch_text", switch_text(break_even)},
+                         {"error", error_},
+                         {"savings", std::move(savings)},
+                         {"price_per_gpu_hour", price.per_gpu_hour},
+                         {"currency", price.currency}});
+  }
+
+ private:
+  [[nodiscard]] double gpu_hours() const { return held_->gpu_seconds / seconds_per_hour; }
+
+  // Each sentence begins with a lower-case word.
+  [[nodiscard]] std::pair<std::string_view, std::string> judgement() const {
+    if (adaptive_->stop) {
+      return {"no_fit",
+              fill("the run cannot complete: {}.", {stop_reason(plans_->run, *adaptive_->stop)})};
+    }
+    if (!speedup_) {
+      return {"must_switch", must_switch_text()};
+    }
+    if (*speedup_ - 1 > error_ + rate_resolution) {
+      return {"switch", gain_text()};
+    }
+    if (*speedup_ - 1 > rate_resolution) {
+      return {"stay_put", fill("stay put: changing layout would gain {}% over {}, which is inside "
+                               "the model's error of {}%.",
+                               {rounded(100 * (*speedup_ - 1)), rival_, rounded(100 * error_)})};
+    }
+    const Layout held = plans_->run.rates.sharding(plans_->robust.schedule.front().sharding);
+    return {
+        "stay_put",
+        fill("stay put: {} is the best for the whole run{}, and no {}switch would pay for itself.",
+             {sharding_label(held), held_->switches > 0 ? ", with dp following the GPUs" : "",
+              held_->switches > 0 ? "other " : ""})};
+  }
+
+  [[nodiscard]] std::string must_switch_text() const {
+    const std::string duration = duration_text(adaptive_->time);
+    if (scenario_->control.baseline && held_->stop) {
+      const bool starts = held_->stop->sharding != no_sharding;
+      return fill("your layout cannot complete the run, since {}; the plan does, in {}.",
+                  {starts ? stop_reason(plans_->run, *held_->stop) : "it does not fit at the start",
+                   duration});
+    }
+    return fill("no single layout can run every phase; changing layout {} completes the run in {}.",
+                {switches_text(adaptive_->switches), duration});
+  }
+
+  [[nodiscard]] std::string gain_text() const {
+    const std::string move = adaptive_->switches > 0
+                                 ? "changing layout " + switches_text(adaptive_->switches)
+                                 : "holding another layout";
+    const std::string gain = fill("{} trains {} {}", {move, speedup_text(*speedup_), rival_});
+    if (scenario_->cost_model == CostModelKind::teaching) {
+      return fill("{}, with phases measured in {}.",
+                  {gain, plans_->run.timed() ? "time" : "tokens"});
+    }
+    const Price& price = scenario_->control.price;
+    const double money = gpu_hours() * price.per_gpu_hour;
+    return fill(
+        "{}, and saves {}: {} GPU-hours, or {}.",
+        {gain,
+         span_text(duration_text(held_->time * saving_.low),
+                   duration_text(held_->time * saving_.high)),
+         span_text(estimate(gpu_hours() * saving_.low), estimate(gpu_hours() * saving_.high)),
+         span_text(money_text(price, money * saving_.low),
+                   money_text(price, money * saving_.high))});
+  }
+
+  [[nodiscard]] std::string switch_text(std::optional<Seconds> break_even) const {
+    if (!break_even || break_even->value == 0) {
+      return "";
+    }
+    const std::string limit = duration_text(*break_even);
+    if (adaptive_->switches <= held_->switches) {
+      return fill("Switching would pay if a switch cost less than {}.", {limit});
+    }
+    const Seconds each = adaptive_->switching / adaptive_->switches;
+    return fill("Here a switch {}; staying put wins once each costs {}.",
+                {each.value > 0 ? "adds " + duration_text(each) : "is free", limit});
+  }
+
+  Plans* plans_;
+  const Scenario* scenario_;
+  const Outcome* adaptive_;
+  const Outcome* held_;
+  std::optional<double> speedup_;
+  std::string_view rival_;
+  double error_ = 0;
+  Saving saving_;
+};
+
+}  // namespace
+
+Json verdict_json(Plans& plans, std::optional<Seconds> break_even) {
+  return Verdict(plans).to_json(break_even);
+}
+
+}  // namespace shardshift::api

@@ -1,0 +1,75 @@
+#include "control/break_even.hpp"
+
+#include <algorithm>
+
+#include "control/optimal_plan.hpp"
+#include "control/static_plans.hpp"
+
+namespace shardshift {
+namespace {
+
+constexpr int most_rounds = 12;
+constexpr double precision = 1e-9;
+
+// The cost, `from` or more, at which a schedule stops beating a static one. Empty if it never does.
+std::optional<Seconds> tie(Run& run, const Schedule& schedule, const Schedule& held, Seconds from) {
+  const auto lead_at = [&](Seconds each) {
+    SwitchCost cost(run, fixed_switch(each));
+    const Plan moving = plan_of(run, cost, schedule);
+    return moving.outcome.completed() ? plan_of(run, cost, held).regret - moving.regret : 0;
+  };
+  const double lead = lead_at(from);
+  if (lead <= run.ideal * precision) {
+    return from;
+  }
+  const int extra_switches = static_cast<int>(schedule.size()) - static_cast<int>(held.size());
+  if (extra_switches <= 0) {
+    return std::nullopt;
+  }
+  if (!run.timed()) {
+    return from + Seconds{lead / extra_switches};
+  }
+  // What a stall costs depends on the phases that it covers, and none may outlast the run.
+  Seconds low = from;
+  Seconds high;
+  for (const ConditionUse& use : run.uses) {
+    high += Seconds{use.amount};
+  }
+  for (int halving = 0; halving < 48; ++halving) {
+    const Seconds middle = (low + high) / 2;
+    (lead_at(middle) > 0 ? low : high) = middle;
+  }
+  return high;
+}
+
+}  // namespace
+
+// Dinkelbach's iteration: find the optimum at a cost, then raise the cost until that ties.
+std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust, const Plan& optimal) {
+  if (!robust.outcome.completed()) {
+    return std::nullopt;
+  }
+  const Seconds ruinous = robust.outcome.time;
+  Seconds each = tie(run, optimal.schedule, robust.schedule, {}).value_or(Seconds{});
+  for (int round = 0; round < most_rounds; ++round) {
+    SwitchCost cost(run, fixed_switch(each));
+    // Only a static layout that rescales pays for switches, and so may change with their cost.
+    const Plan held =
+        run.gpus_vary ? static_robust(run, cost) : plan_of(run, cost, robust.schedule);
+    if (!held.outcome.completed()) {
+      return std::nullopt;
+    }
+    const std::optional<Seconds> next =
+        tie(run, optimal_plan(run, cost, held).schedule, held.schedule, each);
+    if (next == each) {
+      return each;
+    }
+    if (!next && (each >= ruinous || !run.gpus_vary)) {
+      return std::nullopt;
+    }
+    each = next.value_or(std::max(8 * each, ruinous / 512));
+  }
+  return each;
+}
+
+}  // namespace shardshift

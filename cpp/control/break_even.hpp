@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "control/schedule.hpp"
+
+namespace shardshift {
+
+// The fixed cost of a switch from which no schedule beats static-robust. Empty where no static
+// layout completes, or where some schedule beats it at any cost.
+std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust, const Plan& optimal);
+
+}  // namespace shardshift

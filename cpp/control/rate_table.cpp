@@ -1,0 +1,115 @@
+#include "control/rate_table.hpp"
+
+#include <algorithm>
+
+#include "search/ranking.hpp"
+
+namespace shardshift {
+
+RateTable::RateTable(const CostModel& model, const Scenario& scenario)
+    : model_(&model), scenario_(&scenario) {}
+
+ConditionId RateTable::id_of(const Condition& condition) {
+  const auto [entry, is_new] = condition_ids_.try_emplace(condition, conditions());
+  const ConditionId id = entry->second;
+  if (is_new) {
+    rows_.emplace_back().condition = condition;
+    if (condition.workload.gpus > 0) {
+      if (const auto best = best_layout(*model_, condition.workload, scenario_->search)) {
+        rows_[id].best = keep(id, *best);
+      }
+    }
+  }
+  return id;
+}
+
+Pace RateTable::pace(ConditionId id, ShardingId sharding) {
+  return sharding == no_sharding ? Pace{} : cell(id, sharding).pace;
+}
+
+std::optional<Scored> RateTable::tuned(ConditionId id, ShardingId sharding) {
+  return sharding == no_sharding ? std::nullopt : cell(id, sharding).tuned;
+}
+
+std::vector<Pace> RateTable::at_least(ConditionId id, double tokens_per_s) {
+  Row& row = rows_[id];
+  if (!row.best.runs()) {
+    return {};
+  }
+  if (!row.listed_from || *row.listed_from > tokens_per_s) {
+    row.listed = search_row(id, scenario_->search, tokens_per_s);
+    row.listed_from = tokens_per_s;
+  }
+  const auto slower = [&](const Pace& pace) { return faster(tokens_per_s, pace.tokens_per_s); };
+  return {row.listed.begin(), std::ranges::find_if(row.listed, slower)};
+}
+
+std::vector<Pace> RateTable::matching(ConditionId id, const AxisLimits& pins) {
+  if (rows_[id].condition.workload.gpus == 0) {
+    return {};
+  }
+  return search_row(id, scenario_->search.overridden_by(pins), 0);
+}
+
+const RateTable::Cell& RateTable::cell(ConditionId id, ShardingId sharding) {
+  if (const auto known = rows_[id].cells.find(sharding); known != rows_[id].cells.end()) {
+    return known->second;
+  }
+  const Workload workload = rows_[id].condition.workload;
+  Pace pace{.sharding = sharding};
+  if (first_tunings_[sharding].used_gpus() > workload.gpus) {
+    pace = waiting_pace(id, sharding);
+  } else if (const auto tuned =
+                 retune(*model_, workload, scenario_->search, first_tunings_[sharding])) {
+    keep(id, *tuned);
+  }
+  return rows_[id].cells.try_emplace(sharding, Cell{pace, std::nullopt}).first->second;
+}
+
+// In a run given in tokens, an outage covers the tokens that the best layout would train during it.
+// A layout that waits lets that time pass, and then trains them on the restored cluster.
+Pace RateTable::waiting_pace(ConditionId id, ShardingId sharding) {
+  const Condition outage = rows_[id].condition;
+  if (first_tunings_[sharding].used_gpus() > outage.returning_gpus) {
+    return {.sharding = sharding};
+  }
+  if (scenario_->phase_unit == PhaseUnit::seconds) {
+    return {.sharding = sharding, .waits = true};
+  }
+  Workload restored = outage.workload;
+  restored.gpus = outage.returning_gpus;
+  const Pace after = pace(id_of({.workload = restored}), sharding);
+  const Pace meanwhile = rows_[id].best;
+  if (!after.runs() || !meanwhile.runs()) {
+    return {.sharding = sharding};
+  }
+  return {.sharding = sharding,
+          .tokens_per_s = 1 / (1 / meanwhile.tokens_per_s + 1 / after.tokens_per_s),
+          .waits = true};
+}
+
+Pace RateTable::keep(ConditionId id, const Scored& scored) {
+  const auto [entry, is_new] = sharding_ids_.try_emplace(sharding_of(scored.layout), shardings());
+  if (is_new) {
+    first_tunings_.push_back(scored.layout);
+  }
+  Pace pace{.sharding = entry->second, .tokens_per_s = scored.score.tokens_per_s};
+  // Layouts that rank as equals must not differ in a schedule either.
+  const double best = rows_[id].best.tokens_per_s;
+  if (!faster(best, pace.tokens_per_s) && !faster(pace.tokens_per_s, best)) {
+    pace.tokens_per_s = best;
+  }
+  return rows_[id].cells.try_emplace(pace.sharding, Cell{pace, scored}).first->second.pace;
+}
+
+std::vector<Pace> RateTable::search_row(ConditionId id, const AxisLimits& limits,
+                                        double tokens_per_s) {
+  std::vector<Pace> paces;
+  for (const Scored& scored :
+       best_of_each_sharding(*model_, rows_[id].condition.workload, limits, tokens_per_s)) {
+    paces.push_back(keep(id, scored));
+  }
+  return paces;
+}
+
+}  // namespace shardshift

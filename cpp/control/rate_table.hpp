@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "domain/scenario.hpp"
+#include "search/search.hpp"
+
+namespace shardshift {
+
+// Shardings and conditions are numbered as they are first met.
+using ShardingId = int;
+using ConditionId = int;
+inline constexpr ShardingId no_sharding = -1;
+
+// What a stretch of a run offers a layout.
+struct Condition {
+  Workload workload;
+  int returning_gpus = 0;  // the GPUs once an outage has ended; 0: there is nothing to wait for
+
+  auto operator<=>(const Condition&) const = default;
+};
+
+// How a sharding gets through a condition.
+struct Pace {
+  ShardingId sharding = no_sharding;
+  double tokens_per_s = 0;  // of padded tokens; in a run given in tokens, averaged over any wait
+  bool waits = false;       // for nodes to return
+
+  [[nodiscard]] bool runs() const { return tokens_per_s > 0 && !waits; }
+  [[nodiscard]] bool goes_on() const { return tokens_per_s > 0 || waits; }
+};
+
+// The throughput of each sharding under each condition, at its best tuning. It searches only for
+// what it is asked, and only once.
+class RateTable {
+ public:
+  RateTable(const CostModel& model, const Scenario& scenario);
+
+  ConditionId id_of(const Condition& condition);
+  [[nodiscard]] int conditions() const { return static_cast<int>(rows_.size()); }
+  [[nodiscard]] Condition condition(ConditionId id) const { return rows_[id].condition; }
+  [[nodiscard]] int shardings() const { return static_cast<int>(first_tunings_.size()); }
+  [[nodiscard]] Layout sharding(ShardingId id) const { return sharding_of(first_tunings_[id]); }
+  // The whole layout in which the sharding was first met.
+  [[nodiscard]] Layout first_tuning(ShardingId id) const { return first_tunings_[id]; }
+
+  // Its sharding is `no_sharding` where nothing fits.
+  [[nodiscard]] Pace best(ConditionId id) const { return rows_[id].best; }
+  Pace pace(ConditionId id, ShardingId sharding);
+  // The whole layout and its score. Empty where the sharding does not run.
+  std::optional<Scored> tuned(ConditionId id, ShardingId sharding);
+
+  // The shardings that reach a rate, best first.
+  std::vector<Pace> at_least(ConditionId id, double tokens_per_s);
+  // The shardings that agree with `pins` and run, best first.
+  std::vector<Pace> matching(ConditionId id, const AxisLimits& pins);
+
+ private:
+  struct Cell {
+    Pace pace;
+    std::optional<Scored> tuned;
+  };
+  struct Row {
+    Condition condition;
+    Pace best;
+    std::map<ShardingId, Cell> cells;
+    std::vector<Pace> listed;
+    std::optional<double> listed_from;  // `listed` has every sharding that reaches this rate
+  };
+
+  const Cell& cell(ConditionId id, ShardingId sharding);
+  Pace waiting_pace(ConditionId id, ShardingId sharding);
+  Pace keep(ConditionId id, const Scored& scored);
+  std::vector<Pace> search_row(ConditionId id, const AxisLimits& limits, double tokens_per_s);
+
+  const CostModel* model_;
+  const Scenario* scenario_;
+  std::vector<Row> rows_;
+  std::map<Condition, ConditionId> condition_ids_;
+  std::vector<Layout> first_tunings_;
+  std::map<Layout, ShardingId> sharding_ids_;
+};
+
+}  // namespace shardshift

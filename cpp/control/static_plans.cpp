@@ -1,0 +1,171 @@
+#include "control/static_plans.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "control/shortest_path.hpp"
+
+namespace shardshift {
+namespace {
+
+// The axes that follow the number of GPUs.
+AxisLimits rescalable(AxisLimits pins) {
+  pins[Axis::dp].clear();
+  pins[Axis::shard_group].clear();
+  return pins;
+}
+
+// Branch and bound over families: the shardings that differ only in what rescaling changes.
+class RobustSearch {
+ public:
+  RobustSearch(Run& run, SwitchCost& cost) : run_(&run), cost_(&cost) {
+    std::ranges::copy_if(run.uses, std::back_inserter(must_run_), [&](const ConditionUse& use) {
+      return run.rates.condition(use.condition).returning_gpus == 0;
+    });
+    const auto longest = std::ranges::max_element(must_run_, {}, [&](const ConditionUse& use) {
+      return run.rates.condition(use.condition).workload.seq;
+    });
+    std::iter_swap(must_run_.begin(), longest);
+    if (!run.timed() && !run.has_outages) {
+      unavoidable_ = cost.unavoidable().value;
+    }
+    best_.regret = std::numeric_limits<double>::infinity();
+  }
+
+  Plan of_all() {
+    const ConditionId longest = must_run_.front().condition;
+    const std::vector<ConditionUse> uses = must_run_;
+    for (const ConditionUse& use : uses) {
+      consider(run_->rates.best(use.condition).sharding);
+    }
+    // A better family must come close to the best in every condition, so the condition that
+    // leaves it the least room lists them all.
+    ConditionUse listing = uses.front();
+    for (const ConditionUse& use : uses) {
+      if (least_share(use) > least_share(listing)) {
+        listing = use;
+      }
+    }
+    for (const Pace& pace : run_->rates.at_least(listing.condition, least_rate(listing))) {
+      if (pace.tokens_per_s >= least_rate(listing)) {
+        consider(pace.sharding);
+      }
+    }
+    return result(run_->rates.best(longest).sharding);
+  }
+
+  Plan of_baseline(const AxisLimits& baseline) {
+    const std::vector<Pace> own =
+        run_->rates.matching(run_->segments[0].condition, sharding_pins(baseline));
+    for (const Pace& pace : own) {
+      start_ = pace;
+      considered_.clear();
+      consider(pace.sharding);
+    }
+    return result(own.empty() ? no_sharding : own.front().sharding);
+  }
+
+ private:
+  [[nodiscard]] double slack() const { return best_.regret - unavoidable_ + run_->ideal * 1e-12; }
+  [[nodiscard]] double least_rate(const ConditionUse& use) const {
+    return run_->rates.best(use.condition).runs()
+               ? run_->rate_within(use.condition, use.amount, slack())
+               : 0;
+  }
+  // Where nothing fits, the empty list ends the search at once.
+  [[nodiscard]] double least_share(const ConditionUse& use) const {
+    const Pace best = run_->rates.best(use.condition);
+    return best.runs() ? least_rate(use) / best.tokens_per_s : 1;
+  }
+
+  std::vector<Pace> members(ConditionId condition, ShardingId sharding) {
+    if (start_ && condition == run_->segments[0].condition) {
+      return {*start_};
+    }
+    if (run_->gpus_vary) {
+      return run_->rates.matching(condition,
+                                  rescalable(pin_sharding(run_->rates.sharding(sharding))));
+    }
+    const Pace pace = run_->rates.pace(condition, sharding);
+    return pace.runs() ? std::vector{pace} : std::vector<Pace>{};
+  }
+
+  bool is_new_family(ShardingId sharding) {
+    Layout family = run_->rates.sharding(sharding);
+    if (run_->gpus_vary) {
+      family.dp = family.shard_group = 1;
+    }
+    return considered_.insert(family).second;
+  }
+
+  void consider(ShardingId sharding) {
+    if (sharding == no_sharding || !is_new_family(sharding)) {
+      return;
+    }
+    Choices choices(run_->rates.conditions());
+    double regret = 0;
+    for (auto use = must_run_.begin(); use != must_run_.end(); ++use) {
+      const std::vector<Pace>& paces = choices[use->condition] = members(use->condition, sharding);
+      if (!paces.empty()) {
+        regret += run_->regret(use->condition, use->amount, paces.front().tokens_per_s);
+      }
+      if (paces.empty() || regret > slack()) {
+        // What ruled this family out is likely to rule out the next.
+        std::iter_swap(must_run_.begin(), use);
+        return;
+      }
+    }
+    Schedule schedule{{.sharding = sharding}};
+    if (run_->gpus_vary) {
+      for (const ConditionUse& use : run_->uses) {
+        if (choices[use.condition].empty()) {
+          choices[use.condition] = members(use.condition, sharding);
+        }
+      }
+      auto path = shortest_path(*run_, *cost_, choices, {.switches_only_with_gpus = true});
+      if (!path || path->regret > slack() + unavoidable_) {
+        return;
+      }
+      schedule = std::move(path->schedule);
+    }
+    if (Plan plan = plan_of(*run_, *cost_, std::move(schedule)); beats(*run_, plan, best_)) {
+      best_ = std::move(plan);
+    }
+  }
+
+  Plan result(ShardingId fallback) {
+    return best_.schedule.empty() ? plan_of(*run_, *cost_, {{.sharding = fallback}}) : best_;
+  }
+
+  Run* run_;
+  SwitchCost* cost_;
+  std::vector<ConditionUse> must_run_;  // the conditions that cannot be waited out
+  double unavoidable_ = 0;
+  std::optional<Pace> start_;  // the baseline keeps the user's dp on the cluster that it starts on
+  std::set<Layout> considered_;
+  Plan best_;
+};
+
+}  // namespace
+
+AxisLimits sharding_pins(AxisLimits pins) {
+  for (const Axis axis : {Axis::micro_batch, Axis::global_batch, Axis::recompute,
+                          Axis::sequence_parallel, Axis::cp_comm, Axis::idle_gpus}) {
+    pins[axis].clear();
+  }
+  return pins;
+}
+
+Plan static_small(Run& run, SwitchCost& cost) {
+  const Segment& first = *std::ranges::find(run.segments, 0, &Segment::phase);
+  return plan_of(run, cost, {{.sharding = run.rates.best(first.condition).sharding}});
+}
+
+Plan static_robust(Run& run, SwitchCost& cost) {
+  RobustSearch search(run, cost);
+  const std::optional<AxisLimits>& baseline = run.scenario.control.baseline;
+  return baseline ? search.of_baseline(*baseline) : search.of_all();
+}
+
+}  // namespace shardshift

@@ -1,0 +1,93 @@
+#include "control/traffic.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace shardshift {
+namespace {
+
+// Calls `visit` with each rank that sends in a collective, and its place in its group.
+template <typename Visit>
+void for_each_sender(const Layout& layout, const Collective& collective, Visit visit) {
+  const Groups groups{collective.ranks, collective.stride};
+  const int stage_ranks = layout.used_gpus() / layout.pp;
+  const int begin = std::max(collective.stage, 0) * stage_ranks;
+  const int end = collective.stage < 0 ? layout.used_gpus() : begin + stage_ranks;
+  const int silent = collective.pattern == Pattern::forward    ? groups.ranks - 1
+                     : collective.pattern == Pattern::backward ? 0
+                                                               : -1;
+  for (int rank = begin; rank < end && groups.ranks > 1; ++rank) {
+    if (const int index = groups.index(rank); index != silent) {
+      visit(rank, index);
+    }
+  }
+}
+
+}  // namespace
+
+BytesByAxis bytes_by_axis(const Layout& layout, std::span<const Collective> collectives) {
+  BytesByAxis totals{};
+  for (const Collective& collective : collectives) {
+    int senders = 0;
+    for_each_sender(layout, collective, [&](int /*rank*/, int /*index*/) { ++senders; });
+    totals[std::to_underlying(collective.axis)] += collective.sent * collective.calls * senders;
+  }
+  return totals;
+}
+
+TrafficMatrix traffic_matrix(const Layout& layout, std::span<const Collective> collectives,
+                             int gpus_per_cell, int gpus_per_node) {
+  TrafficMatrix matrix;
+  matrix.size = (layout.used_gpus() + layout.idle_gpus + gpus_per_cell - 1) / gpus_per_cell;
+  matrix.cells.resize(static_cast<std::size_t>(matrix.size) * matrix.size);
+  for (const Collective& collective : collectives) {
+    const auto axis = std::to_underlying(collective.axis);
+    const int ranks = collective.ranks;
+    const Bytes sent = collective.sent * collective.calls;
+    for_each_sender(layout, collective, [&](int from, int index) {
+      const auto send = [&](int places_on, Bytes bytes) {
+        const int to = from + ((index + places_on) % ranks - index) * collective.stride;
+        matrix.cells[from / gpus_per_cell * matrix.size + to / gpus_per_cell][axis] += bytes;
+        matrix.between_nodes[axis] += from / gpus_per_node == to / gpus_per_node ? Bytes{} : bytes;
+      };
+      if (collective.pattern == Pattern::all_to_all) {
+        for (int places_on = 1; places_on < ranks; ++places_on) {
+          send(places_on, sent / (ranks - 1));
+        }
+      } else {
+        const bool onward =
+            collective.pattern == Pattern::ring || collective.pattern == Pattern::forward;
+        send(onward ? 1 : ranks - 1, sent);
+      }
+    });
+  }
+  return matrix;
+}
+
+// A ring passes its buffer on in one piece for each rank. A rank that sends a whole buffer or more
+// to its neighbour outside a ring collective does so in one message.
+Bytes message_size(const Collective& collective) {
+  if (collective.pattern == Pattern::all_to_all) {
+    return collective.sent / std::max(1, collective.ranks - 1);
+  }
+  const Bytes piece = collective.payload / collective.ranks;
+  const double hops = collective.sent / piece;
+  const bool in_pieces =
+      collective.pattern == Pattern::ring && std::abs(hops - collective.ranks) > 0.5;
+  return in_pieces ? piece : collective.sent;
+}
+
+Groups groups_on(const Layout& layout, TrafficAxis axis) {
+  const std::array<Groups, traffic_axis_names.size()> by_axis{{
+      {layout.dp, layout.tp * layout.cp},
+      {layout.tp, 1},
+      {layout.pp, layout.tp * layout.cp * layout.dp},
+      {layout.cp, layout.tp},
+      {layout.ep, layout.etp},
+  }};
+  const Groups groups = by_axis[std::to_underlying(axis)];
+  return groups.ranks > 1 ? groups : Groups{};
+}
+
+}  // namespace shardshift
