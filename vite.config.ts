@@ -1,5 +1,6 @@
 import { globSync } from 'node:fs';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
+import { slimPlot } from './web/charts/slim-plot.ts';
 
 const pages = globSync('web/site/**/*.html');
 
@@ -36,7 +37,7 @@ const site: UserConfig = {
   root: 'web/site',
   base: './',
   cacheDir: '../../build/vite',
-  plugins: [previewImage],
+  plugins: [previewImage, slimPlot],
   worker: { format: 'es' },
   build: {
     outDir: '../../dist/site',

@@ -27,7 +27,7 @@ export const formatNumber = orDash((value, digits: number = 3) =>
 function scaled(value: number, base: number, units: readonly string[], digits: number): string {
   let rest = value;
   let step = 0;
-  while (step < units.length - 1 && Math.abs(Number(rest.toPrecision(digits))) >= 1000) {
+  while (step < units.length - 1 && Math.abs(Number(rest.toPrecision(digits))) >= base) {
     rest /= base;
     step += 1;
   }

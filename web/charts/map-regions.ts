@@ -38,12 +38,7 @@ function stackings(label: string): string[][] {
 }
 
 /** Names each region near its middle, where the name lies wholly inside it. */
-export function labelRegions(
-  sheet: Sheet,
-  grid: Grid,
-  { region, regions }: MapReport,
-  halo: boolean,
-): void {
+export function labelRegions(sheet: Sheet, grid: Grid, { region, regions }: MapReport): void {
   for (const [own, cells] of groups(range(region.length), (index) => region[index])) {
     const points = cells.flatMap((index): Point[] => {
       const box = cellBox(grid, index);
@@ -61,7 +56,7 @@ export function labelRegions(
       if (!at) continue;
       lines.forEach((line, index) => {
         const row = at.y + (index - (lines.length - 1) / 2) * lineHeight(SMALL);
-        sheet.text(line, { x: at.x, y: row, anchor: 'middle' }, { ...SMALL, halo });
+        sheet.text(line, { x: at.x, y: row, anchor: 'middle' }, SMALL);
       });
       break;
     }

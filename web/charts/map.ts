@@ -36,7 +36,7 @@ interface Colouring {
   title: string;
   fill(cell: number): string;
   key?: KeyEntry[];
-  /** An amount has a ramp for a key, and its labels need an outline. */
+  /** An amount has a ramp for a key. */
   ramp?: { title: string; ends: [string, string] };
 }
 
@@ -167,7 +167,7 @@ function drawMap(
     })),
   );
   sheet.rules(regionBorders(cells, map.region), {
-    stroke: ramp ? palette.paper : palette.ink,
+    stroke: palette.ink,
     strokeOpacity: 0.55,
     strokeWidth: 0.9,
   });
@@ -180,7 +180,7 @@ function drawMap(
   drawPath(sheet, cells, grid);
   if (options.selection !== undefined)
     sheet.boxes([cellBox(cells, options.selection)], { stroke: palette.ink, strokeWidth: 2 });
-  labelRegions(sheet, cells, map, ramp !== undefined);
+  labelRegions(sheet, cells, map);
 
   const path = { label: 'your phases', colour: palette.ink, dot: { r: 3.5, fill: palette.ink } };
   const keyed = drawKey(sheet, [path, ...key], bottom + BOTTOM_AXIS_HEIGHT);

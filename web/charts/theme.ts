@@ -22,8 +22,10 @@ export interface Palette {
   axis: Record<'dp' | 'tp' | 'pp' | 'cp' | 'ep', string>;
   /** For things with no colour of their own, such as sources and accelerators. */
   series: readonly string[];
-  /** The stops of the scale for an amount, from least to most. */
+  /** The stops of the scale for an amount, from least to most. Each carries text in `ink`. */
   ramp: readonly string[];
+  /** The most of a colour that a fill can take and still carry text. */
+  strongestFill: number;
 }
 
 type PolicyColour =
@@ -65,7 +67,8 @@ export const palettes: Record<ThemeName, Palette> = {
       amber: '#9a6b00',
       slate: '#69727e',
     }),
-    ramp: ['#f3f6e4', '#b5dcc3', '#5fb0c0', '#2f72b0', '#1f3573'],
+    ramp: ['#f8f6e2', '#cfe7c8', '#8fcdc4', '#66abd2', '#6c88d4'],
+    strongestFill: 0.66,
   },
   dark: {
     paper: '#15171b',
@@ -84,7 +87,8 @@ export const palettes: Record<ThemeName, Palette> = {
       amber: '#e2b74a',
       slate: '#9aa3b0',
     }),
-    ramp: ['#1c2540', '#27508a', '#3a8aa8', '#84c5ab', '#eef3c0'],
+    ramp: ['#1c2136', '#233a69', '#1f587c', '#1f7068', '#55702a'],
+    strongestFill: 0.52,
   },
 };
 
@@ -132,7 +136,7 @@ export function seriesColour(palette: Palette, index: number): string {
   return palette.series[index % palette.series.length] ?? palette.ink;
 }
 
-/** The colour of an amount that lies `share` of the way from least to most. */
+/** The colour of an amount that lies `share` of the way from least to most. Each carries text in `ink`. */
 export function rampColour({ ramp, ink }: Palette, share: number): string {
   const position = Math.min(1, Math.max(0, share)) * (ramp.length - 1);
   const below = Math.min(Math.floor(position), ramp.length - 2);
@@ -169,5 +173,5 @@ export function layoutFill(palette: Palette, layout: Omit<Layout, 'dp'>): string
     weight += doublings;
     colour = mix(colour, palette.axis[axis], doublings / weight);
   }
-  return tint(palette, colour, 0.66 - 0.54 * 0.72 ** weight);
+  return tint(palette, colour, palette.strongestFill * (1 - 0.82 * 0.72 ** weight));
 }

@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { parseHTML } from 'linkedom';
+import { describe, expect, test } from 'vitest';
+import { toSvgFile } from '../../../web/charts/svg-file.ts';
+import { cases } from './cases.ts';
+
+const { document } = parseHTML('<html></html>');
+
+describe.each(cases)('$name, $state', ({ name, chart, report, usual }) => {
+  const options = { width: 480, theme: 'light', document } as const;
+
+  test('draws what it drew before', async () => {
+    const drawing = chart(report, options);
+    const labels = Array.from(drawing.svg.querySelectorAll('text'), (text) => text.textContent);
+    const file = toSvgFile(drawing, options);
+    if (usual)
+      await expect(file).toMatchFileSnapshot(`__snapshots__/${name.replace(' ', '-')}.svg`);
+    else {
+      // A crowded chart is tens of kilobytes, so its words are kept and its shapes are hashed.
+      const shapes = createHash('sha256').update(file).digest('hex').slice(0, 12);
+      expect(`${shapes} ${labels.join('|').slice(0, 400)}`).toMatchSnapshot();
+    }
+  });
+
+  test('has real numbers everywhere, and a target under each of its own', () => {
+    const narrow = { width: 280, theme: 'dark', document, selection: 0 } as const;
+    const drawing = chart(report, narrow);
+    const { columns, rows } = drawing.table();
+    expect(rows.filter((row) => row.length !== columns.length)).toEqual([]);
+    expect(drawing.summary).toMatch(/\w.*\.$/);
+    const words = [toSvgFile(drawing, narrow)];
+    expect(words[0]).not.toMatch(/<style|style=|<img|\p{Cc}(?!$)/u);
+    const { targets } = drawing;
+    for (const index of targets ? [0, targets.count - 1] : []) {
+      const { x, y, width, height, lines } = targets!.at(index);
+      const found = targets!.at(targets!.find({ x: x + width / 2, y: y + height / 2 })!);
+      expect([found.x, found.y]).toEqual([x, y]);
+      words.push(...lines);
+    }
+    expect(words.join()).not.toMatch(/NaN|undefined|Infinity|null|\u26a0/);
+  });
+});
