@@ -1,0 +1,110 @@
+#include "frameworks/launch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "domain/ascii.hpp"
+#include "domain/text.hpp"
+#include "frameworks/rules.hpp"
+
+namespace shardshift {
+namespace {
+
+constexpr int largest_server_gpus = 16;
+constexpr int rack_server_gpus = 4;
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](char letter) {
+    return is_letter(letter) || is_digit(letter) || std::string_view("-_.:").contains(letter);
+  };
+  return fill(std::ranges::all_of(word, is_plain) ? "{}" : "'{}'", {word});
+}
+
+std::string on_length(const ModelShape& model, int seq) {
+  if (model.learned_positions > 0 && seq > model.learned_positions) {
+    return fill(
+        "The length of {} passes the model's {} learned positions, so its position embedding must "
+        "grow.",
+        {grouped(seq), grouped(model.learned_positions)});
+  }
+  if (model.max_position_embeddings > 0 && seq > model.max_position_embeddings) {
+    return fill(
+        "The length of {} passes the model's max_position_embeddings of {}, so RoPE needs "
+        "extending.",
+        {grouped(seq), grouped(model.max_position_embeddings)});
+  }
+  return "";
+}
+
+}  // namespace
+
+int LegInRun::gpus_per_server() const {
+  const int domain = job.cluster.gpus_per_node;
+  const int server = domain > largest_server_gpus ? rack_server_gpus : domain;
+  const int gpus = leg.layout.used_gpus();
+  return gpus <= server ? gpus : std::gcd(gpus, server);
+}
+
+void Launch::add(std::initializer_list<std::string_view> words) {
+  args.insert(args.end(), words.begin(), words.end());
+}
+
+void Launch::add(std::string_view flag, Count value) { add({flag, std::to_string(value)}); }
+
+std::span<const Target* const> targets() {
+  static constexpr std::array all{&megatron_target, &torchtitan_target, &deepspeed_target,
+                                  &accelerate_target};
+  return all;
+}
+
+Launch write_launch(const Target& target, const LegInRun& place) {
+  Launch launch = target.write(place);
+  const Leg& leg = place.leg;
+  if (const std::string warning = on_length(place.job.model, leg.workload.seq); !warning.empty()) {
+    launch.warnings.insert(launch.warnings.begin(), warning);
+  }
+  if (const Count batch = Count{leg.layout.global_batch} * leg.workload.seq;
+      batch != leg.workload.batch_tokens) {
+    launch.warnings.push_back(
+        fill("The batch is {} tokens, the nearest to {} that this layout allows.",
+             {grouped(batch), grouped(leg.workload.batch_tokens)}));
+  }
+  if (leg.layout.idle_gpus > 0) {
+    launch.warnings.push_back(
+        fill("Launch on {} of the {} GPUs, which is faster than using them all.",
+             {grouped(leg.layout.used_gpus()), grouped(leg.workload.gpus)}));
+  }
+  if (leg.workload.document_length > 0) {
+    launch.warnings.emplace_back(
+        "The prediction assumes that the data loader masks packed documents from each other, and "
+        "that attention skips what is masked.");
+  }
+  return launch;
+}
+
+std::string why_inexpressible(const Target& target, Job job, int seq, const Layout& layout) {
+  if (layout.pp > 1 && !target.why_no_pipeline.empty()) {
+    return std::string(target.why_no_pipeline);
+  }
+  job.training.framework = target.framework;
+  const LayoutRules rules(job, seq);
+  return rules.describe(rules.check(layout), layout);
+}
+
+NamedText shell_file(const Launch& launch, const LegInRun& place) {
+  std::string text =
+      "# Source this file, and give \"${LAYOUT_ARGS[@]}\" last to the training command.\n";
+  for (const NamedText& variable : launch.env) {
+    text += fill("export {}={}\n", {variable.name, shell_word(variable.text)});
+  }
+  text += fill("NNODES={}\nGPUS_PER_NODE={}\nLAYOUT_ARGS=(",
+               {std::to_string(place.servers()), std::to_string(place.gpus_per_server())});
+  for (const std::string& word : launch.args) {
+    text.append(word.starts_with("--") || word.contains(':') ? "\n  " : " ")
+        .append(shell_word(word));
+  }
+  return {"layout.sh", text + "\n)\n"};
+}
+
+}  // namespace shardshift

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "domain/job.hpp"
+#include "domain/layout.hpp"
+
+namespace shardshift {
+
+// One stretch of a run that is launched with one set of flags.
+struct Leg {
+  Workload workload;
+  Layout layout;
+  Count first_step = 1;  // counted from 1, through the whole run
+  Count last_step = 1;
+};
+
+// A leg in its run.
+struct LegInRun {
+  const Job& job;
+  std::span<const Leg> legs;
+  const Leg& leg;
+
+  [[nodiscard]] const Leg* previous() const { return &leg == legs.data() ? nullptr : &leg - 1; }
+  [[nodiscard]] bool is_last() const { return &leg == &legs.back(); }
+  // A rack-scale domain is made of servers of four.
+  [[nodiscard]] int gpus_per_server() const;
+  [[nodiscard]] int servers() const { return leg.layout.used_gpus() / gpus_per_server(); }
+};
+
+struct NamedText {
+  std::string name;
+  std::string text;
+};
+
+// A patch to the user's own script. It holds none of the user's text, so no name can become code.
+struct Launch {
+  std::vector<std::string> args;
+  std::vector<std::string> remove;  // flags that would undo `args`
+  std::vector<NamedText> env;
+  std::vector<NamedText> files;
+  std::vector<std::string> checkpoint;  // what the switch into this leg needs
+  std::vector<std::string> warnings;
+
+  void add(std::initializer_list<std::string_view> words);
+  void add(std::string_view flag, Count value);
+};
+
+// A framework that a plan can be exported to.
+struct Target {
+  std::string_view name;
+  Framework framework;
+  std::string_view version;  // whose source the flags were checked against
+  Launch (*write)(const LegInRun& place);
+  std::string_view why_no_pipeline;  // empty where it can state one
+};
+
+extern const Target megatron_target;
+extern const Target torchtitan_target;
+extern const Target deepspeed_target;
+extern const Target accelerate_target;
+
+std::span<const Target* const> targets();
+
+// The target's patch for a leg, with the warnings that hold for any target.
+Launch write_launch(const Target& target, const LegInRun& place);
+
+// Why the target cannot express a layout; empty where it can.
+std::string why_inexpressible(const Target& target, Job job, int seq, const Layout& layout);
+
+// A script to source: the environment, the size of the job, and the arguments as an array.
+NamedText shell_file(const Launch& launch, const LegInRun& place);
+
+}  // namespace shardshift
