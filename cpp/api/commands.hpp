@@ -15,6 +15,7 @@ Json layouts_command(const Field& request, const Host& host);
 Json map_grid_command(const Field& request, const Host& host);
 Json map_command(const Field& request, const Host& host);
 Json map_cell_command(const Field& request, const Host& host);
+Json sizing_command(const Field& request, const Host& host);
 Json advice_command(const Field& request, const Host& host);
 Json explain_command(const Field& request, const Host& host);
 Json compare_command(const Field& request, const Host& host);

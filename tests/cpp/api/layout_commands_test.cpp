@@ -137,3 +137,25 @@ TEST_CASE("a cell of the map is the search of the scenario that it opens") {
     }
   }
 }
+
+TEST_CASE("sizing finds the fewest GPUs that fit, and the fewest that finish in time") {
+  const auto on = [](int gpus) {
+    return fill(
+        R"({"version": 1, "cluster": {"gpus": {}}, "search": {"micro_batch": [1], "vpp": [1]},
+                    "phases": [{"seq": 8192, "tokens": 1e11}, {"seq": 131072, "tokens": 1e10}]})",
+        {std::to_string(gpus)});
+  };
+  const auto days = [&](int gpus) {
+    const Reply plan("plan", fill(R"({"scenario": {}})", {on(gpus)}));
+    const Field totals = plan["totals"]["adaptive"];
+    return totals["completed"].flag() ? number_of(totals["seconds"]) / seconds_per_day : 1e9;
+  };
+  const Reply reply = ask("sizing", on(16), R"("deadline_days": 5, "most_gpus": 128)");
+  const Field curve = reply["curves"].at(0);
+  const int fitting = curve["fewest_that_fit"]["gpus"].integer(2, 128);
+  CHECK(days(fitting) == Approx(number_of(curve["fewest_that_fit"]["days"])));
+  CHECK(days(fitting - (fitting <= 8 ? 1 : 8)) == 1e9);
+  const int in_time = curve["fewest_by_deadline"]["gpus"].integer(16, 128);
+  CHECK(days(in_time) <= 5);
+  CHECK(days(in_time - 8) > 5);
+}
