@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import coreGlue from '../../dist/engine/core.js';
+import fullGlue from '../../dist/engine/full.js';
+import { instantiate } from '../../web/engine/instance.ts';
+import { coreCommands } from '../../web/engine/routing.ts';
+import { randomScenarios } from './support/scenarios.ts';
+
+const nativeEngine = process.env.SHARDSHIFT_NATIVE ?? 'build/sanitize/call_engine';
+const scenarios = await randomScenarios(24, 4);
+
+const requests: Record<string, object[]> = {
+  catalog: [{}],
+  scenario: scenarios.map((scenario) => ({ scenario })),
+  plan: scenarios.map((scenario) => ({ scenario })),
+  search: scenarios.map((scenario) => ({ scenario, phase: 0, top: 20 })),
+  layouts: scenarios.map((scenario) => ({ scenario, phase: 0 })),
+  simulate: scenarios.slice(0, 8).map((scenario) => ({
+    scenario: { ...scenario, controller: { noise: 0.05, seed: 7 } },
+  })),
+};
+
+async function wasmEngine(name: string, glue: typeof fullGlue) {
+  const module = await WebAssembly.compile(readFileSync(`dist/engine/${name}.wasm`));
+  const instance = await instantiate(glue, module);
+  return (command: string, request: object) =>
+    JSON.parse(instance(command, JSON.stringify(request), () => {}));
+}
+const [core, full] = [await wasmEngine('core', coreGlue), await wasmEngine('full', fullGlue)];
+
+/** Where two JSON values differ, numbers by more than one part in 10^12. */
+function differences(a: any, b: any, path = ''): string[] {
+  // How long a search took is the one figure that comes from a clock.
+  if (a === b || path === '.result.seconds') return [];
+  if (typeof a === 'number' && Math.abs(a - b) <= 1e-12 * Math.abs(a)) return [];
+  if (!a || !b || typeof a !== 'object') return [`${path}: ${a} against ${b}`];
+  const keys = Object.keys({ ...a, ...b });
+  return keys.flatMap((key) => differences(a[key], b[key], `${path}.${key}`));
+}
+
+test.each(Object.keys(requests))('%s agrees between native code and WebAssembly', (command) => {
+  const input = requests[command].map((request) => `${command} ${JSON.stringify(request)}\n`);
+  const output = execFileSync(nativeEngine, { input: input.join(''), maxBuffer: 2 ** 28 });
+  const replies = String(output).trim().split('\n');
+  for (const [index, request] of requests[command].entries()) {
+    const native = JSON.parse(replies[index]);
+    expect(native.error, input[index]).toBeUndefined();
+    for (const wasm of coreCommands.includes(command) ? [core, full] : [full]) {
+      expect(differences(native, wasm(command, request)), input[index]).toEqual([]);
+    }
+  }
+});
+
+test('every command of the small module is compared', () => {
+  expect(Object.keys(requests)).toEqual(expect.arrayContaining([...coreCommands]));
+});
