@@ -14,10 +14,13 @@ constexpr std::array core{
 };
 
 constexpr std::array rest{
-    Command{"layouts", layouts_command}, Command{"map_grid", map_grid_command},
-    Command{"map", map_command},         Command{"map_cell", map_cell_command},
-    Command{"sizing", sizing_command},   Command{"advice", advice_command},
-    Command{"explain", explain_command}, Command{"compare", compare_command},
+    Command{"simulate", simulate_command},   Command{"switch_curve", switch_curve_command},
+    Command{"traffic", traffic_command},     Command{"switch_traffic", switch_traffic_command},
+    Command{"placement", placement_command}, Command{"layouts", layouts_command},
+    Command{"map_grid", map_grid_command},   Command{"map", map_command},
+    Command{"map_cell", map_cell_command},   Command{"sizing", sizing_command},
+    Command{"advice", advice_command},       Command{"explain", explain_command},
+    Command{"compare", compare_command},
 };
 
 constexpr auto all = [] {

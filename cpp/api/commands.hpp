@@ -17,6 +17,11 @@ Json map_command(const Field& request, const Host& host);
 Json map_cell_command(const Field& request, const Host& host);
 Json sizing_command(const Field& request, const Host& host);
 Json advice_command(const Field& request, const Host& host);
+Json simulate_command(const Field& request, const Host& host);
+Json switch_curve_command(const Field& request, const Host& host);
+Json traffic_command(const Field& request, const Host& host);
+Json switch_traffic_command(const Field& request, const Host& host);
+Json placement_command(const Field& request, const Host& host);
 Json explain_command(const Field& request, const Host& host);
 Json compare_command(const Field& request, const Host& host);
 

@@ -72,4 +72,13 @@ Scored requested_layout(const Field& layout, const Scenario& scenario, const Cos
   layout.fail(why_no_layout(model, workload, limits));
 }
 
+std::optional<Scored> requested_or_best_layout(const Field& layout, const Scenario& scenario,
+                                               const CostModel& model, const Workload& workload) {
+  if (layout) {
+    return requested_layout(layout, scenario, model, workload);
+  }
+  const auto best = best_layout(model, workload, scenario.search);
+  return best ? best : leanest_layout(model, workload, scenario.search);
+}
+
 }  // namespace shardshift::api

@@ -23,4 +23,8 @@ void allow_workload_and(const Field& request, std::initializer_list<std::string_
 Scored requested_layout(const Field& layout, const Scenario& scenario, const CostModel& model,
                         const Workload& workload);
 
+// The same where a layout is given. Where none is, it is empty if the workload has no valid layout.
+std::optional<Scored> requested_or_best_layout(const Field& layout, const Scenario& scenario,
+                                               const CostModel& model, const Workload& workload);
+
 }  // namespace shardshift::api

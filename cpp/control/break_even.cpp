@@ -44,6 +44,14 @@ std::optional<Seconds> tie(Run& run, const Schedule& schedule, const Schedule& h
 
 }  // namespace
 
+RivalPlans plans_at_fixed_cost(Run& run, Seconds each, const Plan& robust) {
+  SwitchCost cost(run, fixed_switch(each));
+  // Only a static layout that rescales pays for switches, and so may change with their cost.
+  Plan held = run.gpus_vary ? static_robust(run, cost) : plan_of(run, cost, robust.schedule);
+  Plan optimal = optimal_plan(run, cost, held);
+  return {std::move(held), std::move(optimal)};
+}
+
 // Dinkelbach's iteration: find the optimum at a cost, then raise the cost until that ties.
 std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust, const Plan& optimal) {
   if (!robust.outcome.completed()) {
@@ -52,15 +60,11 @@ std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust, cons
   const Seconds ruinous = robust.outcome.time;
   Seconds each = tie(run, optimal.schedule, robust.schedule, {}).value_or(Seconds{});
   for (int round = 0; round < most_rounds; ++round) {
-    SwitchCost cost(run, fixed_switch(each));
-    // Only a static layout that rescales pays for switches, and so may change with their cost.
-    const Plan held =
-        run.gpus_vary ? static_robust(run, cost) : plan_of(run, cost, robust.schedule);
+    const auto [held, best] = plans_at_fixed_cost(run, each, robust);
     if (!held.outcome.completed()) {
       return std::nullopt;
     }
-    const std::optional<Seconds> next =
-        tie(run, optimal_plan(run, cost, held).schedule, held.schedule, each);
+    const std::optional<Seconds> next = tie(run, best.schedule, held.schedule, each);
     if (next == each) {
       return each;
     }

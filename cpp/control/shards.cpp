@@ -23,13 +23,10 @@ Holding holding(Slice experts, Slice tensor, int replica, int shard_group, int z
           .first_copy = replica < shard_group};
 }
 
-// An expert's copies that lie within the GPUs of one dense shard group.
+// Hybrid sharding keeps as many replicas of the experts as of the dense layers, where it can.
 int expert_shard_group(const Layout& layout) {
-  if (layout.zero == 0) {
-    return 1;
-  }
-  const int copies = layout.shard_group * layout.tp / (layout.ep * layout.etp);
-  return std::gcd(layout.expert_dp(), std::max(copies, 1));
+  const int replicas = layout.dp * layout.cp / layout.shard_group;
+  return layout.zero == 0 ? 1 : layout.expert_dp() / std::gcd(layout.expert_dp(), replicas);
 }
 
 // Leading groups come first. The others alternate evenly, so each of their layers gets their mean.
@@ -80,8 +77,8 @@ StateMap::StateMap(const CostModel& model) : size_(model.state_size()) {
   tied_ = shape.tied_embeddings;
 }
 
-std::vector<StateMap::Layers> StateMap::layers_of(const Layout& layout, int stage) {
-  std::vector<Layers> ranges;
+std::vector<LayerRange> layers_on(const Layout& layout, int stage) {
+  std::vector<LayerRange> ranges;
   const int chunks = layout.pp * layout.vpp;
   for (int chunk = 0, begin = 0; chunk < chunks; ++chunk) {
     const int end = begin + layout.split.chunk_layers(chunk, chunks);
@@ -98,9 +95,9 @@ StateShare StateMap::common(const Layout& a, int stage_a, const Layout& b, int s
     return {.dense = overlap({stage_a, a.pp}, {stage_b, b.pp})};
   }
   StateShare share;
-  const std::vector<Layers> ranges_b = layers_of(b, stage_b);
-  for (const Layers in_a : layers_of(a, stage_a)) {
-    for (const Layers in_b : ranges_b) {
+  const std::vector<LayerRange> ranges_b = layers_on(b, stage_b);
+  for (const LayerRange in_a : layers_on(a, stage_a)) {
+    for (const LayerRange in_b : ranges_b) {
       const int begin = std::max(in_a.begin, in_b.begin);
       const int end = std::max(begin, std::min(in_a.end, in_b.end));
       share.dense += before_layer_[end].dense - before_layer_[begin].dense;

@@ -35,6 +35,14 @@ struct RankShard {
 // pp. ZeRO cuts a rank's slice again among the ranks of its shard group.
 RankShard shard_of(const Layout& layout, int rank);
 
+struct LayerRange {
+  int begin = 0;
+  int end = 0;
+};
+
+// One range for each of the stage's chunks.
+std::vector<LayerRange> layers_on(const Layout& layout, int stage);
+
 // Shares of all the model's parameters.
 struct StateShare {
   double dense = 0;
@@ -56,13 +64,6 @@ class StateMap {
   [[nodiscard]] StateSize held(const Layout& layout, int rank) const;
 
  private:
-  struct Layers {
-    int begin;
-    int end;
-  };
-
-  [[nodiscard]] static std::vector<Layers> layers_of(const Layout& layout, int stage);
-
   StateSize size_;
   std::vector<StateShare> before_layer_;  // running sums; empty for a model without layers
   double embedding_ = 0;

@@ -1,11 +1,25 @@
 #include "control/traffic.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace shardshift {
 namespace {
+
+bool sends(const Collective& collective, int index) {
+  const bool first = index == 0;
+  const bool last = index == collective.ranks - 1;
+  switch (collective.pattern) {
+    case Pattern::forward:
+      return !last;
+    case Pattern::backward:
+      return !first;
+    case Pattern::ends:
+      return first || last;
+    default:
+      return true;
+  }
+}
 
 // Calls `visit` with each rank that sends in a collective, and its place in its group.
 template <typename Visit>
@@ -14,11 +28,8 @@ void for_each_sender(const Layout& layout, const Collective& collective, Visit v
   const int stage_ranks = layout.used_gpus() / layout.pp;
   const int begin = std::max(collective.stage, 0) * stage_ranks;
   const int end = collective.stage < 0 ? layout.used_gpus() : begin + stage_ranks;
-  const int silent = collective.pattern == Pattern::forward    ? groups.ranks - 1
-                     : collective.pattern == Pattern::backward ? 0
-                                                               : -1;
   for (int rank = begin; rank < end && groups.ranks > 1; ++rank) {
-    if (const int index = groups.index(rank); index != silent) {
+    if (const int index = groups.index(rank); sends(collective, index)) {
       visit(rank, index);
     }
   }
@@ -56,8 +67,9 @@ TrafficMatrix traffic_matrix(const Layout& layout, std::span<const Collective> c
           send(places_on, sent / (ranks - 1));
         }
       } else {
-        const bool onward =
-            collective.pattern == Pattern::ring || collective.pattern == Pattern::forward;
+        const bool onward = collective.pattern == Pattern::ring ||
+                            collective.pattern == Pattern::forward ||
+                            (collective.pattern == Pattern::ends && index > 0);
         send(onward ? 1 : ranks - 1, sent);
       }
     });
@@ -65,17 +77,12 @@ TrafficMatrix traffic_matrix(const Layout& layout, std::span<const Collective> c
   return matrix;
 }
 
-// A ring passes its buffer on in one piece for each rank. A rank that sends a whole buffer or more
-// to its neighbour outside a ring collective does so in one message.
+// Stages and ring attention send whole buffers. Every other collective cuts its buffer into a piece
+// for each rank.
 Bytes message_size(const Collective& collective) {
-  if (collective.pattern == Pattern::all_to_all) {
-    return collective.sent / std::max(1, collective.ranks - 1);
-  }
-  const Bytes piece = collective.payload / collective.ranks;
-  const double hops = collective.sent / piece;
-  const bool in_pieces =
-      collective.pattern == Pattern::ring && std::abs(hops - collective.ranks) > 0.5;
-  return in_pieces ? piece : collective.sent;
+  const bool whole = collective.axis == TrafficAxis::pp ||
+                     (collective.axis == TrafficAxis::cp && collective.pattern == Pattern::ring);
+  return whole ? collective.sent : collective.payload / collective.ranks;
 }
 
 Groups groups_on(const Layout& layout, TrafficAxis axis) {

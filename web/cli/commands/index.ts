@@ -5,6 +5,7 @@ import { plan } from './plan.ts';
 import { render } from './render.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
+import { simulate } from './simulate.ts';
 
 /** In the order of --help. */
 export const commands: Command[] = [
@@ -12,6 +13,7 @@ export const commands: Command[] = [
   plan,
   search,
   explain,
+  simulate,
   // In and out.
   link,
   render,
