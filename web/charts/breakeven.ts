@@ -19,7 +19,7 @@ import {
 } from './kit/axes.ts';
 import { around, clamp, horizontal, vertical } from './kit/geometry.ts';
 import { beside, emptyDrawing } from './kit/labels.ts';
-import { teachingNote } from './kit/phases.ts';
+import { teachingCaveat } from './kit/phases.ts';
 import { Sheet, type Spot } from './kit/sheet.ts';
 import { listTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
@@ -127,7 +127,7 @@ export const breakevenChart: Chart<SwitchCurve> = (curve, options) => {
     svg: sheet.render(HEIGHT),
     title: TITLE,
     summary: summarise(curve),
-    note: teachingNote(curve.cost_model),
+    caveat: teachingCaveat(curve.cost_model),
     table: () => ({
       columns: [
         { label: 'Switch cost (s)', format: formatNumber },

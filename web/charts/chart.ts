@@ -42,8 +42,10 @@ export interface Drawing {
   title: string;
   /** What the chart shows, for a reader who cannot see it. */
   summary: string;
-  /** A caveat that must travel with the picture, wherever it is shown or saved. */
+  /** How to read the picture, wherever it is shown or saved. */
   note?: string | undefined;
+  /** What a page already says beside every figure, and a saved picture must say for itself. */
+  caveat?: string | undefined;
   table(): Table;
   targets?: Targets | undefined;
 }

@@ -6,8 +6,8 @@ import type { Sheet } from './kit/sheet.ts';
 import { cellBox, type Grid } from './kit/targets.ts';
 import { lineHeight, SMALL, widest } from './kit/text.ts';
 
-/** The sides of cells whose neighbour has another best layout. */
-export function regionBorders(grid: Grid, region: readonly number[]): Segment[] {
+/** The sides of cells whose neighbour differs. */
+function borders(grid: Grid, region: readonly unknown[]): Segment[] {
   return region.flatMap((own, index) => {
     const { x, y, width, height } = cellBox(grid, index);
     const corner = { x: x + width, y };
@@ -17,6 +17,22 @@ export function regionBorders(grid: Grid, region: readonly number[]): Segment[] 
     if ((region[index + grid.columns] ?? own) !== own) sides.push([{ x, y }, corner]);
     return sides;
   });
+}
+
+/** Divisibility makes many small regions, so only a change in which axes are used is drawn dark. */
+export function drawBorders(sheet: Sheet, grid: Grid, { region, regions }: MapReport): void {
+  const { ink, paper } = sheet.palette;
+  const kinds = regions.map(({ degrees: { tp, cp = 1, pp, ep = 1 } }) =>
+    [tp, cp, pp, ep].map((degree) => degree > 1).join(),
+  );
+  sheet.rules(borders(grid, region), { stroke: paper, strokeOpacity: 0.6, strokeWidth: 0.75 });
+  sheet.rules(
+    borders(
+      grid,
+      region.map((own) => kinds[own]),
+    ),
+    { stroke: ink, strokeOpacity: 0.45, strokeWidth: 0.75 },
+  );
 }
 
 function liesIn(box: Box, grid: Grid, region: readonly number[], own: number): boolean {

@@ -22,7 +22,7 @@ import { centre, clamp, grow, runsOf } from './kit/geometry.ts';
 import { drawKey, drawRampKey, emptyDrawing, type KeyEntry } from './kit/labels.ts';
 import { Sheet } from './kit/sheet.ts';
 import { cellBox, type Grid, gridTargets } from './kit/targets.ts';
-import { labelRegions, regionBorders } from './map-regions.ts';
+import { drawBorders, labelRegions } from './map-regions.ts';
 import type { Table } from './table.ts';
 import { AXIS_LABELS, layoutFill, type Palette, rampColour } from './theme.ts';
 
@@ -166,11 +166,7 @@ function drawMap(
       ...grow({ ...first, width: (1 + rest.length) * first.width }, 0.3),
     })),
   );
-  sheet.rules(regionBorders(cells, map.region), {
-    stroke: palette.ink,
-    strokeOpacity: 0.55,
-    strokeWidth: 0.9,
-  });
+  drawBorders(sheet, cells, map);
   drawBottomAxis(
     sheet,
     frame,
@@ -208,7 +204,7 @@ export const mapChart: Chart<MapPicture> = (picture, options) =>
     return {
       title: 'The best layout, everywhere',
       fill: (cell) => fills[region[cell]],
-      key: [{ label: 'dp alone', colour: layoutFill(palette, whole) }, ...hues],
+      key: [{ label: 'dp only', colour: layoutFill(palette, whole) }, ...hues],
     };
   });
 

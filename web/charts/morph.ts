@@ -20,7 +20,7 @@ import { SMALL } from './kit/text.ts';
 import type { Table } from './table.ts';
 import { AXIS_LABELS, axisFill } from './theme.ts';
 
-const TITLE = 'The layout chosen for each phase';
+const TITLE = 'Layout in each phase';
 /** From the bottom up. The degrees multiply to the GPUs, so on a log scale they stack. */
 const STACK = ['tp', 'cp', 'pp', 'dp'] as const;
 const EXTRA_ROW_HEIGHT = 16;

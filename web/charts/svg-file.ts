@@ -8,18 +8,23 @@ const MARGIN = 16;
  * A drawing as the text of a file that stands alone, with its own paper, title, caveat and summary.
  * It takes over the drawing's SVG, so give it one that is not on a page.
  */
-export function toSvgFile({ svg, title, summary, note }: Drawing, options: ChartOptions): string {
+export function toSvgFile(
+  { svg, title, summary, note, caveat }: Drawing,
+  options: ChartOptions,
+): string {
   const sheet = new Sheet({ ...options, width: options.width + 2 * MARGIN });
   const { paper, muted } = sheet.palette;
   const top =
     sheet.paragraph(title, { x: MARGIN, y: MARGIN - 4 }, options.width, { size: 14, bold: true }) +
     8;
   let bottom = top + Number(svg.getAttribute('height'));
-  if (note)
-    bottom = sheet.paragraph(note, { x: MARGIN, y: bottom + 6 }, options.width, {
-      ...SMALL,
-      fill: muted,
-    });
+  for (const words of [note, caveat]) {
+    if (words)
+      bottom = sheet.paragraph(words, { x: MARGIN, y: bottom + 6 }, options.width, {
+        ...SMALL,
+        fill: muted,
+      });
+  }
   const height = Math.ceil(bottom + MARGIN - 4);
   sheet.boxes([{ x: 0, y: 0, width: sheet.width, height }], { fill: paper });
 

@@ -46,7 +46,9 @@ function barColour(palette: Palette, { layouts }: Breakdown, row: Row, layout: n
 /** Each bar starts where the one above it ends, so the terms are seen to add up. */
 function drawBreakdown(breakdown: Breakdown, options: ChartOptions): Drawing {
   const { title, layouts, unit, capacity } = breakdown;
-  const terms = breakdown.rows.filter((row) => row.amounts.some((amount) => amount > 0));
+  const terms = breakdown.rows
+    .filter((row) => row.amounts.some((amount) => amount > 0))
+    .map((row) => ({ ...row, label: row.label.replace(/^the /, '') }));
   if (terms.length === 0) return emptyDrawing(title, 'There is no layout to break down.', options);
   const format = unit === 's' ? formatDuration : formatGib;
   const totals = layouts.map((_, layout) => sum(terms, (row) => row.amounts[layout]));

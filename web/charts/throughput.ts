@@ -23,7 +23,7 @@ import {
 } from './kit/axes.ts';
 import { runsOf } from './kit/geometry.ts';
 import { along, beside, cross, drawKey, emptyDrawing, type KeyEntry } from './kit/labels.ts';
-import { drawPhaseAxis, phaseName, planChartHeight, teachingNote } from './kit/phases.ts';
+import { drawPhaseAxis, phaseName, planChartHeight, teachingCaveat } from './kit/phases.ts';
 import { type DotPaint, Sheet } from './kit/sheet.ts';
 import { listTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
@@ -252,7 +252,7 @@ export const throughputChart: Chart<PlanReport> = (plan, options) => {
     svg: sheet.render(drawKey(sheet, unlabelled, height)),
     title: TITLE,
     summary: summarise(plan),
-    note: teachingNote(plan.cost_model),
+    caveat: teachingCaveat(plan.cost_model),
     table: () => tabulate(plan),
     targets: listTargets(columns, (index) => [
       phaseName(phases[index], index),

@@ -23,7 +23,7 @@ import {
 } from './kit/axes.ts';
 import { runsOf, vertical } from './kit/geometry.ts';
 import { along, cross, emptyDrawing } from './kit/labels.ts';
-import { teachingNote, varies } from './kit/phases.ts';
+import { teachingCaveat, varies } from './kit/phases.ts';
 import { Sheet } from './kit/sheet.ts';
 import { gridTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
@@ -205,7 +205,7 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
     svg: sheet.render(drawLaneKey(sheet, timeline, frame.bottom + BOTTOM_AXIS_HEIGHT)),
     title: TITLE,
     summary: `${report.text} ${outcomes.join('; ')}.`,
-    note: teachingNote(report.cost_model),
+    caveat: teachingCaveat(report.cost_model),
     table: () => tabulate(report),
     targets: { ...targets, down: MOMENTS / 10 },
   };

@@ -10,7 +10,7 @@ export function planChartHeight(width: number): number {
   return width < 420 ? 260 : 300;
 }
 
-export function teachingNote(costModel: CostModelName): string | undefined {
+export function teachingCaveat(costModel: CostModelName): string | undefined {
   return costModel === 'teaching'
     ? 'Figures of the teaching model; real gains are smaller.'
     : undefined;
