@@ -27,7 +27,10 @@ const engine = await load();
 test('plan prints the teaching figures for people', () => {
   const { status, stdout } = shardshift(['plan', '-'], teaching);
   expect(status).toBe(0);
-  for (const text of ['2.62×', '7.78×', 'out of memory']) expect(stdout).toContain(text);
+  expect(stdout).toMatch(/1K +64 +4,048,247 +out of memory +505,941 +8\.00× +dp 32 · tp 2\n/);
+  expect(stdout).toContain('Speedup over static-robust: 2.62×');
+  const phases = [512, 1024, 2048, 4096, 8192, 16_384].map((seq) => ({ seq, tokens: 1e9 }));
+  expect(shardshift(['plan', '-'], { ...teaching, phases }).stdout).toContain('7.78×');
 });
 
 test('a file in any encoding, standard input and a link give the same plan as the API', async () => {

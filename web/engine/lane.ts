@@ -122,6 +122,8 @@ export class Lane {
     } else if (job.retried) {
       job.reject(new EngineFailure('stopped', error));
     } else {
+      // Whatever ended this runner may have ended the idle ones too.
+      for (const runner of this.#idle.splice(0)) runner.stop();
       job.retried = true;
       this.#queue.unshift(job);
     }

@@ -1,5 +1,12 @@
 import type { Command } from 'commander';
-import { formatBytes, formatGib, formatNumber, formatPercent } from '../../charts/format.ts';
+import {
+  formatBytes,
+  formatDuration,
+  formatGib,
+  formatNumber,
+  formatPercent,
+} from '../../charts/format.ts';
+import type { Column } from '../../charts/table.ts';
 import { engine } from '../../engine/node-engine.ts';
 import type { ExplainReport, Term } from '../../engine/types/explain.ts';
 import { readScenario } from '../input.ts';
@@ -11,33 +18,33 @@ interface Options extends WorkloadOptions, JsonOption {
   layout?: string;
 }
 
-function termsText(title: string, unit: string, terms: Term[]): string {
+function termsText(title: string, amounts: Column, terms: Term[]): string {
   const total = terms.reduce((sum, term) => sum + term.amount, 0);
   const rows = [...terms.filter((term) => term.amount > 0), { label: 'Total', amount: total }];
   return tableText({
-    columns: [
-      { label: title },
-      { label: unit, format: formatNumber },
-      { label: 'Share', format: formatPercent },
-    ],
+    columns: [{ label: title }, amounts, { label: 'Share', format: formatPercent }],
     rows: rows.map(({ label, amount }) => [label, amount, amount / total]),
   });
 }
 
 function trafficText(bytesByAxis: Record<string, number>): string | false {
   const rows = Object.entries(bytesByAxis).filter(([, bytes]) => bytes > 0);
-  const columns = [{ label: 'Traffic' }, { label: 'A step', format: formatBytes }];
+  const columns = [{ label: 'Axis' }, { label: 'Sent a step, by all GPUs', format: formatBytes }];
   return rows.length > 0 && tableText({ columns, rows });
 }
 
 function forPeople(report: ExplainReport): (string | false)[] {
   const { terms, required_memory_gib, capacity_gib } = report;
+  const extras = terms.overhead.map(({ label, amount }) => `${label} (${formatGib(amount)})`);
+  const overhead = extras.length > 0 ? `, with ${extras.join(' and ')}` : '';
   return [
     tableText({ columns: resultColumns, rows: [resultCells(report)] }),
     paragraph(report.why),
-    termsText('Time of a step', 's', terms.time),
-    termsText('Memory of the fullest GPU', 'GiB', [...terms.memory, ...terms.overhead]),
-    `It needs ${formatGib(required_memory_gib)} of ${formatGib(capacity_gib)}.`,
+    termsText('A step', { label: 'Time', format: formatDuration }, terms.time),
+    termsText('The fullest GPU', { label: 'GiB', format: formatNumber }, terms.memory),
+    paragraph(
+      `It needs ${formatGib(required_memory_gib)} of ${formatGib(capacity_gib)}${overhead}.`,
+    ),
     trafficText({ ...report.traffic.bytes_by_axis }),
   ];
 }
