@@ -211,6 +211,8 @@ export class Sheet {
     svg.removeAttribute('class');
     svg.setAttribute('font-family', FONT_FAMILY);
     svg.setAttribute('font-size', String(FONT_SIZE));
+    // Hinting would round each glyph to whole pixels, and a label would outgrow its measure.
+    svg.setAttribute('text-rendering', 'geometricPrecision');
     for (const mark of Array.from(svg.children)) {
       // Plot shifts marks by half a pixel on some screens only, and names them for no reader's good.
       mark.removeAttribute('transform');
