@@ -26,7 +26,7 @@ struct Settings {
     set_in_python(field, fill("\"{}\"", {word}));
   }
   void turn(std::string_view section, std::string_view field, bool on) {
-    launch.add({fill("--{}.{}{}", {section, on ? "" : "no_", field})});
+    launch.add({fill("--{}.{}{}", {section, on ? "" : "no-", field})});
     set_in_python(fill("{}.{}", {section, field}), on ? "True" : "False");
   }
 };
