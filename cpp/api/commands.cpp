@@ -20,7 +20,8 @@ constexpr std::array rest{
     Command{"map_grid", map_grid_command},   Command{"map", map_command},
     Command{"map_cell", map_cell_command},   Command{"sizing", sizing_command},
     Command{"advice", advice_command},       Command{"explain", explain_command},
-    Command{"compare", compare_command},
+    Command{"compare", compare_command},     Command{"import", import_command},
+    Command{"export", export_command},
 };
 
 constexpr auto all = [] {

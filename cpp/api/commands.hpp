@@ -24,5 +24,7 @@ Json switch_traffic_command(const Field& request, const Host& host);
 Json placement_command(const Field& request, const Host& host);
 Json explain_command(const Field& request, const Host& host);
 Json compare_command(const Field& request, const Host& host);
+Json import_command(const Field& request, const Host& host);
+Json export_command(const Field& request, const Host& host);
 
 }  // namespace shardshift::api

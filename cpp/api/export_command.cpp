@@ -36,11 +36,16 @@ Json text_map(const std::vector<NamedText>& entries) {
 }
 
 Json launch_json(const Launch& launch) {
-  return Json::object({{"args", launch.args}, {"remove", launch.remove}, {"env", text_map(launch.env)},
-                       {"files", text_map(launch.files)}, {"checkpoint", launch.checkpoint}, {"warnings", launch.warnings}});
+  return Json::object({{"args", launch.args},
+                       {"remove", launch.remove},
+                       {"env", text_map(launch.env)},
+                       {"files", text_map(launch.files)},
+                       {"checkpoint", launch.checkpoint},
+                       {"warnings", launch.warnings}});
 }
 
-Json phase_list(const Target& target, const Scenario& scenario, const CostModel& model, const std::vector<PlannedLaunch>& planned) {
+Json phase_list(const Target& target, const Scenario& scenario, const CostModel& model,
+                const std::vector<PlannedLaunch>& planned) {
   std::vector<Leg> legs;
   for (const PlannedLaunch& launch : planned) {
     if (launch.scored) {
@@ -53,14 +58,19 @@ Json phase_list(const Target& target, const Scenario& scenario, const CostModel&
     Json entry = Json::object({{"phase", launch.phase}, {"seq", launch.workload.seq}});
     entry.merge(result_json(model, launch.workload, launch.scored));
     if (!launch.scored) {
-      return entry.merge(launch_json({.warnings = {"No layout fits, so there is nothing to launch."}}));
+      return entry.merge(
+          launch_json({.warnings = {"No layout fits, so there is nothing to launch."}}));
     }
     const LegInRun place{scenario.job, legs, *leg++};
     const Leg* previous = place.previous();
-    entry.merge(Json::object({{"gpus", place.leg.layout.used_gpus()}, {"nodes", place.servers()},
-                              {"gpus_per_node", place.gpus_per_server()},
-                              {"first_step", place.leg.first_step}, {"last_step", place.leg.last_step},
-                              {"reshards", previous != nullptr && sharding_of(previous->layout) != sharding_of(place.leg.layout)}}));
+    entry.merge(
+        Json::object({{"gpus", place.leg.layout.used_gpus()},
+                      {"nodes", place.servers()},
+                      {"gpus_per_node", place.gpus_per_server()},
+                      {"first_step", place.leg.first_step},
+                      {"last_step", place.leg.last_step},
+                      {"reshards", previous != nullptr && sharding_of(previous->layout) !=
+                                                              sharding_of(place.leg.layout)}}));
     return entry.merge(launch_json(write_launch(target, place)));
   });
 }
@@ -70,10 +80,13 @@ struct Refusal {
   std::string reason;
 };
 
-std::vector<Refusal> refusals(const Target& target, const Job& job, const std::vector<PlannedLaunch>& planned) {
+std::vector<Refusal> refusals(const Target& target, const Job& job,
+                              const std::vector<PlannedLaunch>& planned) {
   std::vector<Refusal> refused;
   for (const PlannedLaunch& launch : planned) {
-    std::string reason = launch.scored ? why_inexpressible(target, job, launch.workload.seq, launch.scored->layout) : "";
+    std::string reason =
+        launch.scored ? why_inexpressible(target, job, launch.workload.seq, launch.scored->layout)
+                      : "";
     if (!reason.empty()) {
       refused.push_back({launch, std::move(reason)});
     }
@@ -83,12 +96,15 @@ std::vector<Refusal> refusals(const Target& target, const Job& job, const std::v
 
 std::string refusal_text(const Refusal& refusal, const std::optional<Scored>& offered) {
   const Scored& wanted = *refusal.launch.scored;
-  const std::string start = fill("At {} tokens, {} is refused: {}.", {grouped(refusal.launch.workload.seq), sharding_label(wanted.layout), refusal.reason});
+  const std::string start =
+      fill("At {} tokens, {} is refused: {}.",
+           {grouped(refusal.launch.workload.seq), sharding_label(wanted.layout), refusal.reason});
   if (!offered) {
     return start + " Nothing that this target can express fits.";
   }
   return fill("{} The best that it can express is {}, at {} of the speed.",
-              {start, sharding_label(offered->layout), percent(offered->score.tokens_per_s / wanted.score.tokens_per_s)});
+              {start, sharding_label(offered->layout),
+               percent(offered->score.tokens_per_s / wanted.score.tokens_per_s)});
 }
 
 AxisLimits expressible_part(const Target& target, AxisLimits limits) {
@@ -99,37 +115,47 @@ AxisLimits expressible_part(const Target& target, AxisLimits limits) {
 }
 
 // A plan cannot be offered in the place of one that the scenario's own limits insist on.
-void refuse_if_pinned(const Target& target, const Scenario& scenario, const CostModel& model, const Refusal& refusal) {
+void refuse_if_pinned(const Target& target, const Scenario& scenario, const CostModel& model,
+                      const Refusal& refusal) {
   const Workload& workload = refusal.launch.workload;
   const bool allows_target = target.why_no_pipeline.empty() || scenario.search.allows(Axis::pp, 1);
-  if (!allows_target || !leanest_layout(model, workload, expressible_part(target, scenario.search))) {
-    throw InputError("search", refusal_text(refusal, best_layout(model, workload, expressible_part(target, {}))) +
-                                   " The scenario's search limits allow nothing that it can express.");
+  if (!allows_target ||
+      !leanest_layout(model, workload, expressible_part(target, scenario.search))) {
+    throw InputError(
+        "search",
+        refusal_text(refusal, best_layout(model, workload, expressible_part(target, {}))) +
+            " The scenario's search limits allow nothing that it can express.");
   }
 }
 
 std::vector<std::string> plan_warnings(const Target& target, const Scenario& scenario) {
   std::vector<std::string> warnings;
   if (const Framework planned = scenario.job.training.framework; planned != target.framework) {
-    warnings.push_back(fill("The speed and memory were predicted for {}. Set training.framework to \"{}\" to plan for this target.",
-                            {rules_of(planned).label, framework_names[std::to_underlying(target.framework)]}));
+    warnings.push_back(
+        fill("The speed and memory were predicted for {}. Set training.framework to \"{}\" to plan "
+             "for this target.",
+             {rules_of(planned).label, framework_names[std::to_underlying(target.framework)]}));
   }
   if (scenario.control.workload.lengths) {
-    warnings.emplace_back("Lengths vary by step, so there is one launch for each bucket, as if the data were sorted by length.");
+    warnings.emplace_back(
+        "Lengths vary by step, so there is one launch for each bucket, as if the data were sorted "
+        "by length.");
   }
   if (scenario.phase_unit == PhaseUnit::seconds) {
-    warnings.emplace_back("The phases are in seconds, so their steps follow from the predicted speed.");
+    warnings.emplace_back(
+        "The phases are in seconds, so their steps follow from the predicted speed.");
   }
   return warnings;
 }
 
-} // namespace
+}  // namespace
 
 Json export_command(const Field& request, const Host& /*host*/) {
   request.allow_only({"scenario", "to"});
   Scenario scenario = requested_scenario(request);
   if (scenario.cost_model == CostModelKind::teaching) {
-    throw InputError("cost_model", "the teaching model describes no real job to launch; use \"transformer\"");
+    throw InputError("cost_model",
+                     "the teaching model describes no real job to launch; use \"transformer\"");
   }
   const Target& target = requested_target(request["to"], scenario.job.training.framework);
   // Flags are for the run as it is meant to go.
@@ -149,14 +175,21 @@ Json export_command(const Field& request, const Host& /*host*/) {
   const auto refusal_json = [&planned](const Refusal& refusal) {
     const PlannedLaunch& launch = refusal.launch;
     const auto offered = std::ranges::find(planned, launch.workload, &PlannedLaunch::workload);
-    return Json::object({{"phase", launch.phase}, {"seq", launch.workload.seq},
-                         {"label", sharding_label(launch.scored->layout)}, {"reason", refusal.reason},
-                         {"text", refusal_text(refusal, offered == planned.end() ? std::nullopt : offered->scored)}});
+    return Json::object(
+        {{"phase", launch.phase},
+         {"seq", launch.workload.seq},
+         {"label", sharding_label(launch.scored->layout)},
+         {"reason", refusal.reason},
+         {"text",
+          refusal_text(refusal, offered == planned.end() ? std::nullopt : offered->scored)}});
   };
-  return Json::object({{"engine_version", engine_version}, {"target", target.name}, {"target_version", target.version},
-                       {"model_name", scenario.job.model.name}, {"refused", Json::array(refused, refusal_json)},
+  return Json::object({{"engine_version", engine_version},
+                       {"target", target.name},
+                       {"target_version", target.version},
+                       {"model_name", scenario.job.model.name},
+                       {"refused", Json::array(refused, refusal_json)},
                        {"phases", phase_list(target, scenario, *model, planned)},
                        {"warnings", plan_warnings(target, scenario)}});
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

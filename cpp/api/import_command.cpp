@@ -48,15 +48,19 @@ Json for_real_model(const Json& scenario) {
 }
 
 std::string model_summary(const ModelShape& model) {
-  const std::string active = model.has_experts() ? fill(", {} of them active", {grouped(active_params(model))}) : "";
-  return fill("{} has {} layers and {} parameters{}.", {model.name.empty() ? "The model" : model.name, grouped(model.layers()), grouped(total_params(model)), active});
+  const std::string active =
+      model.has_experts() ? fill(", {} of them active", {grouped(active_params(model))}) : "";
+  return fill("{} has {} layers and {} parameters{}.",
+              {model.name.empty() ? "The model" : model.name, grouped(model.layers()),
+               grouped(total_params(model)), active});
 }
 
 Import import_json(const Field& document, const Json& scenario, const Field& name) {
   if (!document.is_object()) {
     document.fail("must be a JSON object: a config.json, a model's shape or a scenario");
   }
-  const bool is_config = document["model_type"] || document["hidden_size"] || document["architectures"];
+  const bool is_config =
+      document["model_type"] || document["hidden_size"] || document["architectures"];
   if (!is_config && document["version"]) {
     return {"scenario", "Opened the scenario.", document.copy()};
   }
@@ -69,7 +73,8 @@ Import import_json(const Field& document, const Json& scenario, const Field& nam
 
 // Against the best layout of the scenario's first phase.
 Json comparison(const Json& scenario, const Json& layout) {
-  const Json request = Json::object({{"scenario", scenario}, {"phase", 0}, {"layouts", std::vector{layout, Json::object()}}});
+  const Json request = Json::object(
+      {{"scenario", scenario}, {"phase", 0}, {"layouts", std::vector{layout, Json::object()}}});
   return compare_command(Field(request), {});
 }
 
@@ -81,7 +86,9 @@ void compare_layout(Import& import, const Json& layout) {
       import.details.set("comparison", comparison(import.scenario, tried));
       import.scenario.set("baseline", tried);
       if (!problem.empty()) {
-        import.warnings.push_back(fill("The script's split of the layers cannot be scored ({}), so the best split is assumed.", {problem}));
+        import.warnings.push_back(fill(
+            "The script's split of the layers cannot be scored ({}), so the best split is assumed.",
+            {problem}));
       }
       return;
     } catch (const InputError& error) {
@@ -89,7 +96,8 @@ void compare_layout(Import& import, const Json& layout) {
     }
   }
   import.details.set("comparison", nullptr);
-  import.warnings.insert(import.warnings.begin(), fill("The script's layout cannot run: {}.", {problem}));
+  import.warnings.insert(import.warnings.begin(),
+                         fill("The script's layout cannot run: {}.", {problem}));
 }
 
 Import import_script(std::string_view text, const Json& given) {
@@ -97,27 +105,34 @@ Import import_script(std::string_view text, const Json& given) {
   const Field before(base);
   const Scenario current = resolved(base);
   ScriptJob job = read_megatron_script(text, current);
-  Import import{"script", "", without(before, job.seq > 0 ? "baseline workload" : "baseline"), std::move(job.warnings)};
+  Import import{"script", "", without(before, job.seq > 0 ? "baseline workload" : "baseline"),
+                std::move(job.warnings)};
   if (job.model != current.job.model) {
     import.scenario.set("model", to_json(job.model));
   }
   import.scenario.set("cluster", without(before["cluster"], "").merge(job.cluster));
   import.scenario.set("training", without(before["training"], "").merge(job.training));
   if (job.seq > 0) {
-    import.scenario.set("phases", Json::array().push(Json::object({{"seq", job.seq}, {"tokens", job.tokens}})));
+    import.scenario.set(
+        "phases", Json::array().push(Json::object({{"seq", job.seq}, {"tokens", job.tokens}})));
   }
   const Scenario scenario = resolved(import.scenario);
   const Workload& workload = scenario.phases.front().workload;
   import.summary = fill("{} It trains on {} GPUs, at a length of {} and a batch of {} tokens.",
-                        {model_summary(job.model), grouped(workload.gpus), grouped(workload.seq), grouped(workload.batch_tokens)});
-  import.warnings.push_back(fill("A script does not name its hardware, so the scenario's is kept: {} with {} Gbit/s to each GPU.",
-                                 {scenario.job.cluster.accelerator.label, rounded(scenario.job.cluster.inter_node_bandwidth / gbit_per_s(1))}));
+                        {model_summary(job.model), grouped(workload.gpus), grouped(workload.seq),
+                         grouped(workload.batch_tokens)});
+  import.warnings.push_back(
+      fill("A script does not name its hardware, so the scenario's is kept: {} with {} Gbit/s to "
+           "each GPU.",
+           {scenario.job.cluster.accelerator.label,
+            rounded(scenario.job.cluster.inter_node_bandwidth / gbit_per_s(1))}));
   Json layout = job.layout;
   if (job.global_batch > 0) {
     layout.set("global_batch", job.global_batch);
   }
   compare_layout(import, layout);
-  import.details.merge(Json::object({{"layout", layout}, {"unresolved", job.unresolved}, {"ignored", job.ignored}}));
+  import.details.merge(
+      Json::object({{"layout", layout}, {"unresolved", job.unresolved}, {"ignored", job.ignored}}));
   return import;
 }
 
@@ -136,7 +151,8 @@ Import import_table(std::string_view text, TableKind kind, const Json& scenario)
     after.set("workload", std::move(workload));
   }
   return {is_trace ? "trace" : "phases",
-          fill(is_trace ? "Read a trace of {} step{}." : "Read {} phase{}.", {grouped(table.rows), table.rows == 1 ? "" : "s"}),
+          fill(is_trace ? "Read a trace of {} step{}." : "Read {} phase{}.",
+               {grouped(table.rows), table.rows == 1 ? "" : "s"}),
           std::move(after), std::move(table.warnings)};
 }
 
@@ -162,7 +178,9 @@ Import import_file(const Field& request, const Json& scenario) {
   if (text.starts_with("PK\x03\x04")) {
     file.fail("is a workbook or an archive; save the sheet as CSV, or paste its cells");
   }
-  file.fail("is not a config.json, a scenario, a script with Megatron's flags, or a table with a column named seq");
+  file.fail(
+      "is not a config.json, a scenario, a script with Megatron's flags, or a table with a column "
+      "named seq");
 }
 
 // A layout brought in earlier may not suit the model or the phases brought in now.
@@ -171,25 +189,31 @@ void drop_stale_baseline(Import& import, const Scenario& scenario) {
     check_baseline(scenario, *make_cost_model(scenario));
   } catch (const InputError& error) {
     import.scenario = without(Field(import.scenario), "baseline");
-    import.warnings.push_back(fill("Your own layout no longer applies, and was removed: {}.", {error.cause()}));
+    import.warnings.push_back(
+        fill("Your own layout no longer applies, and was removed: {}.", {error.cause()}));
   }
 }
 
-} // namespace
+}  // namespace
 
 Json import_command(const Field& request, const Host& /*host*/) {
   request.allow_only({"file", "name", "scenario"});
-  const Json given = request["scenario"] ? given_scenario(request) : Json::object({{"version", scenario_version}});
+  const Json given =
+      request["scenario"] ? given_scenario(request) : Json::object({{"version", scenario_version}});
   Import import = import_file(request, given);
   const Scenario scenario = resolved(import.scenario);
   if (scenario.control.baseline && import.kind != "scenario") {
     drop_stale_baseline(import, scenario);
   }
   const ModelShape& model = scenario.job.model;
-  Json report = Json::object({{"kind", import.kind}, {"summary", import.summary}, {"model", to_json(model)},
-                              {"total_params", total_params(model)}, {"active_params", active_params(model)},
-                              {"warnings", import.warnings}, {"scenario", std::move(import.scenario)}});
+  Json report = Json::object({{"kind", import.kind},
+                              {"summary", import.summary},
+                              {"model", to_json(model)},
+                              {"total_params", total_params(model)},
+                              {"active_params", active_params(model)},
+                              {"warnings", import.warnings},
+                              {"scenario", std::move(import.scenario)}});
   return report.merge(std::move(import.details));
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -12,20 +12,22 @@ namespace {
 constexpr double most_steps = 1e12;
 
 PlannedLaunch launch_of(Run& run, int phase, const MainStay& stay, double amount) {
-  PlannedLaunch launch{phase, run.rates.condition(stay.condition).workload, run.rates.tuned(stay.condition, stay.sharding)};
+  PlannedLaunch launch{phase, run.rates.condition(stay.condition).workload,
+                       run.rates.tuned(stay.condition, stay.sharding)};
   // A schedule ends at a phase where nothing fits, but later phases may still be launched.
   if (!launch.scored) {
     launch.scored = run.rates.tuned(stay.condition, run.rates.best(stay.condition).sharding);
   }
   if (launch.scored) {
     const double tokens = run.timed() ? amount * launch.scored->score.tokens_per_s : amount;
-    const double step_tokens = static_cast<double>(launch.scored->layout.global_batch) * launch.workload.seq;
+    const double step_tokens =
+        static_cast<double>(launch.scored->layout.global_batch) * launch.workload.seq;
     launch.steps = static_cast<Count>(std::clamp(std::ceil(tokens / step_tokens), 1.0, most_steps));
   }
   return launch;
 }
 
-} // namespace
+}  // namespace
 
 std::vector<PlannedLaunch> planned_launches(const CostModel& model, const Scenario& scenario) {
   Plans plans(model, scenario);
@@ -41,9 +43,10 @@ std::vector<PlannedLaunch> planned_launches(const CostModel& model, const Scenar
   }
   for (int at = 0; at < run.size(); ++at) {
     const Segment& segment = run.segments[at];
-    launches.push_back(launch_of(run, segment.phase, {segment.condition, sharding_at(schedule, at)}, segment.amount));
+    launches.push_back(launch_of(run, segment.phase, {segment.condition, sharding_at(schedule, at)},
+                                 segment.amount));
   }
   return launches;
 }
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

@@ -11,11 +11,11 @@ namespace shardshift::api {
 struct PlannedLaunch {
   int phase = 0;
   Workload workload;
-  std::optional<Scored> scored; // empty where nothing fits
+  std::optional<Scored> scored;  // empty where nothing fits
   Count steps = 0;
 };
 
 // The adaptive schedule as launches: one for each phase, or for each stage of a batch ramp.
 std::vector<PlannedLaunch> planned_launches(const CostModel& model, const Scenario& scenario);
 
-} // namespace shardshift::api
+}  // namespace shardshift::api

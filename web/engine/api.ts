@@ -22,6 +22,11 @@ export interface Shardshift extends Engine {
   simulate: OnScenario<'simulate'>;
   calibrate: OnRuns<'calibrate'>;
   predict: OnRuns<'predict'>;
+  import: (
+    file: string | object,
+    options?: Omit<Options<'import'>, 'file'> & { scenario?: ScenarioSource },
+  ) => Promise<ResultOf<'import'>>;
+  export: OnScenario<'export'>;
 }
 
 /** Resolves once the engine has answered, so a failure to load shows here. */
@@ -48,5 +53,7 @@ export async function open(engine: Engine): Promise<Shardshift> {
     simulate: taking('simulate', 'scenario'),
     calibrate: taking('calibrate', 'table'),
     predict: taking('predict', 'table'),
+    import: taking('import', 'file'),
+    export: taking('export', 'scenario'),
   };
 }

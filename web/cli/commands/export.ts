@@ -2,8 +2,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { formatInteger } from '../../charts/format.ts';
+import { argumentLine, launchSpan } from '../../charts/launch-text.ts';
 import { badInput, messageOf } from '../../engine/errors.ts';
-import { argumentLines, environmentLines, launchSpan } from '../../engine/launch-text.ts';
 import { engine } from '../../engine/node-engine.ts';
 import type { ExportPhase, ExportReport, ExportTarget } from '../../engine/types/export.ts';
 import { readScenario } from '../input.ts';
@@ -24,8 +24,10 @@ function phaseText(phase: ExportPhase, index: number): (string | false)[] {
   const files = Object.entries(phase.files).filter(([name]) => name !== 'layout.sh');
   return [
     phase.fits ? `${title}: ${launchSpan(phase)}\n${phase.label}` : title,
-    environmentLines(phase),
-    argumentLines(phase),
+    Object.entries(phase.env)
+      .map(([name, value]) => `export ${name}=${value}`)
+      .join('\n'),
+    argumentLine(phase).replace(/ (?=--|\S+:)/g, ' \\\n'),
     ...files.map(([name, text]) => `-- ${name}\n${text.trimEnd()}`),
     phase.remove.length > 0 && paragraph(`Remove from your script: ${phase.remove.join(' ')}`),
     labelled('Checkpoint', phase.checkpoint),
@@ -60,7 +62,10 @@ export const exportPlan: Command = scenarioCommand(
   'export',
   "write the plan as each phase's flags, environment and files",
 )
-  .option('--to <target>', "megatron, torchtitan, deepspeed or accelerate; the scenario's by default")
+  .option(
+    '--to <target>',
+    "megatron, torchtitan, deepspeed or accelerate; the scenario's by default",
+  )
   .option('--out <folder>', 'also write the files, in a folder for each launch')
   .addOption(jsonOption())
   .action(async (source: string, { json = false, to, out }: Options) => {

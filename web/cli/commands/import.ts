@@ -1,4 +1,6 @@
 import { Command } from 'commander';
+import { badInput } from '../../engine/errors.ts';
+import { fetchHubConfig, hubName } from '../../engine/hub.ts';
 import { engine } from '../../engine/node-engine.ts';
 import type { ImportReport } from '../../engine/types/import.ts';
 import { readScenario, readText } from '../input.ts';
@@ -7,6 +9,7 @@ import { type JsonOption, paragraph, printReport, tableText, warn } from '../out
 import { resultCells, resultColumns } from '../result-columns.ts';
 
 interface Options extends JsonOption {
+  hub?: boolean;
   into?: string;
   name?: string;
   scenario?: boolean;
@@ -18,8 +21,14 @@ function listed(title: string, names: string[] = []): string | false {
 
 function comparisonText({ comparison }: ImportReport): string[] {
   if (!comparison) return [];
-  const rows = comparison.results.map((result, i) => [i ? 'Best' : 'Yours', ...resultCells(result)]);
-  return [tableText({ columns: [{ label: '' }, ...resultColumns], rows }), paragraph(comparison.why)];
+  const rows = comparison.results.map((result, i) => [
+    i ? 'Best' : 'Yours',
+    ...resultCells(result),
+  ]);
+  return [
+    tableText({ columns: [{ label: '' }, ...resultColumns], rows }),
+    paragraph(comparison.why),
+  ];
 }
 
 function forPeople(report: ImportReport): (string | false)[] {
@@ -33,16 +42,23 @@ function forPeople(report: ImportReport): (string | false)[] {
   ];
 }
 
+async function fromHub(typed: string): Promise<{ file: string; name: string }> {
+  const name = hubName(typed);
+  if (!name) throw badInput('--hub', 'needs a model name, written as owner/model');
+  return { file: await fetchHubConfig(name, process.env.HF_ENDPOINT || undefined), name };
+}
+
 export const importFile: Command = new Command('import')
   .description('read a config.json, a Megatron script, or a table of phases, lengths or runs')
   .argument('<file>', 'a file, or - for standard input')
+  .option('--hub', 'take <file> as a name on the Hugging Face Hub, and fetch its config')
   .option('--into <scenario>', 'the scenario to bring it into')
   .option('--name <name>', "a name for a config's model")
   .option('--scenario', 'print only the resulting scenario')
   .addOption(jsonOption())
-  .action(async (path: string, { into, name, scenario, json }: Options) => {
+  .action(async (path: string, { hub, into, name, scenario, json }: Options) => {
     const report = await engine.call('import', {
-      file: await readText(path, 'file'),
+      ...(hub ? await fromHub(path) : { file: await readText(path, 'file') }),
       ...(name !== undefined && { name }),
       ...(into !== undefined && { scenario: await readScenario(into) }),
     });

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { explain } from './explain.ts';
+import { exportPlan } from './export.ts';
+import { importFile } from './import.ts';
 import { link } from './link.ts';
 import { plan } from './plan.ts';
 import { render } from './render.ts';
@@ -15,6 +17,8 @@ export const commands: Command[] = [
   explain,
   simulate,
   // In and out.
+  importFile,
+  exportPlan,
   link,
   render,
   serve,

@@ -2,6 +2,8 @@ import type { AccuracyReport, AccuracyRequest } from './accuracy.ts';
 import type * as fit from './calibrate.ts';
 import type { Catalog } from './catalog.ts';
 import type { CompareReport, CompareRequest, ExplainReport, ExplainRequest } from './explain.ts';
+import type { ExportReport, ExportRequest } from './export.ts';
+import type { ImportReport, ImportRequest } from './import.ts';
 import type * as map from './map.ts';
 import type { PipelineReport, PipelineRequest } from './pipeline.ts';
 import type { PlanReport, SwitchCurve, SwitchCurveRequest } from './plan.ts';
@@ -25,6 +27,8 @@ export interface Commands {
   advice: { request: WorkloadRequest; result: search.AdviceReport };
   explain: { request: ExplainRequest; result: ExplainReport };
   compare: { request: CompareRequest; result: CompareReport };
+  import: { request: ImportRequest; result: ImportReport };
+  export: { request: ExportRequest; result: ExportReport };
   map_grid: { request: map.MapGridRequest; result: map.MapGrid };
   map: { request: map.MapRequest; result: map.MapReport };
   map_cell: { request: map.MapCellRequest; result: map.MapCell };

@@ -13,15 +13,15 @@ export interface ExportPhase extends Result {
   /** The scenario's phase, counted from 0. */
   phase: number;
   seq: number;
-  /** The GPUs to launch on, as `nodes` of `gpus_per_node`. */
-  gpus: number;
-  nodes: number;
-  gpus_per_node: number;
+  /** The GPUs to launch on, as `nodes` of `gpus_per_node`. These six are absent if nothing fits. */
+  gpus?: number;
+  nodes?: number;
+  gpus_per_node?: number;
   /** Counted from 1 through the whole run. The next launch takes over after `last_step`. */
-  first_step: number;
-  last_step: number;
+  first_step?: number;
+  last_step?: number;
   /** Its sharding differs from that of the launch before. */
-  reshards: boolean;
+  reshards?: boolean;
   /** One word to an element. */
   args: string[];
   /** Flags that must not also be in the user's script. */

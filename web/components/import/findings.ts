@@ -1,0 +1,41 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { formatGib, formatInteger, formatPercent } from '../../charts/format.ts';
+import type { ThemeName } from '../../charts/theme.ts';
+import type { CompareReport } from '../../engine/types/explain.ts';
+import type { ImportReport } from '../../engine/types/import.ts';
+import { termCharts } from '../term-charts.ts';
+import { glossed } from '../words.ts';
+
+function names(title: string, listed: string[] = []): TemplateResult | typeof nothing {
+  if (listed.length === 0) return nothing;
+  return html`<details><summary>${title} (${listed.length})</summary>
+    <p class="names">${listed.map((name) => html`<code>${name}</code> `)}</p></details>`;
+}
+
+/** What was read from a file, and what was assumed or left out. */
+export function findings(report: ImportReport): TemplateResult {
+  return html`<p>${report.summary}</p>
+    <ul ?hidden=${report.warnings.length === 0}>
+      ${report.warnings.map((warning) => html`<li>${warning}</li>`)}
+    </ul>
+    ${names('Unresolved variables', report.unresolved)} ${names('Ignored flags', report.ignored)}`;
+}
+
+/** The user's own layout against the best. */
+export function comparison(compared: CompareReport, theme: ThemeName): TemplateResult {
+  return html`<table>
+      <thead><tr><td></td><th scope="col">Layout</th><th scope="col">Tokens/s</th>
+        <th scope="col">MFU</th><th scope="col">Memory</th></tr></thead>
+      <tbody>${compared.results.map(
+        (result, index) => html`<tr>
+          <th scope="row">${index === 0 ? 'Yours' : 'Best'}</th>
+          <td>${result.label}</td>
+          <td>${result.fits ? formatInteger(result.tokens_per_s) : 'does not fit'}</td>
+          <td>${formatPercent(result.fits ? result.mfu : null)}</td>
+          <td>${formatGib(result.peak_memory_gib)}</td>
+        </tr>`,
+      )}</tbody>
+    </table>
+    <p>${glossed(compared.why)}</p>
+    <details><summary>Term by term</summary>${termCharts(compared, theme)}</details>`;
+}

@@ -1,0 +1,33 @@
+import { badInput } from '../../engine/errors.ts';
+import { fetchHubConfig, hubName } from '../../engine/hub.ts';
+import { decodeText, textLimitBytes } from '../../engine/text.ts';
+import type { ImportRequest } from '../../engine/types/import.ts';
+
+/** Something to import, read only when its turn comes. */
+export type Source = () => Promise<Omit<ImportRequest, 'scenario'>>;
+
+const NAME_LENGTH = 48;
+
+function fileSource(file: File): Source {
+  return async () => {
+    if (file.size > textLimitBytes) {
+      throw badInput(file.name, `is over the limit of ${textLimitBytes / 2 ** 20} MiB`);
+    }
+    const bytes = await file.arrayBuffer().catch(() => {
+      throw badInput(file.name, 'cannot be read. If it is a folder, drop the files in it');
+    });
+    const name = file.name.replace(/\.[^.]*$/, '').replace(/[ ._-]*config( \(\d+\))?$/i, '');
+    return { file: decodeText(bytes), name: [...name].slice(0, NAME_LENGTH).join('') };
+  };
+}
+
+/** JSON comes last, since a config knows the model better than a script does. */
+export function fileSources(files: Iterable<File>): Source[] {
+  const rank = (file: File): number => Number(/\.json$/i.test(file.name));
+  return [...files].sort((a, b) => rank(a) - rank(b)).map(fileSource);
+}
+
+export function textSource(text: string): Source {
+  const name = hubName(text);
+  return async () => (name ? { file: await fetchHubConfig(name), name } : { file: text });
+}

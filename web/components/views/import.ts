@@ -1,0 +1,192 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { formatLength } from '../../charts/format.ts';
+import { messageOf } from '../../engine/errors.ts';
+import { hubName } from '../../engine/hub.ts';
+import type { ImportReport } from '../../engine/types/import.ts';
+import type { Scenario } from '../../engine/types/scenario.ts';
+import { comparison, findings } from '../import/findings.ts';
+import { fileSources, type Source, textSource } from '../import/sources.ts';
+import type { Report, ViewState } from '../store.ts';
+import { View } from '../view.ts';
+import { layoutStyles } from '../words.ts';
+
+interface Imported {
+  reports: ImportReport[];
+  before: { scenario: Scenario; view: ViewState };
+  after: Scenario;
+}
+
+function isTyping(event: Event): boolean {
+  const [target] = event.composedPath();
+  return (
+    target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea'))
+  );
+}
+
+/** Brings the reader's own files into the scenario, and sets their layout against the best. */
+export default class ImportView extends View {
+  private imported: Imported | undefined;
+  private problem = '';
+  private busy = false;
+  private over = false;
+  private listening: AbortController | undefined;
+
+  private readonly compared = this.ask('compare', () => {
+    const { baseline } = this.report.scenario;
+    if (!baseline) return undefined;
+    // The batch follows the length of the phase.
+    const yours =
+      typeof baseline === 'string' ? baseline : { ...baseline, global_batch: undefined };
+    return { ...this.workload, layouts: [yours, {}] };
+  });
+
+  static override styles = [
+    View.styles,
+    layoutStyles,
+    css`
+      form { margin-bottom: 12px; padding: 12px 14px; border: 1px dashed var(--ss-faint); border-radius: 6px; }
+      form.over { border-color: var(--ss-accent); background: var(--ss-wash); }
+      form p { margin-bottom: 8px; }
+      .entry { display: flex; gap: 8px; align-items: end; }
+      textarea { flex: 1; min-width: 0; resize: vertical; }
+      textarea:not(:placeholder-shown) { font-family: var(--ss-mono); }
+      form:has(:focus-visible[type='file']) label { outline: 2px solid var(--ss-accent); }
+      label { color: var(--ss-accent); cursor: pointer; }
+      label:hover { text-decoration: underline; }
+      ul { margin: 0 0 12px; padding-left: 18px; color: var(--ss-muted); font-size: 13px; overflow-wrap: anywhere; }
+      .names code { display: inline-block; margin-right: 6px; }
+      h3 { margin-top: 16px; }
+      table { width: 100%; margin-bottom: 12px; border-collapse: collapse; font-size: 13px; }
+      th, td { padding: 4px 0 4px 10px; border-bottom: 1px solid var(--ss-rule); text-align: right;
+        font-variant-numeric: tabular-nums; }
+      tr > :nth-child(-n + 2) { text-align: left; }
+      tr > :first-child { padding-left: 0; }
+      tr > :last-child { white-space: nowrap; }
+    `,
+  ];
+
+  private get box(): HTMLTextAreaElement | null {
+    return this.renderRoot.querySelector('textarea');
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.listening = new AbortController();
+    const options = { signal: this.listening.signal };
+    const area: GlobalEventHandlers = this.store.ownsPage ? window : this;
+    area.addEventListener('dragover', (event) => this.drag(event, true), options);
+    area.addEventListener('dragleave', (event) => this.drag(event, false), options);
+    area.addEventListener('drop', (event) => this.drop(event), options);
+    area.addEventListener('paste', (event) => this.paste(event), options);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.listening?.abort();
+  }
+
+  private drag(event: DragEvent, over: boolean): void {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    if (over === this.over) return;
+    this.over = over;
+    this.requestUpdate();
+  }
+
+  private drop(event: DragEvent): void {
+    // Another part of the page may have a drop zone of its own.
+    const taken = event.defaultPrevented;
+    this.drag(event, false);
+    if (!taken) void this.bringIn(fileSources(event.dataTransfer?.files ?? []));
+  }
+
+  private paste(event: ClipboardEvent): void {
+    if (isTyping(event)) return;
+    const text = event.clipboardData?.getData('text') ?? '';
+    if (this.box && text) this.box.value = text;
+    // Nothing is fetched until the reader asks.
+    if (hubName(text)) this.box?.focus();
+    else
+      void this.bringIn(text ? [textSource(text)] : fileSources(event.clipboardData?.files ?? []));
+  }
+
+  private choose(event: Event): void {
+    const input = event.target as HTMLInputElement;
+    void this.bringIn(fileSources(input.files ?? []));
+    input.value = '';
+  }
+
+  private submit(event: Event): void {
+    event.preventDefault();
+    const text = this.box?.value ?? '';
+    if (text.trim()) void this.bringIn([textSource(text)]);
+    else this.box?.focus();
+  }
+
+  private press(event: KeyboardEvent): void {
+    const isName = hubName(this.box?.value ?? '') !== undefined && !event.shiftKey;
+    if (event.key === 'Enter' && (isName || event.ctrlKey || event.metaKey)) this.submit(event);
+  }
+
+  /** The scenario changes only if every source is read. */
+  private async bringIn(sources: Source[]): Promise<void> {
+    if (sources.length === 0 || this.busy) return;
+    const { store } = this;
+    const before = { scenario: store.scenario, view: store.view };
+    this.busy = true;
+    this.problem = '';
+    this.requestUpdate();
+    try {
+      const reports: ImportReport[] = [];
+      let after = store.problem ? this.report.scenario : store.scenario;
+      for (const source of sources) {
+        const report = await store.engine.call('import', { ...(await source()), scenario: after });
+        reports.push(report);
+        after = report.scenario;
+      }
+      this.imported = { reports, before, after };
+      store.replace(after);
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
+    this.busy = false;
+    this.requestUpdate();
+    await this.updateComplete;
+    this.scrollIntoView({ block: 'nearest' });
+  }
+
+  private undo({ before }: Imported): void {
+    this.imported = undefined;
+    this.store.replace(before.scenario, before.view);
+    this.box?.focus();
+  }
+
+  private outcome(imported: Imported): TemplateResult {
+    // After a later edit, undoing would lose that edit too.
+    const untouched = this.store.scenario === imported.after;
+    return html`${imported.reports.map(findings)}
+      <button class="link" ?hidden=${!untouched} @click=${() => this.undo(imported)}>Undo the import</button>`;
+  }
+
+  protected draw({ scenario, plan }: Report): TemplateResult {
+    return html`<form class=${this.over ? 'over' : ''} @submit=${this.submit}>
+        <p>Drop a <code>config.json</code>, a Megatron script, or a table of phases, lengths or runs.
+          Or <label for="files">choose files</label>.
+          <input id="files" class="spoken" type="file" multiple @change=${this.choose}></p>
+        <div class="entry">
+          <textarea rows="2" spellcheck="false" autocapitalize="off" aria-describedby="problem"
+            aria-label="Paste a config, a script or a table, or type a model’s name on the Hugging Face Hub"
+            placeholder="Paste one here, or type a Hugging Face name such as Qwen/Qwen3-8B to fetch its config"
+            @keydown=${this.press}></textarea>
+          <button>Import</button>
+        </div>
+      </form>
+      <p id="problem" class="problem" role="alert" ?hidden=${!this.problem}>${this.problem}</p>
+      <div role="status">
+        ${this.busy ? html`<p class="note">Reading…</p>` : nothing}
+        ${this.imported && !this.busy && !this.problem ? this.outcome(this.imported) : nothing}
+      </div>
+      ${scenario.baseline ? html`<h3>Your layout against the best, at ${formatLength(plan.phases[this.phase]?.seq)} tokens</h3>` : nothing}
+      ${this.compared.show((compared) => comparison(compared, this.theme))}`;
+  }
+}

@@ -1,0 +1,137 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { formatInteger, formatLength } from '../../charts/format.ts';
+import { argumentLine, launchSpan } from '../../charts/launch-text.ts';
+import type { ExportPhase, ExportReport, ExportTarget } from '../../engine/types/export.ts';
+import '../choice-field.ts';
+import '../code-block.ts';
+import type { Report } from '../store.ts';
+import { View } from '../view.ts';
+import { glossed, layoutStyles } from '../words.ts';
+
+const TARGETS: { value: ExportTarget; label: string }[] = [
+  { value: 'megatron', label: 'Megatron' },
+  { value: 'torchtitan', label: 'torchtitan' },
+  { value: 'deepspeed', label: 'DeepSpeed' },
+  { value: 'accelerate', label: 'Accelerate FSDP2' },
+];
+const LAUNCHES_LISTED = 12;
+
+function list(title: string, sentences: string[]): TemplateResult | typeof nothing {
+  if (sentences.length === 0) return nothing;
+  return html`<h4>${title}</h4><ul>${sentences.map((sentence) => html`<li>${sentence}</li>`)}</ul>`;
+}
+
+function change(launch: ExportPhase): string {
+  if (!launch.first_step) return '';
+  if (launch.first_step === 1) return 'Start';
+  return `${launch.reshards ? 'Switch' : 'Relaunch'} after step ${formatInteger(launch.first_step - 1)}`;
+}
+
+/** The plan as flags and files for the reader's own script. */
+export default class LaunchView extends View {
+  private readonly exported = this.ask('export', () =>
+    this.report.plan.cost_model === 'teaching'
+      ? undefined
+      : { scenario: this.report.scenario, to: this.target },
+  );
+  /** A phase whose batch ramps up has several launches. */
+  private chosen: number | undefined;
+
+  static override styles = [
+    View.styles,
+    layoutStyles,
+    css`
+      .top { align-items: end; margin-bottom: 16px; }
+      .top p { margin: 0 0 6px; }
+      ol { margin: 0 0 20px; padding: 0; list-style: none; }
+      ol button { display: flex; flex-wrap: wrap; gap: 0 16px; width: 100%; border-width: 0 0 1px 3px;
+        border-left-color: transparent; border-radius: 0; text-align: left; }
+      ol button[aria-pressed='true'] { border-color: var(--ss-rule); border-left-color: var(--ss-accent); }
+      ol b { min-width: 96px; }
+      ol .note { margin-left: auto; align-self: center; }
+      .parts { display: grid; gap: 0 32px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
+      ul { margin: 0 0 16px; padding-left: 18px; max-width: 680px; overflow-wrap: anywhere; }
+      li + li { margin-top: 4px; }
+      ol li + li { margin: 0; }
+      .refused { margin-bottom: 16px; padding-left: 12px; border-left: 3px solid var(--ss-warn); }
+      details code { display: inline-block; margin-right: 8px; }
+    `,
+  ];
+
+  private get target(): ExportTarget {
+    const { framework } = this.report.resolved.scenario.training;
+    const wanted = this.store.view.target ?? (framework === 'fsdp' ? 'accelerate' : framework);
+    return TARGETS.find(({ value }) => value === wanted)?.value ?? 'megatron';
+  }
+
+  private select(index: number, { phase }: ExportPhase): void {
+    this.chosen = index;
+    this.store.setView({ phase });
+  }
+
+  private schedule(launches: ExportPhase[], shown: number): TemplateResult {
+    const start = Math.max(
+      0,
+      Math.min(shown - LAUNCHES_LISTED / 2, launches.length - LAUNCHES_LISTED),
+    );
+    return html`<ol start=${start + 1} aria-label="Launches">${launches
+      .slice(start, start + LAUNCHES_LISTED)
+      .map(
+        (
+          launch,
+          at,
+        ) => html`<li><button aria-pressed=${start + at === shown} @click=${() => this.select(start + at, launch)}>
+        <b>${formatLength(launch.seq)} tokens</b> <span>${launch.fits ? launch.label : 'Nothing fits'}</span>
+        <span class="note">${change(launch)}</span></button></li>`,
+      )}</ol>`;
+  }
+
+  private patch(launch: ExportPhase): TemplateResult {
+    return html`<div class="parts">
+      <div>${Object.entries(launch.files).map(
+        ([name, text]) => html`<ss-code label=${name} file=${name} .text=${text}></ss-code>`,
+      )}</div>
+      <div>
+        ${list('Before you launch', launch.warnings)} ${list('What the checkpoint needs', launch.checkpoint)}
+        <details ?hidden=${launch.remove.length === 0}><summary>Flags to take out of your script</summary>
+          <p>${launch.remove.map((flag) => html`<code>${flag}</code> `)}</p></details>
+        <ss-code ?hidden=${!launch.fits} label="The arguments on one line" .text=${argumentLine(launch)}></ss-code>
+      </div>
+    </div>`;
+  }
+
+  private plan({ phases, refused, warnings }: ExportReport): TemplateResult {
+    const { chosen = -1 } = this;
+    const shown =
+      phases[chosen]?.phase === this.phase
+        ? chosen
+        : Math.max(
+            0,
+            phases.findLastIndex(({ phase }) => phase === this.phase),
+          );
+    const launch = phases[shown] as ExportPhase;
+    return html`
+      <div class="refused" ?hidden=${refused.length === 0}>
+        <h3>This target cannot express the plan, so here is the best plan that it can</h3>
+        ${refused.slice(0, LAUNCHES_LISTED).map(({ text }) => html`<p class="note">${glossed(text)}</p>`)}
+      </div>
+      ${warnings.map((warning) => html`<p class="note">${warning}</p>`)}
+      ${phases.length > 1 ? this.schedule(phases, shown) : nothing}
+      <h3>Launch ${shown + 1} of ${phases.length}${launch.fits ? `: ${launchSpan(launch)}` : ''}</h3>
+      ${this.patch(launch)}`;
+  }
+
+  protected draw({ plan }: Report): TemplateResult {
+    if (plan.cost_model === 'teaching') {
+      return html`<p class="prose">The teaching model describes no real job, so it has no flags.</p>
+        <button @click=${() => this.store.replace({ version: 1 })}>Plan a real model</button>`;
+    }
+    const version = this.exported.result?.target_version;
+    return html`<div class="row top">
+        <ss-choice label="Launch with" .value=${this.target} .options=${TARGETS}
+          @change=${({ detail }: CustomEvent) => this.store.setView({ target: detail })}></ss-choice>
+        <p class="note">A patch to your own script${version ? `, checked against ${version}` : ''}.</p>
+      </div>
+      ${this.exported.show((report) => (this.exported.problem ? nothing : this.plan(report)))}`;
+  }
+}
