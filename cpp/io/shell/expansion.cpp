@@ -117,6 +117,7 @@ class Expansion {
     }
     const bool assigns = take_prefix(rest, "=");
     if (!assigns && !take_prefix(rest, "-")) {
+      variables_->use(name.empty() ? inner : name);
       return {std::string(unknown)};
     }
     // A value that came from a command may well be set, so its default is not taken.

@@ -11,6 +11,8 @@ const views: Record<string, () => Promise<{ default: new () => View }>> = {
   editor: () => import('./editor.ts'),
   explorer: () => import('./explorer.ts'),
   formulas: () => import('./formulas.ts'),
+  import: () => import('./import.ts'),
+  launch: () => import('./launch.ts'),
   layouts: () => import('./layouts.ts'),
   story: () => import('./story.ts'),
   table: () => import('./table.ts'),

@@ -1,0 +1,120 @@
+#include "frameworks/rules.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "domain/model_presets.hpp"
+
+using namespace shardshift;
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::EndsWith;
+using enum Framework;
+
+namespace {
+
+// A job and a layout, whose other fields are filled in so that they break no rule.
+struct Case {
+  Framework framework = megatron;
+  const char* model = "llama-3.1-8b";
+  Layout layout;
+  int seq = 8192;
+  const char* accelerator = "h100-sxm";
+
+  std::string reason() {
+    Job job{.model = *find_model(model),
+            .cluster = {*find_accelerator(accelerator)},
+            .training = {.framework = framework}};
+    if (layout.global_batch == 1) {
+      layout.global_batch = 512;
+    }
+    if (layout.zero > 0 && layout.shard_group == 1) {
+      layout.shard_group = layout.dp * layout.cp;
+    }
+    if (layout.split.layers == 0) {
+      layout.split = even_split(job.model.layers(), layout.pp * layout.vpp);
+    }
+    const LayoutRules rules(job, seq);
+    return rules.describe(rules.check(layout), layout);
+  }
+};
+
+std::string reason(Framework framework, const char* model, const Layout& layout, int seq = 8192) {
+  return Case{framework, model, layout, seq}.reason();
+}
+
+constexpr auto llama = "llama-3.1-8b";
+constexpr auto qwen = "qwen3-235b-a22b";
+
+}  // namespace
+
+TEST_CASE("tp divides the heads, and only Megatron replicates KV heads") {
+  CHECK(reason(megatron, llama, {.tp = 3}) == "tp 3 does not divide 32 heads");
+  CHECK(reason(megatron, llama, {.tp = 16}).empty());
+  for (const Framework framework : {torchtitan, fsdp, nanotron, deepspeed}) {
+    CHECK(reason(framework, llama, {.tp = 8}).empty());
+    CHECK_THAT(reason(framework, llama, {.tp = 16}), ContainsSubstring("8 KV heads"));
+  }
+}
+
+TEST_CASE("a length that cannot be cut gives the nearest that can") {
+  CHECK_THAT(reason(megatron, llama, {.tp = 4, .sequence_parallel = true}, 50'341),
+             EndsWith("works is 50,340"));
+  CHECK_THAT(reason(megatron, llama, {.cp = 8}, 10'008), EndsWith("works is 10,016"));
+  const Layout both{.tp = 2, .cp = 2, .zero = 1, .sequence_parallel = true};
+  CHECK(reason(megatron, llama, both, 8196).empty());
+  CHECK_THAT(reason(torchtitan, llama, both, 8196), ContainsSubstring("a multiple of 8"));
+}
+
+TEST_CASE("ep may exceed dp when experts are not split by tp") {
+  Layout layout{.dp = 16, .tp = 2, .pp = 8, .ep = 32, .sequence_parallel = true};
+  CHECK(reason(megatron, qwen, layout).empty());
+  layout.etp = 2;
+  CHECK_THAT(reason(megatron, qwen, layout), ContainsSubstring("32 GPUs of a pipeline stage"));
+  CHECK_THAT(reason(megatron, qwen, {.tp = 2}), ContainsSubstring("needs sequence parallelism"));
+  CHECK_THAT(reason(megatron, qwen, {.dp = 3, .ep = 3}), ContainsSubstring("128 experts"));
+  CHECK_THAT(reason(megatron, llama, {.dp = 2, .ep = 2}), ContainsSubstring("without experts"));
+}
+
+TEST_CASE("a pipeline needs whole stages and enough micro-batches") {
+  CHECK(reason(megatron, llama, {.pp = 5}).empty());
+  CHECK_THAT(reason(megatron, llama, {.pp = 2, .split = {32, 16, 15}}),
+             ContainsSubstring("all 32 layers"));
+  CHECK_THAT(reason(megatron, llama, {.vpp = 2}), ContainsSubstring("pp above 1"));
+  CHECK_THAT(reason(megatron, llama, {.pp = 4, .vpp = 2, .global_batch = 6}),
+             ContainsSubstring("multiple of pp 4"));
+  CHECK_THAT(reason(megatron, llama, {.dp = 3}), ContainsSubstring("512 sequences"));
+  CHECK_THAT(reason(torchtitan, llama, {.pp = 4, .global_batch = 2}),
+             ContainsSubstring("cannot fill"));
+  CHECK_THAT(reason(torchtitan, "gemma2", {.pp = 2}), ContainsSubstring("tied embeddings"));
+  CHECK_THAT(reason(fsdp, llama, {.pp = 2}), ContainsSubstring("no pipeline"));
+}
+
+TEST_CASE("Megatron's FSDP goes with tp only from Blackwell on") {
+  const Layout layout{.dp = 4, .tp = 2, .zero = 3};
+  CHECK_THAT(reason(megatron, llama, layout), ContainsSubstring("CUDA_DEVICE_MAX_CONNECTIONS"));
+  CHECK(Case{megatron, llama, layout, 8192, "b200"}.reason().empty());
+}
+
+TEST_CASE("each framework has its own ZeRO stages and shard groups") {
+  CHECK_THAT(reason(torchtitan, llama, {.dp = 8, .zero = 1}), ContainsSubstring("ZeRO 1"));
+  CHECK_THAT(reason(nanotron, llama, {.dp = 8, .zero = 3}), ContainsSubstring("ZeRO 3"));
+  CHECK_THAT(reason(deepspeed, llama, {.dp = 8, .pp = 2, .zero = 2}),
+             ContainsSubstring("pipeline"));
+  CHECK(reason(torchtitan, llama, {.dp = 8, .cp = 4, .zero = 3, .shard_group = 8}).empty());
+  CHECK_THAT(reason(torchtitan, llama, {.dp = 8, .cp = 4, .zero = 3, .shard_group = 2}),
+             ContainsSubstring("cannot shard over 2"));
+  CHECK_THAT(reason(torchtitan, qwen, {.dp = 16, .ep = 16, .zero = 3, .shard_group = 8}),
+             ContainsSubstring("cannot shard over 8"));
+  CHECK_THAT(reason(fsdp, llama, {.dp = 8, .tp = 2}), ContainsSubstring("shards nothing"));
+  CHECK_THAT(reason(deepspeed, llama, {.dp = 16, .tp = 2, .zero = 3, .shard_group = 8}),
+             ContainsSubstring("hybrid"));
+}
+
+TEST_CASE("context parallelism is a ring, an all-to-all, or either") {
+  const Layout wide{.cp = 16, .zero = 1, .cp_comm = CpComm::a2a};
+  CHECK(reason(deepspeed, llama, wide).empty());
+  CHECK_THAT(reason(megatron, llama, wide), ContainsSubstring("8 KV heads"));
+  CHECK_THAT(reason(torchtitan, llama, wide), ContainsSubstring("no all-to-all"));
+  CHECK_THAT(reason(deepspeed, llama, {.cp = 2}), ContainsSubstring("no ring"));
+  CHECK_THAT(reason(fsdp, "gemma2", {.cp = 2, .zero = 3}), ContainsSubstring("windowed"));
+}

@@ -1,0 +1,138 @@
+#include "io/import/config.hpp"
+
+#include <catch2/catch_approx.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "support/input_error.hpp"
+
+using namespace shardshift;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+ImportedModel read(const std::string& type, const std::string& members = "") {
+  const Json json = Json::parse(R"({"model_type": ")" + type + "\"," + members + "}", "config");
+  return read_config(Field(json, "config"), "");
+}
+
+Count params(const std::string& type, const std::string& members = "") {
+  return total_params(read(type, members).shape);
+}
+
+std::string error_in(const std::string& type, const std::string& members) {
+  return testing::error_of([&] { read(type, members); });
+}
+
+int windowed_layers(const std::string& type, const std::string& members) {
+  int count = 0;
+  for (const LayerGroup& group : read(type, members).shape.groups) {
+    count += group.attention.window + group.attention.chunk > 0 ? group.count : 0;
+  }
+  return count;
+}
+
+const std::string usual =
+    R"("hidden_size": 4096, "intermediate_size": 11008, "num_attention_heads": 32,
+    "num_hidden_layers": 32, "vocab_size": 32000,)";
+
+}  // namespace
+
+TEST_CASE("a type's defaults are those of the model that it was written for") {
+  CHECK(params("llama") == 6'738'415'616);
+  CHECK(params("mistral") == 7'241'732'096);
+  CHECK(params("mixtral") == 46'702'792'704);
+  CHECK(params("qwen2_moe") == 14'315'784'192);
+  CHECK(params("qwen2_vl") == 72'706'203'648);
+  CHECK(params("deepseek_v3") == 671'026'404'352);
+  CHECK(params("gpt_oss") == 116'829'156'672);
+  CHECK(params("gemma2") == 2'614'341'888);
+  CHECK(params("phi3") == 3'821'079'552);
+  CHECK(params("smollm3") == 3'075'098'624);
+  CHECK(params("gpt2") == 124'439'808);
+  CHECK(params("gpt_neox") == 20'554'567'680);
+  CHECK(params("llama4") == 107'769'861'120);
+}
+
+TEST_CASE("each type reads its own keys") {
+  CHECK(params("olmo2", R"("vocab_size": 100352)") == 7'298'617'344);
+  CHECK(params("qwen2", R"("hidden_size": 3584, "intermediate_size": 18944, "num_hidden_layers": 28,
+    "num_attention_heads": 28, "num_key_value_heads": 4, "vocab_size": 152064)") == 7'615'616'512);
+  CHECK(params("deepseek_v2",
+               R"("hidden_size": 2048, "intermediate_size": 10944, "num_hidden_layers": 27,
+    "num_attention_heads": 16, "q_lora_rank": null, "moe_intermediate_size": 1408,
+    "num_experts_per_tok": 6, "first_k_dense_replace": 1)") == 15'706'484'224);
+  CHECK(params("gemma3_text",
+               R"("hidden_size": 1152, "intermediate_size": 6912, "num_attention_heads": 4,
+    "num_key_value_heads": 1, "vocab_size": 262144)") == 999'885'952);
+  CHECK(
+      params("kimi_k2", R"("num_attention_heads": 64, "n_routed_experts": 384, "vocab_size": 163840,
+    "first_k_dense_replace": 1)") == Catch::Approx(1.0264e12).epsilon(1e-3));
+  CHECK(params("glm4_moe", R"("head_dim": 128, "attention_bias": true)") ==
+        Catch::Approx(106.85e9).epsilon(1e-3));
+  CHECK(params("mistral", R"("attention_bias": true, "num_experts": 8)") == params("mistral"));
+  CHECK(read("mistral", R"("num_key_value_heads": null)").shape.groups[0].attention.kv_heads == 32);
+}
+
+TEST_CASE("windows fall on the layers that each type gives them") {
+  CHECK(windowed_layers("mistral", "") == 32);
+  CHECK(windowed_layers("mistral", R"("sliding_window": null)") == 0);
+  CHECK(windowed_layers("qwen2", R"("sliding_window": 4096)") == 0);
+  CHECK(windowed_layers("qwen2", R"("use_sliding_window": true)") == 4);
+  CHECK(windowed_layers("qwen2_moe", R"("use_sliding_window": true)") == 12);
+  CHECK(windowed_layers("gemma2", "") == 13);
+  CHECK(windowed_layers("gemma3", "") == 22);
+  CHECK(windowed_layers("llama4", R"("no_rope_layers": [])") == 36);
+  CHECK(windowed_layers("smollm3", R"("use_sliding_window": true, "sliding_window": 128)") == 9);
+  CHECK(
+      windowed_layers(
+          "gpt_oss",
+          R"("num_hidden_layers": 2, "layer_types": ["sliding_attention", "sliding_attention"])") ==
+      2);
+}
+
+TEST_CASE("only the language model of a VL model is counted, and it says so") {
+  const ImportedModel model =
+      read("gemma3", R"("text_config": {"num_hidden_layers": 6}, "vision_config": {})");
+  CHECK(model.shape.layers() == 6);
+  CHECK(model.shape.tied_embeddings);
+  CHECK_THAT(model.warnings.at(0), ContainsSubstring("language model"));
+  CHECK(
+      read("qwen3_vl", R"("tie_word_embeddings": true, "text_config": {})").shape.tied_embeddings);
+}
+
+TEST_CASE("an unknown type is read with a warning that says what was assumed") {
+  const ImportedModel model = read("novel", usual);
+  CHECK(total_params(model.shape) == params("llama"));
+  CHECK_THAT(model.warnings.at(0), ContainsSubstring("\"novel\" is unknown") &&
+                                       ContainsSubstring("gated MLP") &&
+                                       ContainsSubstring("untied"));
+  CHECK_THAT(read("novel", usual + R"("hidden_act": "relu2")").warnings.at(0),
+             ContainsSubstring("two matrices"));
+  CHECK_THAT(error_in("novel", ""), ContainsSubstring("config.hidden_size: is missing"));
+  CHECK_THAT(error_in("novel", usual + R"("expert_count": 8)"),
+             ContainsSubstring("config.expert_count"));
+}
+
+TEST_CASE("layers that are not modelled are refused by name") {
+  CHECK_THAT(error_in("jamba", usual + R"("mamba_d_state": 16)"), ContainsSubstring("Mamba"));
+  CHECK_THAT(error_in("novel", usual + R"("layer_types": ["linear_attention"])"),
+             ContainsSubstring("linear-attention"));
+  CHECK_THAT(error_in("novel", usual + R"("layer_types": ["conv"])"),
+             ContainsSubstring("\"conv\" layers"));
+  CHECK_THAT(error_in("deepseek_v3", R"("index_topk": 2048)"),
+             ContainsSubstring("sparse-attention"));
+  CHECK_THAT(error_in("t5", R"("is_encoder_decoder": true)"), ContainsSubstring("an encoder"));
+  CHECK_THAT(error_in("bert", usual), ContainsSubstring("an encoder"));
+  CHECK(error_in("gpt2", R"("add_cross_attention": false)").empty());
+}
+
+TEST_CASE("a bad config names its own key") {
+  CHECK_THAT(error_in("gpt2", R"("n_layer": -1)"),
+             ContainsSubstring("config.n_layer: must be at least 1"));
+  CHECK_THAT(error_in("llama", R"("num_key_value_heads": 5)"),
+             ContainsSubstring("config.num_key_value_heads"));
+  CHECK_THAT(error_in("llama", R"("hidden_size": NaN)"), ContainsSubstring("config.hidden_size"));
+  CHECK_THAT(error_in("gemma2", R"("layer_types": ["full_attention"])"),
+             ContainsSubstring("1 entries for 26 layers"));
+}
