@@ -3,13 +3,13 @@ import { expect, test } from 'vitest';
 import { engine } from '../../web/engine/node-engine.ts';
 
 const folder = new URL('../../../shared/configs/', import.meta.url);
-const read = (name) => readFileSync(new URL(name, folder), 'utf8');
+const read = (name: string) => readFileSync(new URL(name, folder), 'utf8');
 const rows = read('expected.csv')
   .trim()
   .split('\n')
   .slice(1)
   .map((line) => line.trim().split(','));
-const withRule = (wanted) => rows.filter(([, , rule]) => rule === wanted);
+const withRule = (wanted: string) => rows.filter(([, , rule]) => rule === wanted);
 
 test('every config has an expected count', () => {
   const files = readdirSync(folder).filter((name) => name.endsWith('.json'));

@@ -6,7 +6,7 @@ import type { ImportReport } from '../../engine/types/import.ts';
 import { readScenario, readText } from '../input.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText, warn } from '../output.ts';
-import { resultCells, resultColumns } from '../result-columns.ts';
+import { resultCells, resultColumns } from '../result-text.ts';
 
 interface Options extends JsonOption {
   hub?: boolean;
