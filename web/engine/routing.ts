@@ -9,4 +9,5 @@ export const longCommands: readonly string[] = [
   'predict',
   'simulate',
   'sizing',
+  'switch_curve',
 ];
