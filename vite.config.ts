@@ -1,5 +1,7 @@
 import { globSync } from 'node:fs';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
+import { offlinePage } from './web/build/offline-page.ts';
+import { schemaFile } from './web/build/schema-file.ts';
 import { slimPlot } from './web/charts/slim-plot.ts';
 
 const pages = globSync('web/site/**/*.html');
@@ -37,7 +39,7 @@ const site: UserConfig = {
   root: 'web/site',
   base: './',
   cacheDir: '../../build/vite',
-  plugins: [previewImage, slimPlot],
+  plugins: [previewImage, slimPlot, schemaFile(), offlinePage()],
   worker: { format: 'es' },
   build: {
     outDir: '../../dist/site',

@@ -27,7 +27,7 @@ const teaches = (store: Store): boolean => store.report?.plan.cost_model === 'te
 const log = (min: number, max: number, step?: number): Range => ({ min, max, step, log: true });
 
 /** The controls that an author can name in `controls`, and that the explorer's forms share. */
-const controls = {
+export const controls = {
   seq: (store) => ({
     path: store.scenario.workload?.lengths
       ? 'workload.lengths.median'

@@ -9,6 +9,7 @@ import { QUESTIONS } from '../explorer/questions.ts';
 import { status } from '../explorer/status.ts';
 import { explorerStyles } from '../explorer/styles.ts';
 import { mount } from '../mount.ts';
+import { sharingButtons } from '../share/buttons.ts';
 import type { Change, Report } from '../store.ts';
 import { term } from '../term.ts';
 import { View } from '../view.ts';
@@ -137,7 +138,7 @@ export default class ExplorerView extends View {
     const { store } = this;
     return html`<div class=${this.editing ? 'editing' : ''}>
       <div class="article">
-        ${masthead(store, this.editButton('Edit the scenario', 'primary'))} ${lead}
+        ${masthead(store, [sharingButtons(store), this.editButton('Edit the scenario', 'primary')])} ${lead}
         <ss-verdict-view .store=${store} .eager=${true}></ss-verdict-view>
         <div class="sides charts">
           <ss-throughput-view .store=${store} .eager=${true}></ss-throughput-view>

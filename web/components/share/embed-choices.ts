@@ -1,0 +1,116 @@
+import { badInput } from '../../engine/errors.ts';
+import { type ControlName, controls, parseControls } from '../controls.ts';
+import type { Range } from '../slider-stops.ts';
+import type { Report, Store } from '../store.ts';
+import { viewNames } from '../views/registry.ts';
+import type { Form, Settings } from './snippets.ts';
+
+/** A slider's ends as the author typed them. An empty one keeps its default. */
+export interface Ends {
+  min?: string;
+  max?: string;
+}
+
+/** All that an author picks in the Embed dialog. */
+export interface Choices {
+  views: string[];
+  controls: Partial<Record<ControlName, Ends>>;
+  theme: 'auto' | 'light' | 'dark';
+  group: string;
+  form: Form;
+  /** Where the author puts the folder; undefined to use this site. */
+  folder: string | undefined;
+  /** Where the author puts the picture; undefined to keep it inside the snippet. */
+  pictureFile: string | undefined;
+}
+
+/** The views that make a figure. The rest are tools of the explorer. */
+const VIEW_LABELS: Record<string, string> = {
+  verdict: 'Verdict',
+  throughput: 'Throughput',
+  morph: 'Best layout',
+  table: 'Phase table',
+  layouts: 'All layouts',
+  breakdown: 'Time, memory',
+  map: 'Map',
+  sizing: 'Cluster size',
+  why: 'Why it moves',
+  cluster: 'The cluster',
+  compare: 'Compare two',
+  formulas: 'Formulas',
+  traffic: 'Traffic',
+  worth: 'Savings',
+  timeline: 'Timeline',
+  breakeven: 'Break-even',
+  launch: 'Launch flags',
+  accuracy: 'Accuracy',
+};
+
+export const offeredViews = Object.entries(VIEW_LABELS).filter(([name]) =>
+  viewNames.includes(name),
+);
+
+type ControlLabels = Partial<Record<ControlName, string>>;
+
+const ALWAYS: ControlLabels = {
+  phase: 'Phase shown',
+  seq: 'Sequence length',
+  gpus: 'GPUs',
+  gpus_per_node: 'GPUs in a node',
+  memory: 'Memory of a GPU',
+  network: 'Network',
+  switch: 'Cost of a switch',
+  noise: 'Measurement noise',
+};
+const OF_A_REAL_MODEL: ControlLabels = {
+  batch: 'Batch',
+  model: 'Model',
+  accelerator: 'Accelerator',
+  framework: 'Framework',
+  precision: 'Precision',
+};
+const OF_AN_OUTAGE: ControlLabels = { outage_nodes: 'Nodes lost', outage_hours: 'Time away' };
+
+/** The controls that move something in this scenario. */
+export function offeredControls({ plan, scenario }: Report): [ControlName, string][] {
+  return Object.entries({
+    ...ALWAYS,
+    ...(plan.cost_model === 'transformer' && OF_A_REAL_MODEL),
+    ...(scenario.workload?.failures?.events?.length && OF_AN_OUTAGE),
+  }) as [ControlName, string][];
+}
+
+/** Undefined for a control that is a menu. */
+export function sliderOf(
+  name: ControlName,
+  store: Store,
+): { range: Range; unit?: string } | undefined {
+  const spec = name === 'phase' ? undefined : controls[name](store);
+  return spec && 'range' in spec ? spec : undefined;
+}
+
+/** One word of the `controls` attribute. It throws what the element would say of a bad range. */
+export function controlWord(name: ControlName, ends: Ends, store: Store): string {
+  const range = sliderOf(name, store)?.range;
+  // The attribute parts its words with spaces and commas, so "1,024" cannot go in as typed.
+  const [min, max] = [ends.min, ends.max].map((end) => end?.replace(/\s|,(?=\d{3})/g, ''));
+  if (!range || !(min || max)) return name;
+  const word = `${name}:${min || range.min}..${max || range.max}`;
+  if (word.includes(',')) throw badInput('controls', `write decimals with a point in "${word}"`);
+  parseControls(word);
+  return word;
+}
+
+export function settingsOf(choices: Choices, store: Store, report: Report): Settings {
+  if (choices.views.length === 0) throw new Error('Choose at least one view.');
+  const words = offeredControls(report).flatMap(([name]) => {
+    const ends = choices.controls[name];
+    return ends ? [controlWord(name, ends, store)] : [];
+  });
+  return {
+    view: choices.views.join(' '),
+    controls: words.join(' '),
+    theme: choices.theme,
+    group: choices.group.trim(),
+  };
+}

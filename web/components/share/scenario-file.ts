@@ -1,0 +1,35 @@
+import { badInput } from '../../engine/errors.ts';
+import type { LinkState } from '../../engine/link.ts';
+import { decodeText, textLimitBytes } from '../../engine/text.ts';
+import { SCHEMA_FILE } from '../../schema/file-name.ts';
+import { readSource } from '../source.ts';
+import type { Report, Store, ViewState } from '../store.ts';
+import { isOfflineCopy } from './offline-copy.ts';
+import { isOnThisComputer, servedFolder } from './site-address.ts';
+
+/** A name that every file system takes, without an extension. */
+export function fileStem({ scenario, plan, resolved }: Report): string {
+  const name = scenario.name ?? (plan.cost_model === 'teaching' ? 'teaching' : resolved.model.name);
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return ['shardshift', ...words.slice(0, 8)].join('-');
+}
+
+/** It names its schema only by an address that will mean the same to whoever gets the file. */
+export function scenarioText({ scenario, plan }: Report): string {
+  const isPublished = !isOfflineCopy() && !isOnThisComputer(new URL(location.href));
+  const $schema = isPublished ? servedFolder() + SCHEMA_FILE : undefined;
+  const saved = { $schema, ...scenario, engine_version: plan.engine_version };
+  return `${JSON.stringify(saved, null, 2)}\n`;
+}
+
+/** Reads a file that holds a scenario or a link, and throws unless the engine takes it. */
+export async function readScenarioFile(file: File, store: Store): Promise<LinkState<ViewState>> {
+  if (file.size > textLimitBytes) {
+    throw badInput(file.name, `is larger than the limit of ${textLimitBytes / 2 ** 20} MiB`);
+  }
+  const text = decodeText(await file.arrayBuffer());
+  if (!text.trim()) throw badInput(file.name, 'is empty');
+  const state = await readSource(text, store);
+  await store.engine.call('scenario', { scenario: state.scenario });
+  return { engine_version: state.scenario.engine_version, ...state };
+}

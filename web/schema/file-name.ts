@@ -1,0 +1,1 @@
+export const SCHEMA_FILE = 'scenario-v1.schema.json';
