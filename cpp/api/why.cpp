@@ -187,7 +187,10 @@ std::string why_layout(const CostModel& model, const Workload& workload, const A
 
 std::string why_switch(const CostModel& model, const Workload& workload, const AxisLimits& limits,
                        const Layout& from, const Layout& to) {
-  const std::string opening = fill("At {} tokens", {grouped(workload.seq)});
+  const std::string opening =
+      workload.gpus == from.used_gpus() + from.idle_gpus
+          ? fill("At {} tokens", {grouped(workload.seq)})
+          : fill("At {} tokens on {} GPUs", {grouped(workload.seq), grouped(workload.gpus)});
   const std::string old_label = label_against(from, to);
   if (from.used_gpus() > workload.gpus) {
     return fill("{} needs {} GPUs and there are {}, so the job moves to {}.",
@@ -195,15 +198,16 @@ std::string why_switch(const CostModel& model, const Workload& workload, const A
   }
   const AxisLimits held = limits.overridden_by(pin_sharding(from));
   if (const auto retuned = best_layout(model, workload, held)) {
-    const bool recomputes = retuned->layout.recompute > std::max(from.recompute, to.recompute);
-    const std::string strain =
-        recomputes
-            ? fill(", {} fits only with {} recompute. So",
-                   {old_label, recompute_names[std::to_underlying(retuned->layout.recompute)]})
-        : workload.gpus > from.used_gpus() + from.idle_gpus
-            ? fill(" on {} GPUs,", {grouped(workload.gpus)})
-            : ",";
-    return fill("{}{} {}", {opening, strain, why_differ(model, workload, retuned->layout, to)});
+    const Contrast contrast(model, workload, retuned->layout, to);
+    const double gain = contrast.second.score.tokens_per_s / retuned->score.tokens_per_s - 1;
+    if (gain > least_mentioned_share &&
+        retuned->layout.recompute > std::max(from.recompute, to.recompute)) {
+      return fill(
+          "{}, {} fits only with {} recompute. {} is {} faster: it {}.",
+          {opening, old_label, recompute_names[std::to_underlying(retuned->layout.recompute)],
+           label_against(to, from), percent(gain), contrast.trade()});
+    }
+    return fill("{}, {}", {opening, why_differ(model, workload, retuned->layout, to)});
   }
   if (const auto leanest = leanest_layout(model, workload, held)) {
     return fill("{}, {}", {opening, why_differ(model, workload, leanest->layout, to)});
