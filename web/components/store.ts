@@ -113,9 +113,9 @@ export class Store {
     this.commit(scenario, { kind: 'scenario' });
   }
 
-  /** Undefined removes a key. A layout chosen in one phase does not follow to another. */
+  /** Undefined removes a key. A layout or moment chosen in one phase does not follow to another. */
   setView(view: ViewState): void {
-    const leaves = 'phase' in view && view.phase !== this.phase ? { layout: undefined } : {};
+    const leaves = 'phase' in view && view.phase !== this.phase ? { layout: undefined, moment: undefined } : {};
     const entries = Object.entries({ ...this.view, ...leaves, ...view });
     this.view = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
     this.emit({ kind: 'view', view });

@@ -1,0 +1,126 @@
+// The built page under a drag and under many edits: `node tests/bench/page.ts [EDITS]`.
+import { execFileSync } from 'node:child_process';
+import { chromium } from '@playwright/test';
+import { median, quantile } from 'd3';
+import { siteFolder } from '../../web/cli/paths.ts';
+import { listen, staticFiles } from '../../web/cli/static-server.ts';
+import { encodeLink } from '../../web/engine/link.ts';
+import { chromiumOptions } from '../e2e/support/browsers.ts';
+import { allDrawn } from '../e2e/support/page.ts';
+
+const edits = Number(process.argv[2] ?? 10_000);
+const server = await listen(staticFiles(siteFolder), 0);
+const browser = await chromium.launch(chromiumOptions);
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+
+/** Times each input until the frame that shows an answer to it, or to a later one, is painted. */
+function watchInputs() {
+  const element = document.querySelector('shard-shift')!;
+  const timings = { latencies: [] as number[], longTasks: [] as number[] };
+  let inputs: { at: number; scenario: unknown }[] = [];
+  addEventListener('input', ({ timeStamp }) =>
+    inputs.push({ at: timeStamp, scenario: element.store!.scenario }),
+  );
+  addEventListener('shard-shift-change', ({ detail }) => {
+    const count = inputs.findLastIndex(({ scenario }) => scenario === detail.scenario) + 1;
+    const answered = inputs.slice(0, count);
+    inputs = inputs.slice(count);
+    const painted = () =>
+      timings.latencies.push(...answered.map(({ at }) => performance.now() - at));
+    requestAnimationFrame(() => setTimeout(painted));
+  });
+  new PerformanceObserver((list) => {
+    timings.longTasks.push(...list.getEntries().map((task) => task.duration));
+  }).observe({ type: 'longtask' });
+  return timings;
+}
+
+async function dragToAndFro(name: string | RegExp) {
+  const slider = page.getByRole('slider', { name }).first();
+  const { x, y, width, height } = (await slider.boundingBox())!;
+  const timings = await page.evaluateHandle(watchInputs);
+  await page.mouse.move(x + 10, y + height / 2);
+  await page.mouse.down();
+  for (let move = 0; move < 320; move += 1) {
+    const share = 1 - Math.abs(((move / 40) % 2) - 1);
+    await page.mouse.move(x + 10 + share * (width - 20), y + height / 2);
+    await page.waitForTimeout(16);
+  }
+  await page.locator('shard-shift[data-state="ready"]').waitFor();
+  const { latencies, longTasks } = await timings.jsonValue();
+  await page.mouse.up();
+  return {
+    inputs: latencies.length,
+    median_ms: Math.round(median(latencies)!),
+    p90_ms: Math.round(quantile(latencies, 0.9)!),
+    tasks_over_50_ms: longTasks.length,
+    longest_task_ms: Math.max(0, ...longTasks),
+  };
+}
+
+/** Each edit is new to the engine, and is answered and drawn before the next. */
+async function editMany({ from, count }: { from: number; count: number }) {
+  const element = document.querySelector('shard-shift')!;
+  element.store!.dragging = true;
+  for (let edit = from; edit < from + count; edit += 1) {
+    element.store!.set('cluster.inter_node_gbit_per_gpu', 100 + edit / 10);
+    await new Promise((resolve) =>
+      element.addEventListener('shard-shift-change', resolve, { once: true }),
+    );
+  }
+}
+
+/** The renderer's resident size counts the workers and their WebAssembly memory too. */
+async function memory() {
+  const session = await page.context().newCDPSession(page);
+  await session.send('HeapProfiler.collectGarbage');
+  const { usedSize } = await session.send('Runtime.getHeapUsage');
+  const { nodes } = await session.send('Memory.getDOMCounters');
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send(
+    'SystemInfo.getProcessInfo',
+  );
+  const renderers = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  const sizesKib = String(execFileSync('ps', ['-o', 'rss=', '-p', renderers.join()])).match(
+    /\d+/g,
+  )!;
+  const mib = (bytes: number) => Number((bytes / 2 ** 20).toFixed(1));
+  return {
+    heap_mib: mib(usedSize),
+    nodes,
+    renderer_mib: mib(1024 * Math.max(...sizesKib.map(Number))),
+  };
+}
+
+async function open() {
+  await page.goto('about:blank');
+  await page.goto(
+    `${server.url}#${encodeLink({ scenario: { version: 1, model: 'llama-3.1-8b' } })}`,
+  );
+  await page.locator('shard-shift[data-state="ready"]').waitFor();
+  await page.waitForTimeout(5000);
+  await allDrawn(page);
+}
+
+try {
+  const drags: Record<string, object> = {};
+  for (const [label, name] of [
+    ['length', /^Length/],
+    ['GPUs, 8 to 16,384', 'GPUs'],
+  ] as const) {
+    await open();
+    drags[label] = await dragToAndFro(name);
+  }
+  console.log('Llama 3.1 8B on 64 H100s, from input to painted answer');
+  console.table(drags);
+
+  await open();
+  const sizes: Record<string, object> = {};
+  for (let from = 0, count = Math.ceil(edits / 5); from < edits; from += count) {
+    await page.evaluate(editMany, { from, count });
+    sizes[`${from + count} edits`] = await memory();
+  }
+  console.table(sizes);
+} finally {
+  await browser.close();
+  server.close();
+}

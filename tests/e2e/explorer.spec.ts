@@ -1,0 +1,217 @@
+import { execFileSync } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { expect, test } from '@playwright/test';
+import { encodeLink } from '../../web/engine/link.ts';
+import { drag, openExplorer, reportOf, teaching } from './support/page.ts';
+
+const field = (page: any, name: string) => page.getByRole('textbox', { name, exact: true });
+const editor = async (page: any) => {
+  await page.getByRole('button', { name: 'Edit the scenario' }).click();
+  return page.getByRole('complementary');
+};
+
+test('it opens on the teaching figures, labelled, with a real model one click away', async ({
+  page,
+}) => {
+  await openExplorer(page);
+  const verdict = page.locator('ss-verdict-view');
+  await expect(verdict.getByText('2.62×in the teaching model')).toBeInViewport();
+  await expect(page.getByText('Real gains are smaller')).toBeVisible();
+  await expect(page.getByText('Real pipelines save less memory')).toBeVisible();
+
+  const rows = page.getByRole('table', { name: 'The plan for each phase' }).locator('tbody tr');
+  await expect(rows).toHaveText([
+    /512.*dp 64.*4,047,579\s*4,047,579\s*253,737/s,
+    /1K.*dp 32.*tp 2.*4,048,247\s*out of memory\s*505,941/s,
+    /2K.*dp 32.*tp 2.*8,068,620\s*out of memory\s*1,005,802/s,
+    /4K.*dp 16.*tp 4.*8,016,063\s*out of memory\s*1,987,720/s,
+    /8K.*dp 8.*tp 8.*7,912,975\s*out of memory\s*3,883,227/s,
+    /16K.*dp 4.*tp 8.*pp 2.*7,422,129\s*out of memory\s*7,422,129/s,
+  ]);
+
+  const beside = await verdict.locator('.figure b').last().textContent();
+  await verdict.getByRole('button', { name: /^Open/ }).click();
+  const { plan } = await reportOf(page);
+  expect([plan.cost_model, `${plan.speedup.toFixed(2)}×`]).toEqual(['transformer', beside]);
+});
+
+test('equal tokens give 7.78×, and tp stops at a node of 4', async ({ page }) => {
+  await openExplorer(page);
+  const form = await editor(page);
+  await form.getByLabel('Phases are measured in').selectOption('tokens');
+  await expect(page.getByText('7.78×in the teaching model')).toBeVisible();
+  await field(form, 'GPUs in a node').fill('4');
+  const { plan } = await reportOf(page);
+  expect(plan.phases.map((phase: any) => phase.adaptive.layout.tp)).toEqual([1, 2, 2, 4, 4, 4]);
+});
+
+test('a real model has an answer at every length, on 96 GPUs and at 10,000 tokens', async ({
+  page,
+}) => {
+  const phases = [4096, 8192, 32768, 131072, 524288].map((seq) => ({ seq, tokens: 1e10 }));
+  const { plan } = await openExplorer(page, { version: 1, model: 'llama-3.1-8b', phases });
+  const results = plan.phases.map((phase: any) => phase.adaptive);
+  expect(results.every((result: any) => result.fits)).toBe(true);
+  expect(new Set(results.map((result: any) => result.label)).size).toBeGreaterThan(1);
+  expect(Math.abs(results[1].step_time_s / 6.5 - 1)).toBeLessThan(0.25);
+
+  const form = await editor(page);
+  await expect(form.getByText('8,030,261,248 parameters')).toBeVisible();
+  await expect(form.getByText('LoRA and offload are not modelled')).toBeVisible();
+  await field(form, 'GPUs').fill('96');
+  await field(form, 'Length of phase 2').fill('10,000');
+  await field(form, 'Length of phase 4').fill('128k');
+  await expect(form.getByText('= 131,072')).toBeVisible();
+  const edited = (await reportOf(page)).plan.phases[1];
+  expect(edited).toMatchObject({ seq: 10_000, gpus: 96, adaptive: { fits: true } });
+});
+
+test('the address gives the same plan in a new browser and in the command', async ({
+  page,
+  browser,
+}) => {
+  await openExplorer(page);
+  await field(page, 'GPUs').fill('96');
+  await page.getByRole('button', { name: '2K', exact: true }).click();
+  const { plan } = await reportOf(page);
+  expect(plan.phases[0].gpus).toBe(96);
+
+  const other = await browser.newPage();
+  await other.goto(page.url());
+  expect((await reportOf(other)).plan).toEqual(plan);
+  await expect(other.getByRole('button', { name: '2K', exact: true })).toHaveAttribute(
+    'aria-pressed',
+    'true',
+  );
+  await other.close();
+  const printed = execFileSync(process.execPath, ['web/cli/main.ts', 'plan', page.url(), '--json']);
+  expect(JSON.parse(String(printed))).toEqual(plan);
+});
+
+test('a drag makes one history entry, which Back, Forward and reload restore', async ({ page }) => {
+  await openExplorer(page);
+  const gpus = async () => (await reportOf(page)).resolved.scenario.cluster.gpus;
+  const [start, entries] = [page.url(), await page.evaluate(() => history.length)];
+  await drag(page, page.getByRole('slider', { name: 'GPUs', exact: true }));
+  expect(await gpus()).toBe(1024);
+  await expect(page).not.toHaveURL(start);
+  expect(await page.evaluate(() => history.length)).toBe(entries + 1);
+  await page.goBack();
+  await expect.poll(gpus).toBe(64);
+  await page.goForward();
+  await expect.poll(gpus).toBe(1024);
+  await page.reload();
+  expect(await gpus()).toBe(1024);
+});
+
+test('a bad value gets a message beside it, and the answer and the typing stay', async ({
+  page,
+}) => {
+  await openExplorer(page);
+  const [link, gpus] = [page.url(), field(page, 'GPUs')];
+  await gpus.fill('sixty');
+  await gpus.blur();
+  await expect(gpus).toHaveAccessibleDescription(/cluster\.gpus.*sixty/);
+  await expect(gpus).toHaveValue('sixty');
+  await expect(page.getByText('2.62×in the teaching model')).toBeVisible();
+  expect(page.url()).toBe(link);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(gpus).toHaveValue('64');
+});
+
+test('when nothing fits, it says by how much, and one click mends it', async ({ page }) => {
+  const scenario = {
+    version: 1,
+    model: 'llama-3.1-70b',
+    cluster: { gpus: 8 },
+    phases: [{ seq: 8192, tokens: 1e9 }],
+  };
+  expect((await openExplorer(page, scenario)).plan.verdict.kind).toBe('no_fit');
+  const notice = page.locator('ss-verdict-view .callout');
+  await expect(notice).toContainText(/\d GiB/);
+  await notice.getByRole('button').first().click();
+  expect((await reportOf(page)).plan.phases[0].adaptive.fits).toBe(true);
+});
+
+test('the table of layouts sorts, filters, saves and explains a row', async ({ page }) => {
+  await openExplorer(page);
+  const view = page.locator('ss-layouts-view');
+  const rows = view.locator('tbody tr');
+  await expect(view.getByText('1–8 of 28')).toBeVisible();
+  const saving = page.waitForEvent('download');
+  await view.getByRole('button', { name: /Save as CSV/ }).click();
+  expect((await readFile(await (await saving).path(), 'utf8')).trim().split('\n')).toHaveLength(29);
+
+  await view.getByLabel('Filter').fill('tp=4');
+  await expect(rows).toHaveCount(5);
+  await view.getByRole('button', { name: 'pp', exact: true }).click();
+  await expect(rows.first()).toContainText(/dp 16.*tp 4/s);
+  await rows.first().click();
+  const breakdown = page.locator('ss-breakdown-view');
+  await breakdown.scrollIntoViewIfNeeded();
+  await expect(breakdown.getByRole('heading')).toHaveText(/dp 16.*tp 4/s);
+  await expect(breakdown.locator('.prose')).toContainText('memory');
+
+  await breakdown.getByRole('button', { name: 'Pin to compare' }).click();
+  await page.getByRole('tab', { name: 'Compare two' }).click();
+  await expect(page.locator('ss-compare-view svg').first()).toContainText(/dp 16.*tp 4/s);
+});
+
+test('the tour has six steps, whose numbers follow the engine', async ({ page }) => {
+  await openExplorer(page);
+  await page.getByRole('button', { name: 'Take the tour' }).click();
+  const tour = page.getByRole('region', { name: 'The tour' });
+  const finding = tour.locator('.finding');
+  await expect(finding).toContainText(/At 2K tokens.*tp.* 2/s);
+  await tour.getByRole('slider').first().press('End');
+  await expect(finding).toContainText(/At 8K tokens.*tp.* 8/s);
+  for (const words of [
+    /climbs to 8/,
+    /2\.62×.*teaching model/s,
+    /\d/,
+    /makes \d+ switches/,
+    /56 GPUs/,
+  ]) {
+    await tour.getByRole('button', { name: 'Next' }).click();
+    await expect(finding).toContainText(words);
+    await expect(tour.locator('ss-figure svg').first()).toBeVisible();
+  }
+  expect((await reportOf(page)).scenario).toEqual(teaching);
+});
+
+test('a damaged link says so, and one from another engine says that figures may move', async ({
+  page,
+}) => {
+  const link = encodeLink({ scenario: teaching, engine_version: '0.9.0' });
+  await page.goto(`./#${link}`);
+  await expect(page.getByText(/engine 0\.9\.0.*may have moved/s)).toBeVisible();
+  await page.goto(`./#${link.slice(0, -12)}`);
+  await expect(page.getByRole('alert')).toContainText('cut off or damaged');
+  await expect(page.locator('ss-verdict-view')).toHaveCount(0);
+  await page.getByRole('button', { name: 'Open the first example' }).click();
+  expect((await reportOf(page)).scenario).toEqual(teaching);
+});
+
+test('it says when the engine does not load, and recovers from that and from a crash', async ({
+  page,
+}) => {
+  await page.route('**/*.wasm', (route) => route.fulfill({ status: 503 }));
+  await page.goto('./');
+  await expect(page.getByRole('alert')).toContainText('The engine did not load');
+  await page.unrouteAll();
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await reportOf(page);
+
+  const worker = page.workers()[0]!;
+  await Promise.all([worker.waitForEvent('close'), worker.evaluate(() => void setTimeout(close))]);
+  await field(page, 'GPUs').fill('32');
+  expect((await reportOf(page)).plan.phases[0].gpus).toBe(32);
+});
+
+test('without JavaScript it says what it is and what it needs', async ({ browser, baseURL }) => {
+  const page = await browser.newPage({ javaScriptEnabled: false });
+  await page.goto(baseURL!);
+  expect(await page.locator('body').innerText()).toMatch(/many GPUs.*needs JavaScript/s);
+  await expect(page.getByText('Loading the engine')).toBeHidden();
+  await page.close();
+});
