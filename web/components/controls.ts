@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import { formatLength } from '../charts/format.ts';
+import { formatBytes, formatLength } from '../charts/format.ts';
 import { badInput } from '../engine/errors.ts';
 import './choice-field.ts';
 import type { Option } from './choice-field.ts';
@@ -14,6 +14,7 @@ interface Slider {
   range: Range;
   unit?: string;
   scale?: number;
+  hint?: string;
 }
 
 interface Choice {
@@ -52,7 +53,12 @@ export const controls = {
     label: 'Memory of a GPU',
     range: { min: 16, max: 320, step: 8 },
     ...(teaches(store)
-      ? { path: 'teaching.capacity_bytes', unit: 'GB', scale: 1e9 }
+      ? {
+          path: 'teaching.capacity_bytes',
+          unit: 'GB',
+          scale: 1e9,
+          hint: `which is ${formatBytes(Number(store.resolved('teaching.capacity_bytes')))}`,
+        }
       : { path: 'cluster.accelerator.memory_gib', unit: 'GiB' }),
   }),
   network: (store) => ({
@@ -164,5 +170,5 @@ export function control(store: Store, { name, bounds }: ControlRequest): Templat
       .options=${spec.options} .other=${spec.other}></ss-choice>`;
   }
   return html`<ss-number .store=${store} path=${spec.path} .label=${spec.label} .unit=${spec.unit}
-    .scale=${spec.scale} .range=${{ ...spec.range, ...bounds }}></ss-number>`;
+    .scale=${spec.scale} .hint=${spec.hint} .range=${{ ...spec.range, ...bounds }}></ss-number>`;
 }

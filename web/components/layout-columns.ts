@@ -39,6 +39,12 @@ function described(row: LayoutRow): unknown {
     ${row.reason ? html`<small>${row.reason}</small>` : nothing}`;
 }
 
+function shareOfBest({ fits, of_best }: LayoutRow): unknown {
+  if (!fits) return nothing;
+  return html`${formatPercent(of_best, 0)}<svg class="share" width="56" height="5" aria-hidden="true"
+    ><rect width="${100 * of_best}%" height="5"></rect></svg>`;
+}
+
 /** The columns for the table of layouts; `sample` tells which axes the cost model has. */
 export function layoutColumns(
   sample: Layout | undefined,
@@ -64,6 +70,7 @@ export function layoutColumns(
     {
       label: 'Of best',
       value: (row) => (row.fits ? row.of_best : null),
+      cell: shareOfBest,
       format: (share) => formatPercent(share),
       only: 'wide',
     },

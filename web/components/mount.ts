@@ -17,7 +17,7 @@ class Mount extends View {
     css`
       /* Empty places would all be on screen at once. */
       :host(:not([data-drawn])),
-      :not([data-drawn]) { min-height: 240px; }
+      :not([data-drawn], p) { min-height: 240px; }
     `,
   ];
 

@@ -48,7 +48,8 @@ export class NumberField extends Field {
         font-variant-numeric: tabular-nums; }
       .sliding { display: flex; gap: 6px; align-items: baseline; justify-content: space-between; }
       .sliding label { margin: 0; }
-      .sliding #input { width: 11ch; min-height: 26px; padding: 0 3px; background: none;
+      .sliding .entry { gap: 0; }
+      .sliding #input { width: auto; min-height: 26px; padding: 0 3px; background: none;
         font-weight: 600; text-align: right; }
       .sliding #input:not(:hover, :focus, [aria-invalid='true']) { border-color: transparent; }
       @media (pointer: coarse) { #input { font-size: 16px; } }
@@ -100,6 +101,7 @@ export class NumberField extends Field {
   }
 
   protected override render(): TemplateResult {
+    const text = this.draft ?? written(this.shown(this.current));
     const fallback = this.path && written(this.shown(this.store?.resolved(this.path)));
     return html`
       <div class=${this.range ? 'sliding' : nothing}>
@@ -109,7 +111,7 @@ export class NumberField extends Field {
             name=${this.path ?? nothing} aria-describedby="unit messages"
             aria-invalid=${this.problem !== undefined}
             placeholder=${this.placeholder ?? fallback ?? nothing}
-            .value=${live(this.draft ?? written(this.shown(this.current)))}
+            .value=${live(text)} size=${Math.min(12, Math.max(2, text.length))}
             @input=${this.type} @blur=${this.endDraft}>
           <span id="unit" ?hidden=${!this.unit}>${this.unit}</span>
         </span>

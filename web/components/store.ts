@@ -115,7 +115,8 @@ export class Store {
 
   /** Undefined removes a key. A layout or moment chosen in one phase does not follow to another. */
   setView(view: ViewState): void {
-    const leaves = 'phase' in view && view.phase !== this.phase ? { layout: undefined, moment: undefined } : {};
+    const leaves =
+      'phase' in view && view.phase !== this.phase ? { layout: undefined, moment: undefined } : {};
     const entries = Object.entries({ ...this.view, ...leaves, ...view });
     this.view = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
     this.emit({ kind: 'view', view });

@@ -1,4 +1,5 @@
 import { css } from 'lit';
+import { colour } from './tokens.ts';
 
 /** What every component starts from: type, buttons, inputs, and a few classes for prose. */
 export const baseStyles = css`
@@ -21,7 +22,7 @@ export const baseStyles = css`
   .problem { color: var(--ss-bad); font-size: 13px; }
   .row { display: flex; flex-wrap: wrap; gap: 8px 16px; align-items: center; }
   .fields { display: grid; gap: 16px 28px; align-items: start;
-    grid-template-columns: repeat(auto-fill, minmax(min(100%, 200px), 1fr)); }
+    grid-template-columns: repeat(auto-fill, minmax(min(100%, 210px), 1fr)); }
   .sides { display: grid; gap: 20px 36px; align-items: start;
     grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
   .tag { padding: 1px 6px; border-radius: 3px; color: var(--ss-muted); background: var(--ss-wash);
@@ -34,6 +35,16 @@ export const baseStyles = css`
   .callout p { max-width: 760px; margin-bottom: 6px; }
   .spoken { position: absolute; width: 1px; height: 1px; margin: 0; overflow: hidden;
     clip-path: inset(50%); white-space: nowrap; }
+
+  .layout { color: var(--ss-muted); font-family: var(--ss-sans); }
+  .prose .layout { font-size: 0.85em; }
+  .layout span { white-space: nowrap; }
+  .layout span:not(.plain) { font-weight: 600; }
+  .dp { color: ${colour(({ axis }) => axis.dp)}; }
+  .tp { color: ${colour(({ axis }) => axis.tp)}; }
+  .pp { color: ${colour(({ axis }) => axis.pp)}; }
+  .cp { color: ${colour(({ axis }) => axis.cp)}; }
+  .ep { color: ${colour(({ axis }) => axis.ep)}; }
 
   button, input, select, textarea { max-width: 100%; color: inherit; font: inherit; }
   button { min-height: 32px; padding: 4px 12px; border: 1px solid var(--ss-rule);

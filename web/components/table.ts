@@ -3,7 +3,6 @@ import { type Cell, cellText, toCsv, toMarkdown } from '../charts/table.ts';
 import { define } from './define.ts';
 import { saveFile } from './figure/save.ts';
 import { baseStyles } from './styles.ts';
-import { layoutStyles } from './words.ts';
 
 export interface Column<Row> {
   label: string;
@@ -43,7 +42,6 @@ export class DataTable<Row> extends LitElement {
 
   static override styles = [
     baseStyles,
-    layoutStyles,
     css`
       .scroll { position: relative; overflow-x: auto; container-type: inline-size; }
       table { width: 100%; border-collapse: collapse; font-size: 13.5px;
@@ -55,6 +53,7 @@ export class DataTable<Row> extends LitElement {
       .numeric { text-align: right; }
       td.numeric { white-space: nowrap; }
       table button { min-height: 24px; padding: 0; border: 0; text-align: inherit; }
+      th button { display: inline-flex; align-items: end; }
       table button[aria-pressed] { background: none; }
       th[aria-sort] { color: var(--ss-ink); }
       th[aria-sort='ascending'] button::after { content: '\\a0↑' / ''; }
@@ -62,7 +61,9 @@ export class DataTable<Row> extends LitElement {
       .choosable { cursor: pointer; }
       .choosable:hover, .chosen { background: var(--ss-wash); }
       .chosen td:first-child { box-shadow: inset 2px 0 var(--ss-accent); }
+      .share { margin-left: 8px; background: var(--ss-rule); fill: var(--ss-accent); vertical-align: 2px; }
       small { display: block; color: var(--ss-muted); font-size: 12px; }
+      th small { font-weight: 400; }
       td .problem { color: var(--ss-muted); font-size: 12.5px; font-style: italic; }
       .row { margin-top: 4px; gap: 4px 12px; color: var(--ss-muted); font-size: 12.5px; }
       slot { display: block; flex: 1 1 200px; }

@@ -6,8 +6,9 @@ export const explorerStyles = css`
   .lead { max-width: none; margin: 0 0 22px; padding-bottom: 16px; color: var(--ss-muted);
     border-bottom: 1px solid var(--ss-rule); font-size: 17px; line-height: 1.45; }
   .charts { margin: 22px 0 16px; }
-  .charts > :not([data-drawn]) { min-height: 340px; }
-  .caveats { margin-top: 20px; gap: 0 36px; }
+  .charts > div { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 6px; min-width: 0; }
+  .caption { margin: 0; }
+  .caveats { margin-top: 12px; gap: 0 36px; }
   .caveats b { color: var(--ss-ink); font-weight: 600; }
 
   .doors { margin-top: 36px; padding: 28px 0 32px; border-top: 1px solid var(--ss-rule); }

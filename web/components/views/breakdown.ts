@@ -3,7 +3,7 @@ import type { ExplainReport } from '../../engine/types/explain.ts';
 import { sameLayout } from '../layout-columns.ts';
 import { termCharts } from '../term-charts.ts';
 import { View } from '../view.ts';
-import { glossed, layoutStyles, layoutWords } from '../words.ts';
+import { glossed, layoutWords } from '../words.ts';
 
 /** The chosen layout: why it wins or loses, and its time and memory by term. */
 export default class BreakdownView extends View {
@@ -15,7 +15,6 @@ export default class BreakdownView extends View {
 
   static override styles = [
     View.styles,
-    layoutStyles,
     css`
       .row { margin-bottom: 6px; }
       h3 { margin: 0; }

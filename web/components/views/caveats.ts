@@ -25,7 +25,7 @@ export default class CaveatsView extends View {
   protected draw({ plan }: Report): TemplateResult {
     const trust = plan.phases[this.phase]?.trust;
     const teaching = html`<p class="prose">Not for a real run: the teaching model is there to be checked
-      with a pencil. The transformer model, which every other example uses, is fitted to published
+      with a pencil. The transformer model, which plans real runs, is fitted to published
       training runs, and its record is below.</p>`;
     const band =
       trust &&

@@ -4,6 +4,7 @@ import { phaseChoice } from '../controls.ts';
 import { define } from '../define.ts';
 import { masthead, mastheadStyles } from '../explorer/masthead.ts';
 import '../explorer/question.ts';
+import { lead, morphCaption, teachingCaveats, throughputCaption } from '../explorer/captions.ts';
 import type { QuestionSection } from '../explorer/question.ts';
 import { QUESTIONS } from '../explorer/questions.ts';
 import { status } from '../explorer/status.ts';
@@ -11,9 +12,7 @@ import { explorerStyles } from '../explorer/styles.ts';
 import { mount } from '../mount.ts';
 import { sharingButtons } from '../share/buttons.ts';
 import type { Change, Report } from '../store.ts';
-import { term } from '../term.ts';
 import { View } from '../view.ts';
-import { layoutStyles } from '../words.ts';
 import ControlsView from './controls.ts';
 import MorphView from './morph.ts';
 import ThroughputView from './throughput.ts';
@@ -25,23 +24,9 @@ define('ss-throughput-view', ThroughputView);
 define('ss-morph-view', MorphView);
 define('ss-controls-view', ControlsView);
 
-const lead = html`<p class="prose lead">A large model trains on many GPUs at once, split by
-  <span class="dp">${term('dp', 'data')}</span>, by <span class="tp">${term('tp', 'tensor')}</span>, by
-  <span class="pp">${term('pp', 'pipeline stage')}</span> or by <span class="cp">${term('cp', 'context')}</span>.
-  The best split moves as its ${term('seq', 'sequences')} get longer.</p>`;
-
-const teachingCaveats = html`<div class="sides caveats">
-  <p class="note"><b>Real gains are smaller.</b> In the teaching model a step costs the same whatever
-    it holds, so speed simply follows the number of model copies. Real training fixes the tokens in a
-    step, and keeps the GPUs busy under any layout.</p>
-  <p class="note"><b>Real pipelines save less memory.</b> The teaching model divides activations among
-    the stages, but a real first stage holds several micro-batches at once. Real long-context jobs cut
-    up the sequence instead.</p>
-</div>`;
-
 /** The whole page: the answer first, and then the reader's questions in turn. */
 export default class ExplorerView extends View {
-  static override styles = [View.styles, layoutStyles, mastheadStyles, explorerStyles];
+  static override styles = [View.styles, mastheadStyles, explorerStyles];
 
   private editing = false;
   private opener: HTMLElement | undefined;
@@ -141,8 +126,8 @@ export default class ExplorerView extends View {
         ${masthead(store, [sharingButtons(store), this.editButton('Edit the scenario', 'primary')])} ${lead}
         <ss-verdict-view .store=${store} .eager=${true}></ss-verdict-view>
         <div class="sides charts">
-          <ss-throughput-view .store=${store} .eager=${true}></ss-throughput-view>
-          <ss-morph-view .store=${store} .eager=${true}></ss-morph-view>
+          <div><ss-throughput-view .store=${store} .eager=${true}></ss-throughput-view>${throughputCaption}</div>
+          <div><ss-morph-view .store=${store} .eager=${true}></ss-morph-view>${morphCaption}</div>
         </div>
         <ss-controls-view .store=${store} .eager=${true}></ss-controls-view>
         ${report.plan.cost_model === 'teaching' ? teachingCaveats : nothing}

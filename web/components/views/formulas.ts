@@ -9,7 +9,7 @@ import {
 } from '../../charts/format.ts';
 import type { ExplainReport, Term } from '../../engine/types/explain.ts';
 import { View } from '../view.ts';
-import { layoutStyles, layoutWords } from '../words.ts';
+import { layoutWords } from '../words.ts';
 
 type Input = Term['inputs'][number];
 
@@ -50,7 +50,6 @@ export default class FormulasView extends View {
 
   static override styles = [
     View.styles,
-    layoutStyles,
     css`
       details { border-top: 1px solid var(--ss-rule); }
       summary, .total { display: flex; gap: 8px; margin: 0; padding: 7px 0; }

@@ -8,7 +8,6 @@ import { comparison, findings } from '../import/findings.ts';
 import { fileSources, type Source, textSource } from '../import/sources.ts';
 import type { Report, ViewState } from '../store.ts';
 import { View } from '../view.ts';
-import { layoutStyles } from '../words.ts';
 
 interface Imported {
   reports: ImportReport[];
@@ -42,7 +41,6 @@ export default class ImportView extends View {
 
   static override styles = [
     View.styles,
-    layoutStyles,
     css`
       form { margin-bottom: 12px; padding: 12px 14px; border: 1px dashed var(--ss-faint); border-radius: 6px; }
       form.over { border-color: var(--ss-accent); background: var(--ss-wash); }

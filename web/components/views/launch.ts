@@ -6,7 +6,7 @@ import '../choice-field.ts';
 import '../code-block.ts';
 import type { Report } from '../store.ts';
 import { View } from '../view.ts';
-import { glossed, layoutStyles } from '../words.ts';
+import { glossed } from '../words.ts';
 
 const TARGETS: { value: ExportTarget; label: string }[] = [
   { value: 'megatron', label: 'Megatron' },
@@ -39,7 +39,6 @@ export default class LaunchView extends View {
 
   static override styles = [
     View.styles,
-    layoutStyles,
     css`
       .top { align-items: end; margin-bottom: 16px; }
       .top p { margin: 0 0 6px; }

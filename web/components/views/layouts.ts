@@ -139,9 +139,9 @@ export default class LayoutsView extends View {
           ${turn('Previous', offset - PAGE_ROWS)} ${turn('Next', offset + PAGE_ROWS)}
         </div>
       </ss-table>
-      <p class="note">${formatCount(counts.fits, 'fits', 'fit')} in ${formatGib(capacity_gib)},
-        ${formatCount(counts.out_of_memory, 'runs', 'run')} out of memory and
-        ${formatCount(counts.rejected, 'is', 'are')} ruled out.
+      <p class="note">${formatCount(counts.fits, 'fits', 'fit')} in ${formatGib(capacity_gib)}, and
+        ${formatCount(counts.out_of_memory, 'does', 'do')} not.
+        ${counts.rejected > 0 ? `${formatCount(counts.rejected, 'more is', 'more are')} ruled out.` : nothing}
         ${rows.some((row) => row.tie) ? html`A ${term('tie')} is too close to the best to call.` : nothing}
         ${rows.some((row) => row.tight) ? html`${term('tight', 'Tight')} is close to the memory limit.` : nothing}
       </p>`;

@@ -2,6 +2,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import {
   formatCompact,
   formatCount,
+  formatDuration,
   formatInteger,
   formatLength,
   formatSpeedup,
@@ -29,7 +30,10 @@ function subject({ plan, resolved }: Report): TemplateResult {
     plan.phases.map((phase) => phase.seq),
     formatLength,
   );
-  const phases = `${formatCount(plan.phases.length, 'phase')} measured in ${plan.phase_unit}`;
+  const { tokens, seconds, completed } = plan.totals.adaptive;
+  const total =
+    plan.phase_unit === 'tokens' ? `${formatCompact(tokens)} tokens` : formatDuration(seconds);
+  const phases = `${completed ? `${total} in ` : ''}${formatCount(plan.phases.length, 'phase')}`;
   const job =
     plan.cost_model === 'teaching'
       ? html`<b>${term('teaching', 'Teaching model')}</b> on ${gpus} GPUs`
@@ -54,20 +58,22 @@ export default class VerdictView extends View {
         grid-template-columns: minmax(0, 1fr) auto; }
       .subject { margin-bottom: 6px; color: var(--ss-muted); font-size: 13px; }
       .subject b { color: var(--ss-ink); font-weight: 600; }
-      .sentence { margin: 0; min-height: 2.5em; font: 27px/1.25 var(--ss-serif);
+      .sentence { margin: 0; min-height: 2.5em; font: 26px/1.25 var(--ss-serif);
         letter-spacing: -0.005em; text-wrap: pretty; }
       .figures { display: flex; padding-top: 2px; }
-      .figure { width: 156px; padding-left: 16px; border-left: 1px solid var(--ss-rule);
+      .figure { max-width: 190px; padding: 0 16px; border-left: 1px solid var(--ss-rule);
         color: var(--ss-muted); font-size: 13px; line-height: 1.35; }
       .figure b { display: block; margin-bottom: 2px; color: var(--ss-ink);
         font: 400 36px/1.1 var(--ss-serif); font-variant-numeric: lining-nums tabular-nums; }
+      .figure:first-child { width: 164px; }
+      .figure:last-child { padding-right: 0; }
       .figure:first-child b { color: var(--ss-accent); }
       .figure button.link { display: block; }
       .warning { margin: 6px 0 0; color: var(--ss-warn); font-size: 13px; }
       @container (width < 820px) {
         .verdict { grid-template-columns: minmax(0, 1fr); }
         .sentence { font-size: 22px; }
-        .figure { flex: 1; width: auto; padding-left: 12px; }
+        .figure { flex: 1; max-width: none; padding: 0 4px 0 12px; }
         .figure b { font-size: 30px; }
       }
     `,

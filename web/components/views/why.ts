@@ -4,7 +4,7 @@ import type { PlanSwitch } from '../../engine/types/plan.ts';
 import type { TermName } from '../glossary.ts';
 import type { Report } from '../store.ts';
 import { View } from '../view.ts';
-import { glossed, layoutStyles, layoutWords } from '../words.ts';
+import { glossed, layoutWords } from '../words.ts';
 
 const FIRST_SWITCHES = 6;
 
@@ -14,14 +14,13 @@ export default class WhyView extends View {
 
   static override styles = [
     View.styles,
-    layoutStyles,
     css`
       :host { container-type: inline-size; }
       ol { margin: 0 0 8px; padding: 0; list-style: none; }
       li { display: grid; gap: 2px 36px; grid-template-columns: 280px minmax(0, 1fr);
         padding: 12px 0; border-top: 1px solid var(--ss-rule); font-size: 13.5px; }
       li .prose { margin: 0; font-size: 17px; }
-      button.link { display: block; font-weight: 600; }
+      button.link { display: block; color: var(--ss-ink); font-weight: 600; }
       @container (width < 700px) { li { grid-template-columns: minmax(0, 1fr); } }
     `,
   ];

@@ -94,7 +94,7 @@ export default class WorthView extends View {
           savings && [
             saving('Time saved', savings.days, (days) => formatDuration(days * 86_400, 2)),
             saving('GPU-hours saved', savings.gpu_hours, (hours) => formatCompact(hours, 2)),
-            saving(`${currency} saved`, savings.money, (money) => formatCompact(money, 2)),
+            saving(`Money saved (${currency})`, savings.money, (money) => formatCompact(money, 2)),
           ]
         }
         <div><dt>${term('break_even', 'Break-even switch cost')}</dt>
