@@ -24,6 +24,13 @@ interface Choice {
   other?: string;
 }
 
+/** Each method's own fixed cost, so that the slider acts on the scenario as it is. */
+const SWITCH_COSTS = {
+  fixed: { path: 'switch.seconds', label: html`Cost of a ${term('switch')}` },
+  restart: { path: 'switch.startup_seconds', label: 'Start-up cost' },
+  reshard: { path: 'switch.regroup_seconds', label: 'Regroup cost' },
+};
+
 const teaches = (store: Store): boolean => store.report?.plan.cost_model === 'teaching';
 const log = (min: number, max: number, step?: number): Range => ({ min, max, step, log: true });
 
@@ -35,7 +42,7 @@ export const controls = {
       : `phases[${store.phase}].seq`,
     label: store.scenario.workload?.lengths
       ? html`Median ${term('seq', 'length')}`
-      : html`${term('seq', 'Length')}${store.report?.plan.phases.length === 1 ? '' : ` in phase ${store.phase + 1}`}`,
+      : html`${term('seq', 'Length')}${store.report?.plan.phases.length === 1 ? '' : `, phase ${store.phase + 1}`}`,
     unit: 'tokens',
     range: teaches(store) ? log(256, 2 ** 16) : log(1024, 2 ** 20),
   }),
@@ -50,14 +57,14 @@ export const controls = {
     range: { ...log(1, 64), doubling: true },
   }),
   memory: (store) => ({
-    label: 'Memory of a GPU',
+    label: 'GPU memory',
     range: { min: 16, max: 320, step: 8 },
     ...(teaches(store)
       ? {
           path: 'teaching.capacity_bytes',
           unit: 'GB',
           scale: 1e9,
-          hint: `which is ${formatBytes(Number(store.resolved('teaching.capacity_bytes')))}`,
+          hint: `= ${formatBytes(Number(store.resolved('teaching.capacity_bytes')))}`,
         }
       : { path: 'cluster.accelerator.memory_gib', unit: 'GiB' }),
   }),
@@ -75,9 +82,8 @@ export const controls = {
     unit: 'tokens',
     range: log(2 ** 16, 2 ** 26),
   }),
-  switch: () => ({
-    path: 'switch.seconds',
-    label: html`Cost of a ${term('switch')}`,
+  switch: ({ report }) => ({
+    ...SWITCH_COSTS[report?.plan.switch_method ?? 'fixed'],
     unit: 's',
     range: log(0, 4096, 1),
   }),
@@ -87,6 +93,19 @@ export const controls = {
     unit: '%',
     scale: 0.01,
     range: { min: 0, max: 30, step: 1 },
+  }),
+  threshold: () => ({
+    path: 'controller.threshold',
+    label: html`${term('hysteresis', 'Hysteresis')} threshold`,
+    unit: '%',
+    scale: 0.01,
+    range: { min: 0, max: 30, step: 1 },
+  }),
+  dwell: () => ({
+    path: 'controller.dwell_seconds',
+    label: 'Hysteresis dwell',
+    unit: 's',
+    range: log(0, 4096, 1),
   }),
   outage_nodes: () => ({
     path: 'workload.failures.events[0].nodes',

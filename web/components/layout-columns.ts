@@ -85,7 +85,7 @@ export function layoutColumns(
     },
     {
       label: 'Memory (GiB)',
-      heading: 'GiB',
+      heading: 'Peak GiB',
       value: (row) => row.peak_memory_gib,
       format: formatNumber,
       sortKey: 'peak_memory_gib',

@@ -12,9 +12,9 @@ const tidy = (value: number): number => Number(value.toPrecision(12));
 /** Never rounded, since the reader may edit it and hand it back. */
 function written(value: unknown): string {
   if (typeof value !== 'number') return String(value ?? '');
-  const exponent = Math.floor(Math.log10(Math.abs(value)) / 3) * 3;
-  const short = `${value / 10 ** exponent}e${exponent}`;
-  return exponent >= 6 && short.length <= 7 && Number(short) === value ? short : inFull(value);
+  const [suffix, size] = value >= 1e12 ? ['T', 1e12] : ['B', 1e9];
+  const isRound = value >= 1e9 && value % (size / 1000) === 0;
+  return isRound ? `${inFull(value / size)}${suffix}` : inFull(value);
 }
 
 /** Anything but plain digits is left for the engine to read: "128k", "15T", "8,192". */
@@ -46,9 +46,10 @@ export class NumberField extends Field {
         font-size: 13px; white-space: nowrap; }
       #input { width: 100%; min-width: 0; color: var(--ss-ink); font-size: 14px;
         font-variant-numeric: tabular-nums; }
-      .sliding { display: flex; gap: 6px; align-items: baseline; justify-content: space-between; }
-      .sliding label { margin: 0; }
-      .sliding .entry { gap: 0; }
+      .sliding { display: flex; align-items: baseline; justify-content: space-between; }
+      .sliding label { flex: 1 0 auto; max-width: 75%; margin: 0; }
+      .sliding + input + div .note { margin-top: -2px; text-align: right; }
+      .sliding .entry { gap: 0; min-width: 0; }
       .sliding #input { width: auto; min-height: 26px; padding: 0 3px; background: none;
         font-weight: 600; text-align: right; }
       .sliding #input:not(:hover, :focus, [aria-invalid='true']) { border-color: transparent; }
@@ -113,7 +114,7 @@ export class NumberField extends Field {
             placeholder=${this.placeholder ?? fallback ?? nothing}
             .value=${live(text)} size=${Math.min(12, Math.max(2, text.length))}
             @input=${this.type} @blur=${this.endDraft}>
-          <span id="unit" ?hidden=${!this.unit}>${this.unit}</span>
+          <span id="unit" part="unit" ?hidden=${!this.unit}>${this.unit}</span>
         </span>
       </div>
       ${this.range ? this.slider(this.range) : nothing}

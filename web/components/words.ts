@@ -26,8 +26,8 @@ const SPELLINGS: Record<string, TermName> = {
 };
 const JARGON = new RegExp(`\\b(${Object.keys(SPELLINGS).join('|')})\\b`, 'i');
 
-const DEGREES = /(\b[dtpce]p \d+(?: · [dtpce]p \d+)*)/;
-const AMOUNT = /(\d) (?=(?:[KMGT]iB|[mµ]?s|h|min|days|GPUs)\b)/g;
+const DEGREES = /(\b[dtpce]p \d+(?: · (?:[a-z]+p|ZeRO|micro-batch) \d+(?: over \d+)?)*)/;
+const AMOUNT = /(\d) (?=(?:[KMGT]iB|[mµ]?s|h|min|hours|days|GPUs)\b)/g;
 
 function explained(words: string, seen: Set<TermName>): unknown[] {
   return words.split(JARGON).map((part, index) => {

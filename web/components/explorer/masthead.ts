@@ -19,20 +19,22 @@ function examples(store: Store): TemplateResult {
     .value=${live(shown?.name)} @change=${open}></ss-choice>`;
 }
 
-/** The name, the examples, and `actions` such as editing and sharing. */
-export function masthead(store: Store, actions: unknown): TemplateResult {
+/** The name, the examples, and the buttons that edit and share the scenario. */
+export function masthead(store: Store, edit: unknown, sharing: unknown): TemplateResult {
   return html`<header>
     ${store.ownsPage ? html`<h1>${mark}Shardshift</h1>` : nothing}
-    <div class="actions">${examples(store)}${actions}</div>
+    <div class="actions scenario">${examples(store)}${edit}</div>
+    <div class="actions">${sharing}</div>
   </header>`;
 }
 
 export const mastheadStyles = css`
-  header { display: flex; flex-wrap: wrap; gap: 10px 24px; align-items: center;
+  header { display: flex; flex-wrap: wrap; gap: 10px 8px; align-items: center;
     justify-content: space-between; padding: 14px 0 12px; }
-  h1 { display: flex; gap: 9px; align-items: center; margin: 0;
+  h1 { display: flex; gap: 9px; align-items: center; margin: 0 auto 0 0;
     font: 700 22px/1.3 var(--ss-serif); letter-spacing: -0.01em; }
-  .actions { display: flex; flex-wrap: wrap; gap: 8px; align-items: center; }
-  .actions ss-choice { flex: 1 1 150px; width: 230px; }
-  @media (width < 600px) { .actions { flex: 1 1 100%; } }
+  .actions { display: flex; gap: 8px; align-items: center; }
+  .actions ss-choice { flex: 1 1 auto; width: 230px; }
+  .actions button { flex: none; }
+  @container (width < 700px) { .scenario { flex: 1 1 100%; order: 1; min-width: 0; } }
 `;

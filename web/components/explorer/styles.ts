@@ -4,27 +4,29 @@ export const explorerStyles = css`
   .article { width: min(100% - 2 * clamp(16px, 4vw, 40px), 1120px); margin: 0 auto;
     padding-bottom: 40px; container-type: inline-size; }
   .lead { max-width: none; margin: 0 0 22px; padding-bottom: 16px; color: var(--ss-muted);
-    border-bottom: 1px solid var(--ss-rule); font-size: 17px; line-height: 1.45; }
-  .charts { margin: 22px 0 16px; }
+    border-bottom: 1px solid var(--ss-rule); font-size: 16.5px; line-height: 1.45; text-wrap: pretty; }
+  .charts { display: grid; gap: 16px 36px; margin-top: 22px;
+    grid-template-columns: repeat(2, minmax(0, 1fr)); }
+  ss-controls-view { grid-column: 1 / -1; }
   .charts > div { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 6px; min-width: 0; }
   .caption { margin: 0; }
-  .caveats { margin-top: 12px; gap: 0 36px; }
+  .caveats { margin-top: 16px; gap: 0 36px; }
   .caveats b { color: var(--ss-ink); font-weight: 600; }
 
   .doors { margin-top: 36px; padding: 28px 0 32px; border-top: 1px solid var(--ss-rule); }
   .doors h2 { margin: 0 0 4px; font: 400 22px/1.3 var(--ss-serif); }
   .doors .prose { font-size: 17px; }
   .doors ss-mount { min-height: 0; }
-  .tour { margin-bottom: 40px; scroll-margin-top: 16px; }
+  .tour { margin-bottom: 40px; outline: none !important; }
 
-  nav { position: sticky; top: 0; z-index: 3; display: flex; flex-wrap: wrap; gap: 0 16px;
+  nav { position: sticky; top: 0; z-index: 3; display: flex; gap: 0 16px;
     align-items: center; padding: 6px 0; border-block: 1px solid var(--ss-rule);
     background: var(--ss-paper); }
   nav .links { display: flex; flex: 1 1 auto; gap: clamp(12px, 3vw, 28px); }
   nav button.link { min-height: 32px; color: var(--ss-muted); white-space: nowrap; }
   nav button.link[aria-current='true'] { color: var(--ss-ink); text-shadow: 0 0 0.6px; }
   nav .tools { display: flex; gap: 8px; }
-  ss-question { margin-top: 56px; scroll-margin-top: 72px; }
+  ss-question { margin-top: 56px; scroll-margin-top: 16px; }
   ss-question + ss-question { margin-top: 72px; }
   footer { display: flex; flex-wrap: wrap; gap: 8px 24px; align-items: center;
     justify-content: space-between; margin-top: 72px; padding-top: 16px;
@@ -45,8 +47,12 @@ export const explorerStyles = css`
   aside h2 { margin: 0; font: 400 20px/1.3 var(--ss-serif); outline: none !important; }
 
   @container (width < 640px) {
-    nav .links { flex-basis: 100%; justify-content: space-between; }
-    nav .tools { display: none; }
+    nav { gap: 12px; padding: 4px 0; }
+    nav .links { gap: 8px; justify-content: space-between; font-size: 13px; }
+    nav ss-choice { display: none; }
+    /* The controls go between the charts, so that a thumb on them hides neither. */
+    .charts { grid-template-columns: minmax(0, 1fr); margin-top: 18px; }
+    .charts > div + div { order: 1; }
     .lead { margin-bottom: 14px; padding-bottom: 12px; font-size: 16px; }
   }
   @media (width < 900px) {

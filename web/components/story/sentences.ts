@@ -58,10 +58,10 @@ export function thrashing({ policies }: Facts): string {
 }
 
 export function lostNode({ plan }: Facts): string {
-  const { adaptive, static_robust: fixed } = plan.totals;
+  const { adaptive, static_small: held } = plan.totals;
   const move = plan.switches.find((change) => change.after.gpus < change.before.gpus);
   const choice = move
     ? `The plan goes on with ${move.after.gpus} GPUs as ${move.to_label}, after a stall of ${formatDuration(move.seconds)}.`
     : 'Here the plan waits.';
-  return `${choice} It trains ${formatCompact(adaptive.tokens)} tokens, and the best fixed layout ${formatCompact(fixed.tokens)}.`;
+  return `${choice} It trains ${formatCompact(adaptive.tokens)} tokens, where a job that holds its first layout trains ${formatCompact(held.tokens)}.`;
 }

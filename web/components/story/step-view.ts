@@ -37,8 +37,10 @@ class StepView extends View {
       :host { container-type: inline-size; }
       .step { display: grid; gap: 20px 48px; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); }
       .prose { font-size: 17px; }
+      .callout { margin: 16px 0 20px; }
+      .note { margin-bottom: 6px; }
       .finding { min-height: 4.65em; }
-      .fields { margin: 8px 0 20px; gap: 8px 28px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 225px), 1fr)); }
+      .fields { margin: 0 0 20px; gap: 8px 20px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 160px), 1fr)); }
       @container (width < 760px) { .step { grid-template-columns: minmax(0, 1fr); gap: 0; } }
     `,
   ];
@@ -65,12 +67,10 @@ class StepView extends View {
       <div>
         <p class="prose">${glossed(step.idea, seen)}</p>
         <div class="callout"><p class="prose finding" aria-live="polite">${glossed(finding, seen)}</p></div>
-      </div>
-      <div>
         <p class="note">${step.invitation}</p>
         <div class="fields">${parseControls(step.controls).map((request) => control(store, request))}</div>
-        ${this.figure()}
       </div>
+      <div>${this.figure()}</div>
     </div>`;
   }
 }

@@ -20,7 +20,7 @@ export const STEPS: Step[] = [
   {
     title: 'Memory forces sharding',
     scenario: () => ({ ...TEACHING, phases: [{ seq: 2048, seconds: 600 }] }),
-    idea: 'The simplest layout gives every GPU a whole copy of the model and different text to read: that is dp. But a copy must also hold its activations, which grow with the length of the text. When they no longer fit, GPUs team up and share a copy: that is tp.',
+    idea: 'The simplest layout gives every GPU a whole copy of the model and different text to read: that is data parallelism, or dp. But a copy must also hold its activations, which grow with the length of the text. When they no longer fit, GPUs team up and share a copy: that is tensor parallelism, or tp.',
     finding: tell.memory,
     invitation: 'Drag the length, and watch the teams grow.',
     figure: 'cluster',
@@ -29,7 +29,7 @@ export const STEPS: Step[] = [
   {
     title: 'Tensor parallelism stops at the node’s edge',
     scenario: () => TEACHING,
-    idea: 'GPUs that share a copy by tp talk at every layer. Inside one machine, a node, the links are fast enough for that, and between nodes they are not. So past that edge it is cheaper to deal the layers out to stages, which is pp.',
+    idea: 'GPUs that share a copy by tp talk at every layer. Inside one machine, a node, the links are fast enough for that, and between nodes they are not. So past that edge it is cheaper to deal the layers out to stages, which is pipeline parallelism, or pp.',
     finding: tell.nodeEdge,
     invitation: 'Make the node smaller or the network faster. No rule here says where tp stops.',
     figure: 'morph',
@@ -47,7 +47,7 @@ export const STEPS: Step[] = [
   {
     title: 'The same on a real model',
     scenario: (catalog) => catalog.examples[1].scenario,
-    idea: 'A real step holds a fixed number of tokens, so a cautious layout wastes far less. Real jobs also have more ways to save memory, such as ZeRO and recompute, and they cut long sequences into pieces, which is cp.',
+    idea: 'A real step holds a fixed number of tokens, so a cautious layout wastes far less. Real jobs also have more ways to save memory, such as ZeRO and recompute, and they cut long sequences into pieces, which is context parallelism, or cp.',
     finding: ({ plan }) => plan.verdict.text,
     invitation: 'Try another model, or more GPUs.',
     figure: 'throughput',
@@ -57,9 +57,8 @@ export const STEPS: Step[] = [
     title: 'Switches cost, and noise makes greedy thrash',
     scenario: () => ({
       ...TEACHING,
-      phases: [8192, 16_384].map((seq) => ({ seq, seconds: 1800 })),
-      switch: { seconds: 16 },
-      controller: { noise: 0.1 },
+      phases: [1024, 16_384].map((seq) => ({ seq, seconds: 900 })),
+      switch: { seconds: 8 },
     }),
     idea: 'A switch stalls the job, and a live controller sees only noisy measurements. Greedy takes whatever looks fastest now. Hysteresis waits until a gain has lasted. Payback switches once the time lost would have paid for it.',
     finding: tell.thrashing,
@@ -73,6 +72,7 @@ export const STEPS: Step[] = [
       version: 1,
       model: 'llama-3.1-8b',
       cluster: { gpus: 64 },
+      controller: { noise: 0 },
       phases: [{ seq: 8192, seconds: 6 * 3600 }],
       workload: {
         failures: { events: [{ at_seconds: 2 * 3600, nodes: 1, down_seconds: 2 * 3600 }] },

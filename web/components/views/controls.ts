@@ -13,7 +13,16 @@ export default class ControlsView extends View {
   static override styles = [
     View.styles,
     css`
-      .fields { gap: 10px 36px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 225px), 1fr)); }
+      :host { container-type: inline-size; }
+      .fields { gap: 8px 36px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 200px), 1fr)); }
+      /* Four controls stand in one row or in two, and never three and one. */
+      @container (width < 908px) {
+        .fields:has(> :nth-child(4)) { grid-template-columns: repeat(2, minmax(0, 1fr)); }
+      }
+      @container (width < 460px) {
+        .fields { gap: 4px 16px; }
+        [path$='.seq']::part(unit) { display: none; }
+      }
     `,
   ];
 

@@ -49,7 +49,8 @@ export default class ExplorerView extends View {
 
   protected override firstUpdated(): void {
     for (const section of this.sections) this.readingLine.observe(section);
-    if (!this.store.ownsPage) return;
+    const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    if (!this.store.ownsPage || arrival?.type !== 'navigate') return;
     // A link that names a chart or a step of the tour opens at it.
     const named =
       this.sections.find((section) => section.named) ?? this.renderRoot.querySelector('.tour');
@@ -98,7 +99,7 @@ export default class ExplorerView extends View {
         </div>
         <div>
           <h2>Planning a run?</h2>
-          <p class="prose">Bring your own files, or ${this.editButton('set the model, cluster and phases', 'link')}.</p>
+          <p class="prose">Bring your own files, or ${this.editButton('fill in the form', 'link')}.</p>
           ${mount('import', store)}
         </div>
       </div>
@@ -123,19 +124,18 @@ export default class ExplorerView extends View {
     const { store } = this;
     return html`<div class=${this.editing ? 'editing' : ''}>
       <div class="article">
-        ${masthead(store, [sharingButtons(store), this.editButton('Edit the scenario', 'primary')])} ${lead}
+        ${masthead(store, this.editButton('Edit the scenario', 'primary'), sharingButtons(store))} ${lead}
         <ss-verdict-view .store=${store} .eager=${true}></ss-verdict-view>
-        <div class="sides charts">
+        <div class="charts">
           <div><ss-throughput-view .store=${store} .eager=${true}></ss-throughput-view>${throughputCaption}</div>
           <div><ss-morph-view .store=${store} .eager=${true}></ss-morph-view>${morphCaption}</div>
+          <ss-controls-view .store=${store} .eager=${true}></ss-controls-view>
         </div>
-        <ss-controls-view .store=${store} .eager=${true}></ss-controls-view>
         ${report.plan.cost_model === 'teaching' ? teachingCaveats : nothing}
         ${this.doors()} ${this.bar()}
         ${QUESTIONS.map((question) => html`<ss-question .store=${store} .question=${question}></ss-question>`)}
         <footer>
-          <span>Engine ${store.catalog.engine_version}. Every figure is computed in your browser, and
-            nothing that you enter leaves it.</span>
+          <span>Engine ${store.catalog.engine_version}. Every figure is computed in your browser.</span>
         </footer>
       </div>
       ${this.editing ? this.editor() : nothing} ${status(store, report)}

@@ -2,6 +2,7 @@ import { css, html, type TemplateResult } from 'lit';
 import {
   formatBandwidth,
   formatBytes,
+  formatCount,
   formatDuration,
   formatGib,
   formatLength,
@@ -36,6 +37,14 @@ function opened(
   </details>`;
 }
 
+function listed(terms: Term[], format: (value: number) => string): TemplateResult {
+  const [spent, free] = [true, false].map((isSpent) =>
+    terms.filter((term) => term.amount > 0 === isSpent).map((term) => opened(term, format)),
+  );
+  return html`${spent}<details class="free" ?hidden=${free.length === 0}>
+    <summary>${formatCount(free.length, 'term is', 'terms are')} zero here</summary>${free}</details>`;
+}
+
 function total(label: string, amount: string): TemplateResult {
   return html`<p class="total"><span>${label}</span><span class="amount">${amount}</span></p>`;
 }
@@ -57,6 +66,8 @@ export default class FormulasView extends View {
       [open] > summary::before { content: '−' / ''; }
       summary span:first-child::first-letter { text-transform: uppercase; }
       summary::-webkit-details-marker { display: none; }
+      .free { color: var(--ss-muted); }
+      .free details { margin-left: 18px; }
       .amount { margin-left: auto; font-variant-numeric: tabular-nums; white-space: nowrap; }
       .total { padding-left: 18px; border-top: 1px solid var(--ss-faint); font-weight: 600; }
       .formula { margin: 0 0 6px 18px; font: italic 17px/1.4 var(--ss-serif); }
@@ -74,11 +85,11 @@ export default class FormulasView extends View {
       <p class="note">${layoutWords(explained)} at ${formatLength(explained.seq)} tokens. Open a term for its formula.</p>
       <div class="sides">
         <div>
-          ${time.map((term) => opened(term, formatDuration))}
+          ${listed(time, formatDuration)}
           ${total('One step', formatDuration(explained.step_time_s))}
         </div>
         <div>
-          ${[...memory, ...overhead].map((term) => opened(term, formatGib))}
+          ${listed([...memory, ...overhead], formatGib)}
           ${total('The fullest GPU', `${formatGib(explained.required_memory_gib)} of ${formatGib(explained.capacity_gib)}`)}
         </div>
       </div>`;

@@ -25,7 +25,7 @@ const STATUS_OPTIONS = [
   { value: 'rejected', label: 'Ruled out' },
 ];
 const ROW_OPTIONS = [
-  { value: 'degrees', label: 'The best of each split' },
+  { value: 'degrees', label: 'Best of each split' },
   { value: 'all', label: 'Every tuning' },
 ];
 

@@ -13,15 +13,15 @@ export default class StoryView extends View {
     View.styles,
     css`
       .story { padding-top: 20px; border-top: 2px solid var(--ss-ink); }
-      .head { justify-content: space-between; margin-bottom: 14px; }
-      h3 { margin: 0; font: 400 26px/1.2 var(--ss-serif); outline: none !important; }
-      .numbers { display: flex; gap: 6px; }
-      .numbers button { aspect-ratio: 1; padding: 0; border-radius: 50%; color: var(--ss-muted); }
+      .head { gap: 10px 12px; margin-bottom: 18px; }
+      .primary { min-width: 64px; }
+      h3 { flex: 1 1 340px; margin: 0; font: 400 26px/1.2 var(--ss-serif); outline: none !important; }
+      .numbers { display: flex; gap: 4px; }
+      .numbers button { width: 32px; min-height: 32px; padding: 0; border-radius: 50%; color: var(--ss-muted); }
       .numbers [aria-current='step'] { border-color: var(--ss-ink); color: var(--ss-paper);
         background: var(--ss-ink); }
       ss-step { min-height: 380px; }
-      .turn { margin-top: 16px; }
-      .turn .link { margin-left: auto; }
+      .turn { justify-content: space-between; margin-top: 16px; }
     `,
   ];
 
@@ -62,11 +62,11 @@ export default class StoryView extends View {
       <div class="row head">
         <h3 tabindex="-1">${step.title}</h3>
         <div class="numbers" role="group" aria-label="Steps">${STEPS.map(dot)}</div>
+        <button class="primary" @click=${() => this.go(next && number + 1)}>${next ? 'Next' : 'Finish'}</button>
       </div>
       ${keyed(step, html`<ss-step .store=${store} .step=${step}></ss-step>`)}
       <div class="row turn">
-        <button ?disabled=${number === 1} @click=${() => this.go(number - 1)}>Back</button>
-        <button class="primary" @click=${() => this.go(next && number + 1)}>${next ? 'Next' : 'End the tour'}</button>
+        ${next && html`<button class="link" @click=${() => this.go(number + 1)}>Go on: ${next.title} →</button>`}
         <button class="link" ?hidden=${!this.store.ownsPage} @click=${() => this.explore(store)}>Explore this scenario in full</button>
       </div>
     </div>`;

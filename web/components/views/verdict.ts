@@ -61,7 +61,7 @@ export default class VerdictView extends View {
       .sentence { margin: 0; min-height: 2.5em; font: 26px/1.25 var(--ss-serif);
         letter-spacing: -0.005em; text-wrap: pretty; }
       .figures { display: flex; padding-top: 2px; }
-      .figure { max-width: 190px; padding: 0 16px; border-left: 1px solid var(--ss-rule);
+      .figure { max-width: 210px; padding: 0 16px; border-left: 1px solid var(--ss-rule);
         color: var(--ss-muted); font-size: 13px; line-height: 1.35; }
       .figure b { display: block; margin-bottom: 2px; color: var(--ss-ink);
         font: 400 36px/1.1 var(--ss-serif); font-variant-numeric: lining-nums tabular-nums; }
@@ -73,7 +73,8 @@ export default class VerdictView extends View {
       @container (width < 820px) {
         .verdict { grid-template-columns: minmax(0, 1fr); }
         .sentence { font-size: 22px; }
-        .figure { flex: 1; max-width: none; padding: 0 4px 0 12px; }
+        .figure, .figure:first-child { flex: 1 1 auto; width: 140px; max-width: none; padding: 0 4px 0 12px; }
+        .figure:last-child { width: 175px; }
         .figure b { font-size: 30px; }
       }
     `,
@@ -90,8 +91,8 @@ export default class VerdictView extends View {
     return html`
       <div class="figure"><b>${formatSpeedup(plan.speedup)}</b>in the teaching model, which overstates it</div>
       <div class="figure"><b>${formatSpeedup(this.companion.result?.speedup)}</b>on a real model
-        <button class="link" @click=${() => this.store.replace(real.scenario)}
-          >Open ${real.label}</button></div>`;
+        <button class="link" aria-label="Open ${real.label}" @click=${() => this.store.replace(real.scenario)}
+          >${real.label} →</button></div>`;
   }
 
   protected draw(report: Report): TemplateResult {
