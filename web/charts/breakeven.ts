@@ -87,12 +87,14 @@ export const breakevenChart: Chart<SwitchCurve> = (curve, options) => {
 
   const accent = palette.policy.adaptive;
   const line = points.map((point) => ({ x: x.at(point.switch_seconds), y: y.at(point.speedup) }));
+  const meets = breakEven && breakEven > least && breakEven < most ? [{ x: x.at(breakEven), y: y.at(1) }] : [];
+  const path = [...line, ...meets].sort((a, b) => a.x - b.x);
   const floor = [frame.right, line[0].x].map((at) => ({ x: at, y: y.at(1) }));
-  sheet.polygon([...line, ...floor], { fill: accent, fillOpacity: 0.08 });
+  sheet.polygon([...path, ...floor], { fill: accent, fillOpacity: 0.08 });
   sheet.line(horizontal(y.at(1), frame.left, frame.right), {
     stroke: palette.policy.static_robust,
   });
-  sheet.line(line, { stroke: accent, strokeWidth: 2.5 });
+  sheet.line(path, { stroke: accent, strokeWidth: 2.5 });
   sheet.place('staying put', [{ x: frame.left + 4, y: y.at(1) + 10 }], {
     ...SMALL,
     fill: palette.muted,

@@ -20,7 +20,7 @@ const TITLE = 'The cluster';
 const INNERMOST_FIRST: readonly TrafficAxis[] = ['tp', 'cp', 'ep', 'pp', 'dp'];
 /** Room for either legend, so that pointing at a GPU does not move the page. */
 const LEGEND_HEIGHT = 34;
-const [NODE_PADDING, NODE_GAP, MOST_HEIGHT] = [3, 7, 330];
+const [NODE_PADDING, NODE_GAP] = [3, 7];
 
 export function innermostFirst({ axes }: PlacementReport): TrafficAxis[] {
   return INNERMOST_FIRST.filter((name) => axes.some((split) => split.axis === name));
@@ -54,7 +54,7 @@ function arrange(
   const { pitch, nodeWidth, nodeHeight, perRow, height } =
     range(34, 7, -1)
       .map(sized)
-      .find((size) => size.room > 0 && size.height <= MOST_HEIGHT) ?? sized(7);
+      .find((size) => size.room > 0 && size.height <= (gpus > 64 ? 380 : 250)) ?? sized(7);
   const nodes = range(count).map((node) => ({
     x: 1.5 + (node % perRow) * (nodeWidth + NODE_GAP),
     y: 1.5 + Math.floor(node / perRow) * (nodeHeight + NODE_GAP),
@@ -179,7 +179,7 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
         [{ label: `GPU ${chosen.rank}`, colour: palette.ink }, ...peerKey],
         boxes.height,
       )
-    : sheet.paragraph(legend, { x: 0, y: boxes.height }, options.width, SMALL);
+    : sheet.paragraph(legend, { x: 0, y: boxes.height }, options.width, { ...SMALL, fill: palette.muted });
   const notes = [
     placement.fits ? '' : 'This layout is out of memory.',
     gpus.length < placement.total_gpus
@@ -192,10 +192,6 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
     summary: `${[formatCount(placement.total_gpus, 'GPU'), ...axes.map(describeAxis)].join('; ')}.`,
     note: notes.join(' ').trim(),
     table: () => tabulate(placement),
-    targets: listTargets(
-      boxes.gpus,
-      (index) => describeGpu(gpus[index], placement),
-      placement.gpus_per_node,
-    ),
+    targets: { ...listTargets(boxes.gpus, (index) => describeGpu(gpus[index], placement), placement.gpus_per_node), tipBelow: true },
   };
 };

@@ -17,17 +17,17 @@ function grouped(digits: string): string {
 /** 4,047,579 */
 export const formatInteger = orDash((value) => grouped(String(Math.round(value))));
 
+function rounded(value: number, digits: number): number {
+  return Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
+}
+
 /** Significant digits, with a whole part kept in full: 0.0123, 6.5, 1,234. */
-export const formatNumber = orDash((value, digits: number = 3) =>
-  Math.abs(value) >= 10 ** digits
-    ? formatInteger(value)
-    : grouped(String(Number(value.toPrecision(digits)))),
-);
+export const formatNumber = orDash((value, digits: number = 3) => grouped(String(rounded(value, digits))));
 
 function scaled(value: number, base: number, units: readonly string[], digits: number): string {
   let rest = value;
   let step = 0;
-  while (step < units.length - 1 && Math.abs(Number(rest.toPrecision(digits))) >= base) {
+  while (step < units.length - 1 && Math.abs(rounded(rest, digits)) >= base) {
     rest /= base;
     step += 1;
   }

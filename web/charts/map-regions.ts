@@ -1,7 +1,7 @@
-import { groups, mean, range } from 'd3';
+import { mean } from 'd3';
 import type { MapReport } from '../engine/types/map.ts';
 import type { Box, Point } from './chart.ts';
-import { centre, contains, type Segment } from './kit/geometry.ts';
+import { centre, contains, grow, type Segment } from './kit/geometry.ts';
 import type { Sheet } from './kit/sheet.ts';
 import { cellBox, type Grid } from './kit/targets.ts';
 import { lineHeight, SMALL, widest } from './kit/text.ts';
@@ -35,14 +35,36 @@ export function drawBorders(sheet: Sheet, grid: Grid, { region, regions }: MapRe
   );
 }
 
-function liesIn(box: Box, grid: Grid, region: readonly number[], own: number): boolean {
+/** Borders are ragged, so a label may stray a little way over one. */
+function liesIn(box: Box, grid: Grid, patch: ReadonlySet<number>): boolean {
   if (!contains(grid, box)) return false;
   const column = (x: number): number => ((x - grid.x) / grid.width) * grid.columns;
   const row = (y: number): number => (1 - (y - grid.y) / grid.height) * grid.rows;
-  const columns = range(Math.floor(column(box.x)), column(box.x + box.width));
-  return range(Math.floor(row(box.y + box.height)), row(box.y)).every((at) =>
-    columns.every((across) => region[at * grid.columns + across] === own),
-  );
+  const core = grow(box, -4, -3);
+  for (let at = Math.floor(row(core.y + core.height)); at < row(core.y); at += 1) {
+    for (let across = Math.floor(column(core.x)); across < column(core.x + core.width); across += 1) {
+      if (!patch.has(at * grid.columns + across)) return false;
+    }
+  }
+  return true;
+}
+
+/** Each region's connected patches of cells, largest first. */
+function patchesOf(region: readonly number[], columns: number): Set<number>[] {
+  const seen = new Set<number>();
+  const patches = region.flatMap((own, first) => {
+    if (seen.has(first)) return [];
+    const patch = new Set([first]);
+    for (const cell of patch) {
+      seen.add(cell);
+      const sideways = [cell - 1, cell + 1].filter((next) => Math.floor(next / columns) === Math.floor(cell / columns));
+      for (const next of [...sideways, cell - columns, cell + columns]) {
+        if (region[next] === own) patch.add(next);
+      }
+    }
+    return [patch];
+  });
+  return patches.sort((a, b) => b.size - a.size);
 }
 
 /** A name on one line, then on two, then with a line to each part. */
@@ -53,9 +75,13 @@ function stackings(label: string): string[][] {
   return [[label], ...(parts.length > 2 ? [two] : []), ...(parts.length > 1 ? [parts] : [])];
 }
 
-/** Names each region near its middle, where the name lies wholly inside it. */
+/** Names each region near its middle, and again in any other large patch of it. */
 export function labelRegions(sheet: Sheet, grid: Grid, { region, regions }: MapReport): void {
-  for (const [own, cells] of groups(range(region.length), (index) => region[index])) {
+  const named = new Set<number>();
+  for (const patch of patchesOf(region, grid.columns)) {
+    const cells = [...patch];
+    const own = region[cells[0]];
+    if (named.has(own) && patch.size < region.length / 100) continue;
     const points = cells.flatMap((index): Point[] => {
       const box = cellBox(grid, index);
       const middle = centre(box);
@@ -67,9 +93,10 @@ export function labelRegions(sheet: Sheet, grid: Grid, { region, regions }: MapR
       const [width, height] = [widest(lines, SMALL) + 4, lines.length * lineHeight(SMALL)];
       const at = points.find((point) => {
         const box = { x: point.x - width / 2, y: point.y - height / 2, width, height };
-        return liesIn(box, grid, region, own) && sheet.isFree(box);
+        return liesIn(box, grid, patch) && sheet.isFree(box);
       });
       if (!at) continue;
+      named.add(own);
       lines.forEach((line, index) => {
         const row = at.y + (index - (lines.length - 1) / 2) * lineHeight(SMALL);
         sheet.text(line, { x: at.x, y: row, anchor: 'middle' }, SMALL);

@@ -22,9 +22,10 @@ import { centre, clamp, grow, runsOf } from './kit/geometry.ts';
 import { drawKey, drawRampKey, emptyDrawing, type KeyEntry } from './kit/labels.ts';
 import { Sheet } from './kit/sheet.ts';
 import { cellBox, type Grid, gridTargets } from './kit/targets.ts';
+import { layoutKey } from './layout-key.ts';
 import { drawBorders, labelRegions } from './map-regions.ts';
 import type { Table } from './table.ts';
-import { AXIS_LABELS, layoutFill, type Palette, rampColour } from './theme.ts';
+import { layoutFill, type Palette, rampColour } from './theme.ts';
 
 export interface MapPicture {
   grid: MapGrid;
@@ -194,17 +195,10 @@ export const mapChart: Chart<MapPicture> = (picture, options) =>
   drawMap(picture, options, (palette) => {
     const { regions, region } = picture.map;
     const fills = regions.map(({ degrees }) => layoutFill(palette, degrees));
-    const whole = { tp: 1, pp: 1 };
-    const hues = (['tp', 'cp', 'pp', 'ep'] as const)
-      .filter((axis) => regions.some(({ degrees }) => (degrees[axis] ?? 1) > 1))
-      .map((axis) => ({
-        label: `${axis}: ${AXIS_LABELS[axis]}`,
-        colour: layoutFill(palette, { ...whole, [axis]: 8 }),
-      }));
     return {
       title: 'The best layout, everywhere',
       fill: (cell) => fills[region[cell]],
-      key: [{ label: 'dp only', colour: layoutFill(palette, whole) }, ...hues],
+      key: layoutKey(palette, regions.map(({ degrees }) => degrees)),
     };
   });
 

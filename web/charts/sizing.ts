@@ -19,7 +19,7 @@ import { listTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
 import { seriesColour } from './theme.ts';
 
-const TITLE = 'Days against GPU-hours as the cluster grows';
+const TITLE = 'Days against GPU-hours';
 
 function sizingChoices({ curves }: SizingReport): { curve: SizingCurve; point: SizingPoint }[] {
   return curves.flatMap((curve) => curve.points.map((point) => ({ curve, point })));
@@ -40,7 +40,7 @@ function answersOf({
 
 export const sizingChart: Chart<SizingReport> = (report, options) => {
   const choices = sizingChoices(report);
-  const summary = report.curves.map((curve) => curve.text).join(' ');
+  const summary = report.curves.map(({ label, text }) => `${label}: ${text}`).join(' ');
   if (choices.length === 0)
     return emptyDrawing(TITLE, summary || 'No cluster size fits every phase.', options);
   const { deadline_days: deadline } = report;
@@ -64,7 +64,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
   const inside = frameBox(frame);
   if (deadline) {
     const at = x.at(deadline);
-    sheet.line(vertical(at, top, bottom), { stroke: palette.ink, strokeDasharray: '3 3' });
+    sheet.rules([vertical(at, top, bottom)], { stroke: palette.ink, strokeDasharray: '3 3' });
     const spots: Spot[] = [
       { x: at + 6, y: bottom - 10 },
       { x: at - 6, y: bottom - 10, anchor: 'end' },
@@ -106,7 +106,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
       const gpus = formatInteger(point.gpus);
       const wordings = curves.length > 2 ? [gpus] : [`${gpus}: ${words}`, gpus];
       wordings.some((label) =>
-        sheet.place(label, beside(pixel(point), 11), { ...style, bold: true }, inside),
+        sheet.place(label, [11, 18].flatMap((gap) => beside(pixel(point), gap)), { ...style, bold: true }, inside),
       );
     }
     for (const point of curve.points.filter(({ gpus }) =>
@@ -117,7 +117,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
         formatInteger(point.gpus),
         [
           { x: at, y: level - 13, anchor: 'middle' },
-          { x: at + 6, y: level - 9 },
+          { x: at + 6, y: level - 9 }, { x: at, y: level + 13, anchor: 'middle' },
         ],
         style,
         inside,

@@ -1,4 +1,4 @@
-import { rollups, sum } from 'd3';
+
 import type {
   Lane,
   PolicyTotals,
@@ -12,12 +12,13 @@ import type { Axis } from './kit/axes.ts';
 import { runsOf } from './kit/geometry.ts';
 import { cross, drawKey, type KeyEntry, labelInside } from './kit/labels.ts';
 import type { Sheet } from './kit/sheet.ts';
-import { SMALL, shorten } from './kit/text.ts';
+import { SMALL, shorten, textWidth } from './kit/text.ts';
+import { layoutKey } from './layout-key.ts';
 import { layoutFill, POLICY_LABELS } from './theme.ts';
 
 const NAME_HEIGHT = 19;
 const BAND_HEIGHT = 20;
-const MOST_KEYED_LAYOUTS = 8;
+const MOST_KEYED_LAYOUTS = 6;
 
 export function outcomeOf({ switches, completed, behind_optimal }: PolicyTotals): string {
   const count = formatCount(switches, 'switch', 'switches');
@@ -49,7 +50,7 @@ function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: numb
     if (span.state === 'stall') return [{ ...box, width: Math.max(1, box.width) }];
     const height = BAND_HEIGHT * span.stall_share;
     const share = height >= 0.5 ? [{ ...box, y: y + BAND_HEIGHT - height, height }] : [];
-    const marked = span.switches > 0 || (span.stall_share > 0 && height < 0.5);
+    const marked = height < 2 && (span.switches > 0 || span.stall_share > 0);
     return marked ? [{ ...box, width: Math.min(1, box.width) }, ...share] : share;
   });
   const waits = lane.spans
@@ -66,7 +67,6 @@ function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: numb
     labelInside(sheet, stretch, [
       stretch.label,
       parts.join(' · '),
-      parts.join(',').replaceAll(' ', '').replaceAll(',', ' '),
     ]);
   }
 }
@@ -81,8 +81,9 @@ function drawStop(
   const at = { x: Math.min(x.at(at_seconds) + 8, sheet.width - 5), y: y + BAND_HEIGHT / 2 };
   sheet.dots([at], cross(alarm));
   const room = sheet.width - at.x - 12;
+  const cause = textWidth(reason, SMALL) <= room ? reason : `stops: ${reason.split(': ').at(-1)}`;
   if (room > 50)
-    sheet.place(shorten(reason, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
+    sheet.place(shorten(cause, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
 }
 
 /** A named band for each policy. It gives the y below them. */
@@ -113,26 +114,16 @@ export function drawLanes(
   return y;
 }
 
-/** The layouts that are held longest, and the marks between them. */
+/** The layouts, and the marks between them. */
 export function drawLaneKey(sheet: Sheet, { lanes, layouts }: Timeline, top: number): number {
   const { palette } = sheet;
   const spans = lanes.flatMap((lane) => lane.spans);
-  const held = rollups(
-    spans.filter((span) => span.state === 'run'),
-    (same) => ({ index: same[0].layout, seconds: sum(same, (span) => span.end_s - span.start_s) }),
-    (span) => layouts[span.layout].label,
-  );
-  const entries = held
-    .map(([, layout]) => layout)
-    .sort((a, b) => b.seconds - a.seconds)
-    .slice(0, MOST_KEYED_LAYOUTS)
-    .sort((a, b) => a.index - b.index)
-    .map(
-      ({ index }): KeyEntry => ({
-        label: layouts[index].label,
-        colour: layoutFill(palette, layouts[index].layout),
-      }),
-    );
+  const run = new Set(spans.filter((span) => span.state === 'run').map((span) => layouts[span.layout]));
+  const held = [...new Map([...run].map(({ label, layout }) => [label, layout]))];
+  const entries =
+    held.length > MOST_KEYED_LAYOUTS
+      ? layoutKey(palette, held.map(([, layout]) => layout))
+      : held.map(([label, layout]): KeyEntry => ({ label, colour: layoutFill(palette, layout) }));
   entries.push({ label: 'switch or stall', colour: palette.muted });
   if (spans.some((span) => span.state === 'wait'))
     entries.push({ label: 'waiting for nodes', colour: palette.rule });

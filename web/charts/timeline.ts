@@ -21,8 +21,8 @@ import {
   linearAxis,
   timeAxis,
 } from './kit/axes.ts';
-import { runsOf, vertical } from './kit/geometry.ts';
-import { along, cross, emptyDrawing } from './kit/labels.ts';
+import { grow, runsOf, vertical } from './kit/geometry.ts';
+import { beside, cross, drawKey, emptyDrawing, type KeyEntry } from './kit/labels.ts';
 import { teachingCaveat, varies } from './kit/phases.ts';
 import { Sheet } from './kit/sheet.ts';
 import { gridTargets } from './kit/targets.ts';
@@ -105,7 +105,8 @@ function lostAxis({ lanes }: Timeline, bottom: number): Axis & { title: string }
   };
 }
 
-function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: Axis): void {
+/** Labels the lines that stand apart, and gives the key for the rest. */
+function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: Axis): KeyEntry[] {
   const lines = lanes.map(({ policy, lost, stop }) => ({
     policy,
     stop,
@@ -116,20 +117,15 @@ function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: A
     sheet.line(points, { stroke: colour, strokeWidth: 1.75 });
     if (stop) sheet.dots(points.slice(-1), cross(colour));
   }
-  // A line with no room for its name is still told by its lane's colour.
-  for (const { policy, points, colour } of lines.filter((line) => !line.stop)) {
-    const tail = points.slice(Math.floor(points.length / 2));
-    const sample = tail.filter(
-      (_, index) => index % Math.ceil(tail.length / 5) === 0 || index === tail.length - 1,
-    );
-    const spots = along(sample, 'above').filter((_, index, all) => index < all.length * 0.6);
-    sheet.place(
-      POLICY_LABELS[policy],
-      spots,
-      { ...SMALL, bold: true, halo: true, fill: colour },
-      frameBox(frame),
-    );
-  }
+  // Lines that end together cannot be told apart by a label beside them.
+  return lines.flatMap(({ policy, points, colour, stop }) => {
+    const label = POLICY_LABELS[policy];
+    const end = points.at(-1);
+    const alone = lines.every((other) => other.points === points || other.stop || Math.abs((other.points.at(-1)?.y ?? 0) - (end?.y ?? 0)) > 10);
+    const spots = end && alone && !stop ? beside(end, 4) : [];
+    const placed = sheet.place(label, spots, { ...SMALL, bold: true, halo: true, fill: colour }, grow(frameBox(frame), 0, 14));
+    return placed ? [] : [{ label, colour, dot: stop ? cross(colour) : { r: 3, fill: colour } }];
+  });
 }
 
 function tabulate({ policies }: SimulateReport): Table {
@@ -176,15 +172,16 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
     y = top + DRIVER_HEIGHT + 4;
     drawDriver(sheet, { left, right, top, bottom: top + DRIVER_HEIGHT }, driver, x);
   }
-  const top = drawLanes(sheet, report, timeline, x, y) + AXIS_TITLE_HEIGHT + 10;
+  const lanesEnd = drawLanes(sheet, report, timeline, x, y);
+  const top = drawLaneKey(sheet, timeline, lanesEnd + 4) + AXIS_TITLE_HEIGHT + 12;
   const frame = { left, right, top, bottom: top + LOST_HEIGHT };
   const lost = lostAxis(timeline, frame.bottom);
   drawLeftAxis(sheet, frame, lost.ticks, lost.title);
   drawBottomAxis(sheet, frame, x.ticks, `Time since the start (${x.unit})`);
-  drawLost(sheet, frame, timeline, x, lost);
+  const unlabelled = drawLost(sheet, frame, timeline, x, lost);
   if (options.selection !== undefined) {
     const at = x.at(secondsOfMoment(timeline, options.selection));
-    sheet.rules([vertical(at, 18, frame.bottom)], {
+    sheet.rules([vertical(at, 18, lanesEnd), vertical(at, top, frame.bottom)], {
       stroke: sheet.palette.policy.optimal,
       strokeWidth: 1.5,
     });
@@ -202,7 +199,7 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
     return [`At ${formatDuration(seconds)}`, ...states];
   });
   return {
-    svg: sheet.render(drawLaneKey(sheet, timeline, frame.bottom + BOTTOM_AXIS_HEIGHT)),
+    svg: sheet.render(drawKey(sheet, unlabelled, frame.bottom + BOTTOM_AXIS_HEIGHT)),
     title: TITLE,
     summary: `${report.text} ${outcomes.join('; ')}.`,
     caveat: teachingCaveat(report.cost_model),

@@ -1,4 +1,4 @@
-import { extent, range, scaleLog } from 'd3';
+import { extent, group, range, scaleLog } from 'd3';
 import type {
   SwitchTrafficReport,
   TrafficAxis,
@@ -99,14 +99,19 @@ function drawMatrix(title: string, matrix: TrafficMatrix | null, options: ChartO
   const [least = 1, most = 1] = extent(cells, (cell) => cell.bytes);
   const shade = scaleLog([Math.min(least, most / 10), most], [0, SHADES]).clamp(true);
   const spread = Math.max(0, (LEAST_CELL_PIXELS - side / size) / 2);
-  // The heaviest flows are drawn last, over any lighter one between the same pair.
+  const flows = group(cells, ({ from, to }) => from * size + to);
+  // A pair that talks on several axes shares its cell among them.
   sheet.cells(
-    cells
-      .toSorted((a, b) => a.bytes - b.bytes)
-      .map(({ from, to, axis, bytes }) => ({
-        ...grow(cellBox(grid, from * size + to), spread),
+    [...flows].flatMap(([index, same]) => {
+      const box = grow(cellBox(grid, index), spread);
+      const width = box.width / same.length;
+      return same.map(({ axis, bytes }, part) => ({
+        ...box,
+        x: box.x + part * width,
+        width,
         fill: tint(palette, palette.axis[axis], 0.45 + (0.55 * Math.round(shade(bytes))) / SHADES),
-      })),
+      }));
+    }),
   );
   const axes = (Object.keys(AXIS_LABELS) as TrafficAxis[]).filter(
     (axis) => matrix.bytes_by_axis[axis] > 0,
@@ -134,8 +139,7 @@ function drawMatrix(title: string, matrix: TrafficMatrix | null, options: ChartO
     }),
     targets: gridTargets(grid, (index) => {
       const [from, to] = [Math.floor(index / size), index % size];
-      const flows = cells.filter((cell) => cell.from === from && cell.to === to);
-      const lines = flows.map(({ axis, bytes }) => `${axis}: ${formatBytes(bytes)} a step`);
+      const lines = (flows.get(index) ?? []).map(({ axis, bytes }) => `${axis}: ${formatBytes(bytes)} a step`);
       return [`From ${unit} ${from} to ${to}`, ...(lines.length > 0 ? lines : ['nothing'])];
     }),
   };

@@ -134,9 +134,11 @@ export class Sheet {
 
   /** A label whose room the chart has already set aside. */
   text(words: string, spot: Spot, style: TextStyle = {}): Box {
-    const box = labelBox(words, spot, style);
+    // Some glyphs reach left of their origin, which at the sheet's edge would clip them.
+    const at = { ...spot, x: Math.max(1, spot.x) };
+    const box = labelBox(words, at, style);
     // Plot would start a second line at a line break.
-    this.#labels.push({ ...style, ...spot, words: words.replace(/\s/g, ' ') });
+    this.#labels.push({ ...style, ...at, words: words.replace(/\s/g, ' ') });
     this.reserve(box);
     return box;
   }

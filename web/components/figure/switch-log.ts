@@ -10,12 +10,12 @@ import { chosenLane } from './simulation.ts';
 import './switch-figures.ts';
 
 const columns: Column<LoggedSwitch>[] = [
-  { label: 'View', value: (row) => row.number, cell: (row) => `View ${row.number}` },
+  { label: 'View', cell: (row) => `No.\u00a0${row.number}`, value: (row) => row.number },
   { label: 'At', value: (row) => row.at_seconds, format: formatDuration },
   {
     label: 'Groups that re-form',
     value: (row) =>
-      row.groups.map(({ axis, before, after }) => `${axis} ${before} → ${after}`).join(', ') ||
+      row.groups.map(({ axis, before, after }) => `${axis} ${before}→${after}`).join(', ') ||
       'none',
   },
   { label: 'Forced', value: (row) => (row.forced ? 'yes' : 'no'), only: 'wide' },
@@ -52,7 +52,7 @@ class SwitchLog extends ChartView {
     const count = formatCount(policies[policy].switches, 'switch', 'switches');
     return html`<div class="stack">
       <div><div class="fields">${this.choice('policy', 'The log of', options)}</div>
-        <p class="note">${policies[policy].rule}</p></div>
+        <p class="note">It ${policies[policy].rule}.</p></div>
       ${
         log.length === 0
           ? html`<p class="note">This policy never switches.</p>`

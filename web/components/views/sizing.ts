@@ -94,7 +94,7 @@ export default class SizingView extends ChartView {
       ${report.plan.cost_model === 'teaching' ? nothing : this.drawAccelerators(report)}
       ${this.sizing.show(
         (sizing) => html`${this.figure(sizingChart, sizing)}
-          <ul>${sizing.curves.map((curve) => html`<li>${curve.text}</li>`)}</ul>`,
+          <ul>${sizing.curves.map((curve) => html`<li><b>${curve.label}:</b> ${curve.text}</li>`)}</ul>`,
       )}`;
   }
 }

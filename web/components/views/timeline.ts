@@ -29,6 +29,7 @@ export default class TimelineView extends ChartView {
   static override styles = [
     ...ChartView.styles,
     css`
+      .fields { grid-template-columns: repeat(auto-fit, minmax(min(100%, 196px), 1fr)); }
       .player { display: flex; gap: 12px; align-items: center; margin-bottom: 10px; }
       .player button { flex: none; width: 72px; }
       .clock { flex: none; width: 72px; font-size: 13px; font-variant-numeric: tabular-nums;
