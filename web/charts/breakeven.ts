@@ -87,7 +87,8 @@ export const breakevenChart: Chart<SwitchCurve> = (curve, options) => {
 
   const accent = palette.policy.adaptive;
   const line = points.map((point) => ({ x: x.at(point.switch_seconds), y: y.at(point.speedup) }));
-  const meets = breakEven && breakEven > least && breakEven < most ? [{ x: x.at(breakEven), y: y.at(1) }] : [];
+  const meets =
+    breakEven && breakEven > least && breakEven < most ? [{ x: x.at(breakEven), y: y.at(1) }] : [];
   const path = [...line, ...meets].sort((a, b) => a.x - b.x);
   const floor = [frame.right, line[0].x].map((at) => ({ x: at, y: y.at(1) }));
   sheet.polygon([...path, ...floor], { fill: accent, fillOpacity: 0.08 });

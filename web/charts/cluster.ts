@@ -179,7 +179,10 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
         [{ label: `GPU ${chosen.rank}`, colour: palette.ink }, ...peerKey],
         boxes.height,
       )
-    : sheet.paragraph(legend, { x: 0, y: boxes.height }, options.width, { ...SMALL, fill: palette.muted });
+    : sheet.paragraph(legend, { x: 0, y: boxes.height }, options.width, {
+        ...SMALL,
+        fill: palette.muted,
+      });
   const notes = [
     placement.fits ? '' : 'This layout is out of memory.',
     gpus.length < placement.total_gpus
@@ -192,6 +195,13 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
     summary: `${[formatCount(placement.total_gpus, 'GPU'), ...axes.map(describeAxis)].join('; ')}.`,
     note: notes.join(' ').trim(),
     table: () => tabulate(placement),
-    targets: { ...listTargets(boxes.gpus, (index) => describeGpu(gpus[index], placement), placement.gpus_per_node), tipBelow: true },
+    targets: {
+      ...listTargets(
+        boxes.gpus,
+        (index) => describeGpu(gpus[index], placement),
+        placement.gpus_per_node,
+      ),
+      tipBelow: true,
+    },
   };
 };

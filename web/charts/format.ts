@@ -22,7 +22,9 @@ function rounded(value: number, digits: number): number {
 }
 
 /** Significant digits, with a whole part kept in full: 0.0123, 6.5, 1,234. */
-export const formatNumber = orDash((value, digits: number = 3) => grouped(String(rounded(value, digits))));
+export const formatNumber = orDash((value, digits: number = 3) =>
+  grouped(String(rounded(value, digits))),
+);
 
 function scaled(value: number, base: number, units: readonly string[], digits: number): string {
   let rest = value;

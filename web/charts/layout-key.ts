@@ -7,6 +7,9 @@ export function layoutKey(palette: Palette, layouts: readonly Omit<Layout, 'dp'>
   const whole = { tp: 1, pp: 1 };
   const hues = (['tp', 'cp', 'pp', 'ep'] as const)
     .filter((axis) => layouts.some((layout) => (layout[axis] ?? 1) > 1))
-    .map((axis) => ({ label: `${axis}: ${AXIS_LABELS[axis]}`, colour: layoutFill(palette, { ...whole, [axis]: 8 }) }));
+    .map((axis) => ({
+      label: `${axis}: ${AXIS_LABELS[axis]}`,
+      colour: layoutFill(palette, { ...whole, [axis]: 8 }),
+    }));
   return [{ label: 'dp only', colour: layoutFill(palette, whole) }, ...hues];
 }

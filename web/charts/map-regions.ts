@@ -42,7 +42,11 @@ function liesIn(box: Box, grid: Grid, patch: ReadonlySet<number>): boolean {
   const row = (y: number): number => (1 - (y - grid.y) / grid.height) * grid.rows;
   const core = grow(box, -4, -3);
   for (let at = Math.floor(row(core.y + core.height)); at < row(core.y); at += 1) {
-    for (let across = Math.floor(column(core.x)); across < column(core.x + core.width); across += 1) {
+    for (
+      let across = Math.floor(column(core.x));
+      across < column(core.x + core.width);
+      across += 1
+    ) {
       if (!patch.has(at * grid.columns + across)) return false;
     }
   }
@@ -57,7 +61,9 @@ function patchesOf(region: readonly number[], columns: number): Set<number>[] {
     const patch = new Set([first]);
     for (const cell of patch) {
       seen.add(cell);
-      const sideways = [cell - 1, cell + 1].filter((next) => Math.floor(next / columns) === Math.floor(cell / columns));
+      const sideways = [cell - 1, cell + 1].filter(
+        (next) => Math.floor(next / columns) === Math.floor(cell / columns),
+      );
       for (const next of [...sideways, cell - columns, cell + columns]) {
         if (region[next] === own) patch.add(next);
       }

@@ -198,7 +198,10 @@ export const mapChart: Chart<MapPicture> = (picture, options) =>
     return {
       title: 'The best layout, everywhere',
       fill: (cell) => fills[region[cell]],
-      key: layoutKey(palette, regions.map(({ degrees }) => degrees)),
+      key: layoutKey(
+        palette,
+        regions.map(({ degrees }) => degrees),
+      ),
     };
   });
 

@@ -19,7 +19,7 @@ export function plan({ call, scenario }: Subject): Promise<PlanReport> {
 async function layoutAtPhase(subject: Subject): Promise<LayoutAtWorkload> {
   const { phases } = await plan(subject);
   const phase = subject.phase ?? phases.length - 1;
-  const layout = subject.layouts?.[0] ?? phases[phase]?.adaptive.layout ?? {};
+  const layout = subject.layouts?.[0] ?? phases[phase]?.adaptive.layout ?? undefined;
   return { scenario: subject.scenario, phase, layout };
 }
 

@@ -106,7 +106,12 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
       const gpus = formatInteger(point.gpus);
       const wordings = curves.length > 2 ? [gpus] : [`${gpus}: ${words}`, gpus];
       wordings.some((label) =>
-        sheet.place(label, [11, 18].flatMap((gap) => beside(pixel(point), gap)), { ...style, bold: true }, inside),
+        sheet.place(
+          label,
+          [11, 18].flatMap((gap) => beside(pixel(point), gap)),
+          { ...style, bold: true },
+          inside,
+        ),
       );
     }
     for (const point of curve.points.filter(({ gpus }) =>
@@ -117,7 +122,8 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
         formatInteger(point.gpus),
         [
           { x: at, y: level - 13, anchor: 'middle' },
-          { x: at + 6, y: level - 9 }, { x: at, y: level + 13, anchor: 'middle' },
+          { x: at + 6, y: level - 9 },
+          { x: at, y: level + 13, anchor: 'middle' },
         ],
         style,
         inside,

@@ -1,4 +1,3 @@
-
 import type {
   Lane,
   PolicyTotals,
@@ -64,10 +63,7 @@ function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: numb
   for (const stall of stalls) if (stall.height > 4) sheet.reserve(stall);
   for (const stretch of stretches.filter(({ width }) => width > 24)) {
     const parts = stretch.label.split(' · ').filter((part) => !/^[tpce]p 1$/.test(part));
-    labelInside(sheet, stretch, [
-      stretch.label,
-      parts.join(' · '),
-    ]);
+    labelInside(sheet, stretch, [stretch.label, parts.join(' · ')]);
   }
 }
 
@@ -81,7 +77,9 @@ function drawStop(
   const at = { x: Math.min(x.at(at_seconds) + 8, sheet.width - 5), y: y + BAND_HEIGHT / 2 };
   sheet.dots([at], cross(alarm));
   const room = sheet.width - at.x - 12;
-  const cause = textWidth(reason, SMALL) <= room ? reason : `stops: ${reason.split(': ').at(-1)}`;
+  // The band already names the layout.
+  const cause =
+    textWidth(reason, SMALL) <= room ? reason : reason.replace(/^dp .*? (?=[a-z]{4,} )/, '');
   if (room > 50)
     sheet.place(shorten(cause, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
 }
@@ -118,11 +116,16 @@ export function drawLanes(
 export function drawLaneKey(sheet: Sheet, { lanes, layouts }: Timeline, top: number): number {
   const { palette } = sheet;
   const spans = lanes.flatMap((lane) => lane.spans);
-  const run = new Set(spans.filter((span) => span.state === 'run').map((span) => layouts[span.layout]));
+  const run = new Set(
+    spans.filter((span) => span.state === 'run').map((span) => layouts[span.layout]),
+  );
   const held = [...new Map([...run].map(({ label, layout }) => [label, layout]))];
   const entries =
     held.length > MOST_KEYED_LAYOUTS
-      ? layoutKey(palette, held.map(([, layout]) => layout))
+      ? layoutKey(
+          palette,
+          held.map(([, layout]) => layout),
+        )
       : held.map(([label, layout]): KeyEntry => ({ label, colour: layoutFill(palette, layout) }));
   entries.push({ label: 'switch or stall', colour: palette.muted });
   if (spans.some((span) => span.state === 'wait'))

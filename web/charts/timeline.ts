@@ -121,9 +121,19 @@ function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: A
   return lines.flatMap(({ policy, points, colour, stop }) => {
     const label = POLICY_LABELS[policy];
     const end = points.at(-1);
-    const alone = lines.every((other) => other.points === points || other.stop || Math.abs((other.points.at(-1)?.y ?? 0) - (end?.y ?? 0)) > 10);
+    const alone = lines.every(
+      (other) =>
+        other.points === points ||
+        other.stop ||
+        Math.abs((other.points.at(-1)?.y ?? 0) - (end?.y ?? 0)) > 10,
+    );
     const spots = end && alone && !stop ? beside(end, 4) : [];
-    const placed = sheet.place(label, spots, { ...SMALL, bold: true, halo: true, fill: colour }, grow(frameBox(frame), 0, 14));
+    const placed = sheet.place(
+      label,
+      spots,
+      { ...SMALL, bold: true, halo: true, fill: colour },
+      grow(frameBox(frame), 0, 14),
+    );
     return placed ? [] : [{ label, colour, dot: stop ? cross(colour) : { r: 3, fill: colour } }];
   });
 }

@@ -139,7 +139,9 @@ function drawMatrix(title: string, matrix: TrafficMatrix | null, options: ChartO
     }),
     targets: gridTargets(grid, (index) => {
       const [from, to] = [Math.floor(index / size), index % size];
-      const lines = (flows.get(index) ?? []).map(({ axis, bytes }) => `${axis}: ${formatBytes(bytes)} a step`);
+      const lines = (flows.get(index) ?? []).map(
+        ({ axis, bytes }) => `${axis}: ${formatBytes(bytes)} a step`,
+      );
       return [`From ${unit} ${from} to ${to}`, ...(lines.length > 0 ? lines : ['nothing'])];
     }),
   };

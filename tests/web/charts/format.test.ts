@@ -17,7 +17,7 @@ test.each([
   [format.formatBytes(1.5 * 2 ** 20), '1.5 MiB'],
   [format.formatBytes(1000 * 2 ** 20), '1,000 MiB'],
   [format.formatBytes(2 ** 30), '1 GiB'],
-[format.formatBandwidth(25e9), '25 GB/s'],
+  [format.formatBandwidth(25e9), '25 GB/s'],
   [format.formatDuration(0), '0 s'],
   [format.formatDuration(0.0081), '8.1 ms'],
   [format.formatDuration(0.9999), '1 s'],

@@ -2,6 +2,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Chart } from '../../charts/chart.ts';
 import { describeWorkload } from '../../charts/kit/phases.ts';
+import type { LayoutAtWorkload } from '../../engine/types/traffic.ts';
 import '../choice-field.ts';
 import type { Option } from '../choice-field.ts';
 import { View } from '../view.ts';
@@ -28,6 +29,12 @@ export abstract class ChartView extends View {
       progress { accent-color: var(--ss-accent); }
     `,
   ];
+
+  /** The selected phase and its layout; with no layout where the phase has no valid one. */
+  protected get layoutAtPhase(): LayoutAtWorkload {
+    const valid = this.report.plan.phases[this.phase]?.adaptive.layout;
+    return { ...this.workload, ...(valid && { layout: this.layout }) };
+  }
 
   protected figure<Report>(
     chart: Chart<Report>,

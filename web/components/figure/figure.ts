@@ -180,7 +180,9 @@ export class Figure<Report> extends LitElement {
     const side = [x + width + 8, x - tip.offsetWidth - 8].find((left) => left >= 0 && left <= room);
     const left = side ?? clamp(x + (width - tip.offsetWidth) / 2, 0, room);
     const under = this.drawing?.targets?.tipBelow && tip.parentElement?.offsetHeight;
-    tip.style.translate = under ? `0 ${under}px` : `${left}px ${side === undefined ? y + height + 6 : y}px`;
+    tip.style.translate = under
+      ? `0 ${under}px`
+      : `${left}px ${side === undefined ? y + height + 6 : y}px`;
   }
 
   private tools({ title }: Drawing): TemplateResult {

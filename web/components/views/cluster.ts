@@ -12,17 +12,10 @@ export default class ClusterView extends ChartView {
   /** The GPU whose peers are shown. */
   declare private pointed: number | undefined;
 
-  private readonly placement = this.ask('placement', () => ({
-    ...this.workload,
-    layout: this.layout,
-  }));
+  private readonly placement = this.ask('placement', () => this.layoutAtPhase);
   private readonly pipeline = this.ask('pipeline', () =>
-    this.hasLayout ? { ...this.workload, layout: this.layout } : undefined,
+    this.layoutAtPhase.layout ? this.layoutAtPhase : undefined,
   );
-
-  private get hasLayout(): boolean {
-    return Boolean(this.report.plan.phases[this.phase]?.adaptive.layout);
-  }
 
   private get axisOptions(): { value: TrafficAxis; label: string }[] {
     const { result } = this.placement;

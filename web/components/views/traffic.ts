@@ -15,7 +15,7 @@ export default class TrafficView extends ChartView {
   private readonly simulation = askSimulation(this, () => chosenMoment(this.store) !== undefined);
   private readonly traffic = this.ask(
     'traffic',
-    () => this.atMoment?.request ?? { ...this.workload, layout: this.layout },
+    () => this.atMoment?.request ?? this.layoutAtPhase,
   );
 
   /** What the timeline's lane runs at its playhead, while there is one. */
