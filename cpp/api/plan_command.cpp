@@ -7,30 +7,29 @@
 #include "api/trust.hpp"
 #include "api/verdict.hpp"
 #include "api/why.hpp"
-#include "control/break_even.hpp"
-#include "control/static_plans.hpp"
 #include "domain/text.hpp"
 
 namespace shardshift::api {
 namespace {
 
+// The search for the layout nearest to fitting is costly, so only so many phases get one.
+constexpr int most_misfits_shown = 6;
+
 // The stay's best tuning. Where it does not run, the tuning that comes closest to fitting.
-std::optional<Scored> shown_layout(Run& run, const MainStay& stay, const AxisLimits& fallback) {
+std::optional<Scored> shown_layout(Run& run, const MainStay& stay,
+                                   const std::optional<Scored>& without_sharding) {
+  if (stay.sharding == no_sharding) {
+    return without_sharding;
+  }
   if (const auto tuned = run.rates.tuned(stay.condition, stay.sharding)) {
     return tuned;
   }
   const Workload workload = run.rates.condition(stay.condition).workload;
-  const AxisLimits& limits = run.scenario.search;
-  if (stay.sharding == no_sharding) {
-    auto leanest = workload.gpus > 0
-                       ? leanest_layout(run.model, workload, limits.overridden_by(fallback))
-                       : std::nullopt;
-    return leanest && leanest->score.fits ? std::nullopt : leanest;
-  }
   const Layout sharding = run.rates.sharding(stay.sharding);
   return sharding.used_gpus() > workload.gpus
              ? std::nullopt
-             : leanest_layout(run.model, workload, limits.overridden_by(pin_sharding(sharding)));
+             : leanest_layout(run.model, workload,
+                              run.scenario.search.overridden_by(pin_sharding(sharding)));
 }
 
 // A layout that cannot run at all is still named, as it last ran.
@@ -48,22 +47,25 @@ Json phase_list(Plans& plans) {
   const std::vector<MainStay> adaptive = main_stays(run, plans.optimal.schedule);
   const std::vector<MainStay> small = main_stays(run, plans.small.schedule);
   const std::vector<MainStay> robust = main_stays(run, plans.robust.schedule);
-  const AxisLimits baseline = sharding_pins(run.scenario.control.baseline.value_or(AxisLimits{}));
   Json phases = Json::array();
-  bool explained = false;
+  int misfits = 0;
   for (std::size_t phase = 0; phase < adaptive.size(); ++phase) {
     const Workload workload = run.rates.condition(adaptive[phase].condition).workload;
-    const auto moving = shown_layout(run, adaptive[phase], {});
-    const auto held = shown_layout(run, robust[phase], baseline);
+    const bool misfit = !run.rates.best(adaptive[phase].condition).runs() && workload.gpus > 0 &&
+                        ++misfits <= most_misfits_shown;
+    const auto closest =
+        misfit ? leanest_layout(run.model, workload, run.scenario.search) : std::nullopt;
+    const auto moving = shown_layout(run, adaptive[phase], closest);
+    const auto held = shown_layout(run, robust[phase], closest);
     const bool fits = moving && moving->score.fits;
-    const bool explains = !run.rates.best(adaptive[phase].condition).runs() && workload.gpus > 0 &&
-                          !std::exchange(explained, true);
+    const bool explains = misfit && misfits == 1;
     Json entry = workload_json(workload);
     entry.merge(Json::object({
         {"tokens", plans.optimal.outcome.phases[phase].tokens},
         {"seconds", plans.optimal.outcome.phases[phase].time},
         {"adaptive", strategy_json(run, adaptive[phase], moving)},
-        {"static_small", strategy_json(run, small[phase], shown_layout(run, small[phase], {}))},
+        {"static_small",
+         strategy_json(run, small[phase], shown_layout(run, small[phase], closest))},
         {"static_robust", strategy_json(run, robust[phase], held)},
         {"gain", fits && held && held->score.fits
                      ? Json(moving->score.tokens_per_s / held->score.tokens_per_s)
@@ -112,18 +114,16 @@ Json plan_command(const Field& request, const Host& /*host*/) {
   const Scenario scenario = requested_scenario(request);
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
-  Plans plans(*model, scenario);
-  const std::optional<Seconds> break_even =
-      break_even_switch_cost(plans.run, plans.robust, plans.optimal);
+  Plans plans(*model, scenario, Plans::BreakEven::find);
 
   Json report = run_json(plans);
   report.merge(Json::object({
       {"gpus_per_node", model->gpus_per_node()},
-      {"verdict", verdict_json(plans, break_even)},
+      {"verdict", verdict_json(plans)},
       {"speedup", speedup(plans.optimal.outcome, plans.robust.outcome)},
       {"baseline", scenario.control.baseline ? "user" : "best"},
       {"switch_method", switch_method_names[std::to_underlying(scenario.control.switching.method)]},
-      {"break_even_switch_seconds", break_even},
+      {"break_even_switch_seconds", plans.break_even},
       {"totals", Json::object({{"adaptive", totals_json(scenario, plans.optimal.outcome)},
                                {"static_small", totals_json(scenario, plans.small.outcome)},
                                {"static_robust", totals_json(scenario, plans.robust.outcome)}})},

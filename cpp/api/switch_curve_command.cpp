@@ -29,10 +29,8 @@ Json switch_curve_command(const Field& request, const Host& host) {
   const Scenario scenario = requested_scenario(request);
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
-  Plans plans(*model, scenario);
+  Plans plans(*model, scenario, Plans::BreakEven::find);
   const Outcome& optimum = plans.optimal.outcome;
-  const std::optional<Seconds> break_even =
-      break_even_switch_cost(plans.run, plans.robust, plans.optimal);
 
   Json points = Json::array();
   Json current;
@@ -40,7 +38,7 @@ Json switch_curve_command(const Field& request, const Host& host) {
     const Seconds own = optimum.switches > 0 ? optimum.switching / optimum.switches
                                              : plans.cost.least_switch(Interruption{});
     current = Json::object({{"switch_seconds", own}, {"speedup", *own_speedup}});
-    const Seconds mark = break_even.value_or(Seconds{});
+    const Seconds mark = plans.break_even.value_or(Seconds{});
     const auto [low, high] = cost_range(own, mark.value > 0 ? mark : optimum.time / 100);
     for (int point = 0; point < count; ++point) {
       const Seconds each = low * std::pow(high / low, point / (count - 1.0));
@@ -54,7 +52,7 @@ Json switch_curve_command(const Field& request, const Host& host) {
   }
   return Json::object({{"cost_model", cost_model_names[std::to_underlying(scenario.cost_model)]},
                        {"points", std::move(points)},
-                       {"break_even_switch_seconds", break_even},
+                       {"break_even_switch_seconds", plans.break_even},
                        {"current", std::move(current)}});
 }
 

@@ -75,7 +75,7 @@ class Verdict {
     }
   }
 
-  Json to_json(std::optional<Seconds> break_even) const {
+  Json to_json() const {
     const Price& price = scenario_->control.price;
     auto [kind, text] = judgement();
     if (scenario_->cost_model == CostModelKind::teaching) {
@@ -91,7 +91,7 @@ class Verdict {
     }
     return Json::object({{"kind", kind},
                          {"text", text},
-                         {"switch_text", switch_text(break_even)},
+                         {"switch_text", switch_text()},
                          {"error", error_},
                          {"savings", std::move(savings)},
                          {"price_per_gpu_hour", price.per_gpu_hour},
@@ -159,7 +159,8 @@ class Verdict {
                    money_text(price, money * saving_.high))});
   }
 
-  [[nodiscard]] std::string switch_text(std::optional<Seconds> break_even) const {
+  [[nodiscard]] std::string switch_text() const {
+    const std::optional<Seconds> break_even = plans_->break_even;
     if (!break_even || break_even->value == 0) {
       return "";
     }
@@ -184,8 +185,6 @@ class Verdict {
 
 }  // namespace
 
-Json verdict_json(Plans& plans, std::optional<Seconds> break_even) {
-  return Verdict(plans).to_json(break_even);
-}
+Json verdict_json(Plans& plans) { return Verdict(plans).to_json(); }
 
 }  // namespace shardshift::api

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <optional>
-
 #include "control/plans.hpp"
 #include "io/json.hpp"
 
 namespace shardshift::api {
 
 // Whether switching is worth it, in words, with the savings over static-robust as a range.
-Json verdict_json(Plans& plans, std::optional<Seconds> break_even);
+Json verdict_json(Plans& plans);
 
 }  // namespace shardshift::api

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control/optimal_plan.hpp"
+#include "control/shortlist.hpp"
 #include "control/static_plans.hpp"
 
 namespace shardshift {
@@ -42,6 +43,23 @@ std::optional<Seconds> tie(Run& run, const Schedule& schedule, const Schedule& h
   return high;
 }
 
+// The break-even cost among a few good shardings. The true one is no lower, and the nearer to it
+// the search for an optimum starts, the fewer shardings it has to list.
+Seconds first_guess(Run& run, const Plan& robust) {
+  const Choices choices = leading_choices(run, robust);
+  Seconds each;
+  for (int round = 0; round < most_rounds; ++round) {
+    SwitchCost cost(run, fixed_switch(each));
+    const std::optional<Path> path = shortest_path(run, cost, choices);
+    const Seconds next =
+        path ? tie(run, path->schedule, robust.schedule, each).value_or(each) : each;
+    if (std::exchange(each, next) == next) {
+      break;
+    }
+  }
+  return each;
+}
+
 }  // namespace
 
 RivalPlans plans_at_fixed_cost(Run& run, Seconds each, const Plan& robust) {
@@ -53,12 +71,12 @@ RivalPlans plans_at_fixed_cost(Run& run, Seconds each, const Plan& robust) {
 }
 
 // Dinkelbach's iteration: find the optimum at a cost, then raise the cost until that ties.
-std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust, const Plan& optimal) {
+std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust) {
   if (!robust.outcome.completed()) {
     return std::nullopt;
   }
   const Seconds ruinous = robust.outcome.time;
-  Seconds each = tie(run, optimal.schedule, robust.schedule, {}).value_or(Seconds{});
+  Seconds each = run.gpus_vary ? Seconds{} : first_guess(run, robust);
   for (int round = 0; round < most_rounds; ++round) {
     const auto [held, best] = plans_at_fixed_cost(run, each, robust);
     if (!held.outcome.completed()) {

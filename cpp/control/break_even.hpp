@@ -16,6 +16,6 @@ RivalPlans plans_at_fixed_cost(Run& run, Seconds each, const Plan& robust);
 
 // The fixed cost of a switch from which no schedule beats static-robust. Empty where no static
 // layout completes, or where some schedule beats it at any cost.
-std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust, const Plan& optimal);
+std::optional<Seconds> break_even_switch_cost(Run& run, const Plan& robust);
 
 }  // namespace shardshift

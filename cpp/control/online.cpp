@@ -89,10 +89,13 @@ class OnlineRun {
 
   // The floor keeps time moving where an interval would be lost in rounding, and bounds the
   // decisions of a policy whose run is far longer than the optimum's.
-  [[nodiscard]] Seconds after(Seconds moment) const {
+  Seconds after(Seconds moment) {
+    const Seconds stated = settings_->interval.value_or(default_interval);
     const double least_share =
         settings_->interval ? 0.5 / limits::decisions : default_interval_share;
-    return moment + std::max(settings_->interval.value_or(default_interval), moment * least_share);
+    const Seconds interval = std::max(stated, moment * least_share);
+    stretch_ = interval / stated;
+    return moment + interval;
   }
 
   const Rival* decide(const Interruption& interruption, Seconds time_running) {
@@ -106,7 +109,8 @@ class OnlineRun {
     const std::function<Seconds(const Rival&)> switch_cost = [this, &now](const Rival& rival) {
       return cost_->stall(now.interruption, now.from, rival.sharding) - now.holding;
     };
-    return rule_({.settings = *settings_,
+    return rule_({.threshold = settings_->threshold,
+                  .dwell = settings_->dwell * stretch_,
                   .ran = time_running - std::exchange(last_decision_, time_running),
                   .current = field_.front(),
                   .rivals = std::span(field_).subspan(1),
@@ -163,7 +167,8 @@ class OnlineRun {
   std::vector<std::vector<Pace>> leaders_;  // by condition
   std::vector<Rival> field_;                // the current sharding, then its rivals
   std::vector<double> rates_;               // their true ones, which the rule never sees
-  Seconds last_decision_;                   // in time spent running
+  double stretch_ = 1;     // the dwell grows with the interval, so that it takes as many looks
+  Seconds last_decision_;  // in time spent running
 };
 
 }  // namespace

@@ -17,7 +17,8 @@ struct Rival {
 
 // All that an online policy is told. None of it depends on the future.
 struct Decision {
-  const ControllerSettings& settings;
+  double threshold;
+  Seconds dwell;
   Seconds ran;  // since the decision before, stalls aside
   const Rival& current;
   std::span<Rival> rivals;

@@ -4,16 +4,18 @@
 #include <array>
 #include <map>
 
+#include "control/break_even.hpp"
 #include "control/optimal_plan.hpp"
 #include "control/static_plans.hpp"
 
 namespace shardshift {
 
-Plans::Plans(const CostModel& model, const Scenario& scenario)
+Plans::Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted)
     : run(model, scenario),
       cost(run, scenario.control.switching),
       small(static_small(run, cost)),
       robust(static_robust(run, cost)),
+      break_even(wanted == BreakEven::find ? break_even_switch_cost(run, robust) : std::nullopt),
       optimal(optimal_plan(run, cost, robust)) {}
 
 std::vector<MainStay> main_stays(const Run& run, const Schedule& schedule) {

@@ -6,7 +6,9 @@ namespace shardshift {
 
 // A scenario's run at its own switch cost, with the schedules that are fixed before it begins.
 struct Plans {
-  Plans(const CostModel& model, const Scenario& scenario);
+  enum class BreakEven : bool { skip, find };
+
+  Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted = BreakEven::skip);
   Plans(const Plans&) = delete;
   Plans& operator=(const Plans&) = delete;
 
@@ -14,6 +16,8 @@ struct Plans {
   SwitchCost cost;
   Plan small;
   Plan robust;
+  // It is found first, since the shardings that it lists then serve the optimum too.
+  std::optional<Seconds> break_even;
   Plan optimal;
 };
 

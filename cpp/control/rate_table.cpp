@@ -44,11 +44,26 @@ std::vector<Pace> RateTable::at_least(ConditionId id, double tokens_per_s) {
   return {row.listed.begin(), std::ranges::find_if(row.listed, slower)};
 }
 
-std::vector<Pace> RateTable::matching(ConditionId id, const AxisLimits& pins) {
+std::vector<Pace> RateTable::matching(ConditionId id, const AxisLimits& pins,
+                                      double least_tokens_per_s) {
   if (rows_[id].condition.workload.gpus == 0) {
     return {};
   }
-  return search_row(id, scenario_->search.overridden_by(pins), 0);
+  return search_row(id, scenario_->search.overridden_by(pins), least_tokens_per_s);
+}
+
+std::vector<Pace> RateTable::among(ConditionId id, const std::set<ShardingId>& shardings,
+                                   double least_tokens_per_s) {
+  std::vector<Pace> paces;
+  for (const ShardingId sharding : shardings) {
+    if (const Pace found = pace(id, sharding);
+        found.runs() && !faster(least_tokens_per_s, found.tokens_per_s)) {
+      paces.insert(
+          std::ranges::upper_bound(paces, found.tokens_per_s, std::greater{}, &Pace::tokens_per_s),
+          found);
+    }
+  }
+  return paces;
 }
 
 const RateTable::Cell& RateTable::cell(ConditionId id, ShardingId sharding) {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "domain/scenario.hpp"
@@ -55,7 +56,10 @@ class RateTable {
   // The shardings that reach a rate, best first.
   std::vector<Pace> at_least(ConditionId id, double tokens_per_s);
   // The shardings that agree with `pins` and run, best first.
-  std::vector<Pace> matching(ConditionId id, const AxisLimits& pins);
+  std::vector<Pace> matching(ConditionId id, const AxisLimits& pins, double least_tokens_per_s = 0);
+  // Those of `shardings` that run and reach a rate, best first.
+  std::vector<Pace> among(ConditionId id, const std::set<ShardingId>& shardings,
+                          double least_tokens_per_s = 0);
 
  private:
   struct Cell {

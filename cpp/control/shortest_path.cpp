@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 #include <tuple>
+#include <utility>
 
 namespace shardshift {
 namespace {
@@ -73,16 +74,7 @@ class PathFinder {
         offer_switches(pace, least_switch);
       }
     }
-    for (const Label& label : labels_) {
-      if (condition.returning_gpus > 0 && &label == &labels_[first_label_[label.pace.sharding]] &&
-          run_->rates.sharding(label.pace.sharding).used_gpus() > condition.workload.gpus) {
-        rivals_begin_ = next_.size();
-        offer_holding(run_->rates.pace(segment.condition, label.pace.sharding));
-      }
-    }
-    for (const Label& label : labels_) {
-      first_label_[label.pace.sharding] = -1;
-    }
+    offer_unlisted(condition);
     labels_.swap(next_);
     next_.clear();
     for (Label& label : labels_) {
@@ -99,8 +91,29 @@ class PathFinder {
     }
   }
 
+  // A sharding that is not among the choices may still wait for GPUs, or leave some idle. The
+  // second is followed only while it is within a switch there and back of the lead.
+  void offer_unlisted(const Condition& condition) {
+    const ConditionId id = run_->segments[segment_].condition;
+    for (const Label& label : labels_) {
+      const ShardingId sharding = label.pace.sharding;
+      if (first_label_[sharding] < 0) {
+        continue;
+      }
+      const int used = run_->rates.first_tuning(sharding).used_gpus();
+      const double detour =
+          2 * cost_->most().value * (run_->timed() ? run_->rates.best(id).tokens_per_s : 1);
+      const bool waits = used > condition.workload.gpus && used <= condition.returning_gpus;
+      const bool idles =
+          used < condition.workload.gpus && label.regret <= in_order(0).regret + detour;
+      rivals_begin_ = next_.size();
+      offer_holding(waits || idles ? run_->rates.pace(id, sharding) : Pace{.sharding = sharding});
+    }
+  }
+
+  // It takes the sharding out of the index, which so tells what has not been offered.
   void offer_holding(const Pace& pace) {
-    const int first = first_label_[pace.sharding];
+    const int first = std::exchange(first_label_[pace.sharding], -1);
     if (first < 0 || !pace.goes_on()) {
       return;
     }

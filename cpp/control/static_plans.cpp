@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "control/degree_bounds.hpp"
 #include "control/shortest_path.hpp"
 
 namespace shardshift {
@@ -13,6 +14,15 @@ namespace {
 AxisLimits rescalable(AxisLimits pins) {
   pins[Axis::dp].clear();
   pins[Axis::shard_group].clear();
+  return pins;
+}
+
+AxisLimits pin_degrees(const Degrees& degrees) {
+  AxisLimits pins;
+  pins[Axis::dp] = {degrees.dp};
+  pins[Axis::tp] = {degrees.tp};
+  pins[Axis::pp] = {degrees.pp};
+  pins[Axis::cp] = {degrees.cp};
   return pins;
 }
 
@@ -34,25 +44,39 @@ class RobustSearch {
   }
 
   Plan of_all() {
-    const ConditionId longest = must_run_.front().condition;
     const std::vector<ConditionUse> uses = must_run_;
+    ShardingId fallback = no_sharding;
+    int longest_that_fits = 0;
     for (const ConditionUse& use : uses) {
-      consider(run_->rates.best(use.condition).sharding);
+      const Pace best = run_->rates.best(use.condition);
+      consider(best.sharding);
+      if (const int seq = run_->rates.condition(use.condition).workload.seq;
+          best.runs() && seq > longest_that_fits) {
+        longest_that_fits = seq;
+        fallback = best.sharding;
+      }
     }
     // A better family must come close to the best in every condition, so the condition that
-    // leaves it the least room lists them all.
-    ConditionUse listing = uses.front();
-    for (const ConditionUse& use : uses) {
-      if (least_share(use) > least_share(listing)) {
-        listing = use;
-      }
+    // leaves it the least room can list them all. Where nothing fits, the list is empty.
+    const ConditionUse listing = std::ranges::max(uses, {}, [&](const ConditionUse& use) {
+      const double best = run_->rates.best(use.condition).tokens_per_s;
+      return best == 0 ? std::numeric_limits<double>::infinity()
+                       : use.amount * (run_->timed() ? best : 1 / best);
+    });
+    if (run_->gpus_vary) {
+      consider_each(listing, run_->rates.at_least(listing.condition, least_rate(listing, 0)), 0);
+      return result(fallback);
     }
-    for (const Pace& pace : run_->rates.at_least(listing.condition, least_rate(listing))) {
-      if (pace.tokens_per_s >= least_rate(listing)) {
-        consider(pace.sharding);
+    for (const DegreesBound& bound : degree_bounds(*run_, listing.condition, slack())) {
+      if (bound.regret > slack()) {
+        break;
       }
+      const double least = least_rate(listing, bound.elsewhere);
+      consider_each(listing,
+                    run_->rates.matching(listing.condition, pin_degrees(bound.degrees), least),
+                    bound.elsewhere);
     }
-    return result(run_->rates.best(longest).sharding);
+    return result(fallback);
   }
 
   Plan of_baseline(const AxisLimits& baseline) {
@@ -68,15 +92,17 @@ class RobustSearch {
 
  private:
   [[nodiscard]] double slack() const { return best_.regret - unavoidable_ + run_->ideal * 1e-12; }
-  [[nodiscard]] double least_rate(const ConditionUse& use) const {
-    return run_->rates.best(use.condition).runs()
-               ? run_->rate_within(use.condition, use.amount, slack())
-               : 0;
+  [[nodiscard]] double least_rate(const ConditionUse& use, double regret_elsewhere) const {
+    return run_->rate_within(use.condition, use.amount, slack() - regret_elsewhere);
   }
-  // Where nothing fits, the empty list ends the search at once.
-  [[nodiscard]] double least_share(const ConditionUse& use) const {
-    const Pace best = run_->rates.best(use.condition);
-    return best.runs() ? least_rate(use) / best.tokens_per_s : 1;
+
+  void consider_each(const ConditionUse& use, const std::vector<Pace>& paces,
+                     double regret_elsewhere) {
+    for (const Pace& pace : paces) {
+      if (!faster(least_rate(use, regret_elsewhere), pace.tokens_per_s)) {
+        consider(pace.sharding);
+      }
+    }
   }
 
   std::vector<Pace> members(ConditionId condition, ShardingId sharding) {
@@ -89,6 +115,22 @@ class RobustSearch {
     }
     const Pace pace = run_->rates.pace(condition, sharding);
     return pace.runs() ? std::vector{pace} : std::vector<Pace>{};
+  }
+
+  // A dp that suits one batch may have to be held through another, so each condition gets them all.
+  void share_members(ShardingId sharding, Choices& choices) {
+    std::set<ShardingId> family;
+    for (const ConditionUse& use : run_->uses) {
+      const std::vector<Pace>& known = choices[use.condition];
+      for (const Pace& pace : known.empty() ? members(use.condition, sharding) : known) {
+        family.insert(pace.sharding);
+      }
+    }
+    for (const ConditionUse& use : run_->uses) {
+      if (!start_ || use.condition != run_->segments[0].condition) {
+        choices[use.condition] = run_->rates.among(use.condition, family);
+      }
+    }
   }
 
   bool is_new_family(ShardingId sharding) {
@@ -118,11 +160,7 @@ class RobustSearch {
     }
     Schedule schedule{{.sharding = sharding}};
     if (run_->gpus_vary) {
-      for (const ConditionUse& use : run_->uses) {
-        if (choices[use.condition].empty()) {
-          choices[use.condition] = members(use.condition, sharding);
-        }
-      }
+      share_members(sharding, choices);
       auto path = shortest_path(*run_, *cost_, choices, {.switches_only_with_gpus = true});
       if (!path || path->regret > slack() + unavoidable_) {
         return;

@@ -1,0 +1,39 @@
+// Times one command natively, on the request on standard input: command_native COMMAND REPEATS.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <iostream>
+#include <string>
+
+#include "api/api.hpp"
+#include "io/field.hpp"
+
+using namespace shardshift;
+
+int main(int argc, char** argv) {
+  if (argc != 3) {
+    std::fputs("usage: command_native COMMAND REPEATS < REQUEST\n", stderr);
+    return 2;
+  }
+  std::string request;
+  std::getline(std::cin, request, '\0');
+  std::string reply;
+  double least_seconds = 1e9;
+  for (int repeat = std::stoi(argv[2]); repeat > 0; --repeat) {
+    const std::clock_t start = std::clock();
+    reply = api::call(api::all_commands(), argv[1], request);
+    least_seconds =
+        std::min(least_seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const Json document = Json::parse(reply, "reply");
+  const Field answer(document);
+  const Json report = Json::object({{"seconds", least_seconds},
+                                    {"peak_kib", Count{usage.ru_maxrss}},
+                                    {"gap", answer["result"]["optimality_gap"].copy()},
+                                    {"error", answer["error"]["message"].copy()}});
+  std::puts(report.dump().c_str());
+}
