@@ -21,7 +21,9 @@ constexpr std::array rest{
     Command{"map_cell", map_cell_command},   Command{"sizing", sizing_command},
     Command{"advice", advice_command},       Command{"explain", explain_command},
     Command{"compare", compare_command},     Command{"import", import_command},
-    Command{"export", export_command},
+    Command{"export", export_command},       Command{"predict", predict_command},
+    Command{"calibrate", calibrate_command}, Command{"accuracy", accuracy_command},
+    Command{"pipeline", pipeline_command},
 };
 
 constexpr auto all = [] {

@@ -26,5 +26,9 @@ Json explain_command(const Field& request, const Host& host);
 Json compare_command(const Field& request, const Host& host);
 Json import_command(const Field& request, const Host& host);
 Json export_command(const Field& request, const Host& host);
+Json predict_command(const Field& request, const Host& host);
+Json calibrate_command(const Field& request, const Host& host);
+Json accuracy_command(const Field& request, const Host& host);
+Json pipeline_command(const Field& request, const Host& host);
 
 }  // namespace shardshift::api

@@ -7,16 +7,14 @@
 namespace shardshift::api {
 
 // Two layouts whose speeds differ by less than this fraction are a tie; 0 under the teaching model.
-inline double tie_band(const Scenario& /*scenario*/, const CostModel& /*model*/) { return 0; }
+double tie_band(const Scenario& scenario, const CostModel& model);
 
 inline bool is_tight(const CostModel& model, const Score& score) {
   return score.fits && score.required_memory > 0.9 * model.capacity();
 }
 
 // Null under the teaching model.
-inline Json trust_json(const Scenario& /*scenario*/, const CostModel& /*model*/,
-                       const Workload& /*workload*/, const Scored& /*scored*/) {
-  return {};
-}
+Json trust_json(const Scenario& scenario, const CostModel& model, const Workload& workload,
+                const Scored& scored);
 
 }  // namespace shardshift::api

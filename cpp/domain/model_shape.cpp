@@ -98,4 +98,10 @@ Count active_params(const ModelShape& model) {
   return sum;
 }
 
+double head_layers(const ModelShape& model) {
+  const Count head = Count{model.vocab} * model.hidden;
+  const Count body = active_params(model) - head * (model.tied_embeddings ? 1 : 2);
+  return static_cast<double>(head) * model.layers() / static_cast<double>(body);
+}
+
 }  // namespace shardshift

@@ -1,10 +1,18 @@
 #pragma once
 
+#include <vector>
+
 #include "domain/calibration.hpp"
 #include "io/field.hpp"
 
 namespace shardshift {
 
-inline Calibration read_calibration(const Field& /*field*/) { return {}; }
+Calibration read_calibration(const Field& field);
+
+// Runs are listed by job, so that a model and a cluster are stated once.
+Json to_json(const Calibration& calibration);
+
+// For each job of that JSON, the indices of its runs.
+std::vector<std::vector<int>> runs_by_job(const Calibration& calibration);
 
 }  // namespace shardshift

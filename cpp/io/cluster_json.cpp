@@ -85,6 +85,10 @@ Json to_json(const Accelerator& accelerator) {
 
 Cluster read_cluster(const Field& field) {
   field.allow_only({"accelerator", "gpus", "gpus_per_node", "inter_node_gbit_per_gpu"});
+  return read_cluster_members(field);
+}
+
+Cluster read_cluster_members(const Field& field) {
   Cluster cluster;
   cluster.accelerator = read_accelerator(field["accelerator"]);
   cluster.gpus_per_node = cluster.accelerator.gpus_per_node;

@@ -9,6 +9,10 @@ namespace shardshift {
 Training read_training(const Field& field) {
   field.allow_only({"framework", "precision", "batch_tokens", "batch_tolerance", "grad_reduce",
                     "kernels", "overlap", "flash_attention", "fused_loss", "routing_imbalance"});
+  return read_training_members(field);
+}
+
+Training read_training_members(const Field& field) {
   Training training;
   field["framework"].read(training.framework, framework_names);
   field["precision"].read(training.precision, precision_names);

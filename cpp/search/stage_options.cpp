@@ -7,13 +7,6 @@ namespace {
 
 constexpr int most_offered_vpp = 16;
 
-// What the output layer costs, in layers, by the weights that a token passes through.
-double head_layers(const ModelShape& model) {
-  const Count head = Count{model.vocab} * model.hidden;
-  const Count body = active_params(model) - head * (model.tied_embeddings ? 1 : 2);
-  return static_cast<double>(head) * model.layers() / static_cast<double>(body);
-}
-
 int divided_up(int number, int divisor) { return (number + divisor - 1) / divisor; }
 
 // Each vpp that shortens the longest chunk. The embedding and the loss may each fill a chunk.

@@ -17,9 +17,8 @@ Bytes scores(const LayerShard& layer, const MicroBatch& batch, const Setup& setu
 // byte, so attention's output is then kept twice, as it is where an all-to-all moves it.
 Bytes all_inputs(const LayerShard& layer, const MicroBatch& batch, const Setup& setup) {
   const double matmul_bytes = setup.fp8 ? 1 : half_bytes;
-  const double block_tokens =
-      setup.profile.keeps_gathered_inputs ? batch.tokens : batch.stream_tokens;
-  const Bytes block_inputs{2 * matmul_bytes * block_tokens * batch.hidden};
+
+  const Bytes block_inputs{2 * matmul_bytes * batch.stream_tokens * batch.hidden};
 
   const bool copies_output = setup.fp8 || (batch.context.ranks > 1 && batch.cp_comm == CpComm::a2a);
   const double attention = half_bytes * (layer.query_width + layer.key_value_width +

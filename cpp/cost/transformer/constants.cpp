@@ -18,8 +18,10 @@ std::size_t chip_of(const Accelerator& accelerator) {
 }
 
 std::size_t kernel_set_of(const Training& training) {
-  return training.kernels == Kernels::legacy ? legacy_kernel_set
-                                             : std::to_underlying(training.framework);
+  if (training.kernels == Kernels::current) {
+    return std::to_underlying(training.framework);
+  }
+  return framework_names.size() + (training.flash_attention ? 0 : 1);
 }
 
 }  // namespace shardshift::transformer

@@ -21,9 +21,12 @@ struct ChipConstants {
 struct KernelConstants {
   double attention_speed = 0;
   double elementwise_passes = 0;
+  double loss_bytes = 0;
   double host_ms_per_layer = 0;
+  double network_efficiency = 0;
   double activation_factor = 0;
   double logit_bytes = 0;
+  double cached_streams = 0;
 };
 
 // What depends on how a framework shards and schedules.
@@ -31,6 +34,7 @@ struct FrameworkConstants {
   double tensor_overlap = 0;
   double data_overlap = 0;
   double tensor_host_ms = 0;
+  double pipelined_host_ms = 0;
   double tensor_hop_us = 0;
   double step_overhead_ms = 0;
   double allocator_slack = 0;
@@ -44,7 +48,8 @@ struct SharedConstants {
   double attention_ramp_keys = 0;
   double softmax_width = 0;
   double score_bytes = 0;
-  double logit_passes = 0;
+  double recompute_share = 0;
+
   double optimizer_bytes = 0;
   double expert_efficiency = 0;
   double dispatch_bytes = 0;
@@ -59,13 +64,14 @@ struct SharedConstants {
 
 inline constexpr std::array<std::string_view, 4> chip_names{"ampere", "hopper", "hopper-500w",
                                                             "blackwell"};
-// A framework's own kernels come first, in its order.
-inline constexpr std::size_t legacy_kernel_set = framework_names.size();
+// Each framework's current kernels, in its order, and then the two ages of legacy kernels.
+inline constexpr std::array<std::string_view, 7> kernel_set_names{
+    "megatron", "torchtitan", "fsdp", "nanotron", "deepspeed", "first-flash", "pre-flash"};
 
 struct Constants {
   SharedConstants shared;
   std::array<ChipConstants, chip_names.size()> chips;
-  std::array<KernelConstants, legacy_kernel_set + 1> kernels;
+  std::array<KernelConstants, kernel_set_names.size()> kernels;
   std::array<FrameworkConstants, framework_names.size()> frameworks;
 };
 

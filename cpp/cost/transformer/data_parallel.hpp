@@ -73,7 +73,8 @@ inline DataTime exposed_data_time(DataTime whole, Seconds compute, const Schedul
   const Seconds once = compute * (hiding_micro_batches(schedule) / 3);
   const Seconds step_forward = setup.profile.overlaps_step_gather ? once : Seconds{};
   const Seconds forward = zero.gathers_each_micro_batch ? every : step_forward;
-  const Seconds backward = 2 * (zero.reduces_each_micro_batch ? every : once);
+  const Seconds backward =
+      (zero.overlaps_reduce ? 2 : 0) * (zero.reduces_each_micro_batch ? every : once);
   const Seconds again = zero.reshards_weights ? whole.gather / 2 : Seconds{};
   const Seconds again_exposed = exposed(again, backward, share);
   return {.gather = exposed(whole.gather - again, forward, share) + again_exposed,

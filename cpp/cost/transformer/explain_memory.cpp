@@ -55,10 +55,12 @@ std::vector<Term<Bytes>> memory_terms(const Step& step) {
 
 std::vector<Term<Bytes>> overhead_terms(const Step& step, const Setup& setup) {
   std::vector<Term<Bytes>> terms;
-  const Bytes allocated = step.score.peak_memory;
+  const Allocated allocated =
+      stage_memory(step.parts.loads[step.fullest], step.parts.memory, step.sharding);
   add_term(terms, "allocator_slack", "the allocator's slack", allocator_slack(allocated, setup),
-           "allocated · slack",
-           {{"allocated", allocated.value, "B"}, {"slack", setup.framework.allocator_slack}});
+           "all but the state · slack",
+           {{"all but the state", allocated.transient.value, "B"},
+            {"slack", setup.framework.allocator_slack}});
   add_term(terms, "runtime", "the runtime's own memory", runtime_memory(setup),
            "context and communication buffers",
            {{"context and communication buffers", runtime_memory(setup).value, "B"}});

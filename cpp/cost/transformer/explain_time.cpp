@@ -116,7 +116,7 @@ void TimeTerms::add_compute() {
             {"output and loss", time.output.value, "s"},
             {"pp", pp}});
   add_term(terms, "host", "waiting for the host", in_step(&LayerTime::host),
-           "m · L · ((gpu⁴ + launch⁴)^¼ − gpu)",
+           "m · L · ((gpu⁸ + launch⁸)^⅛ − gpu)",
            {m_,
             layers_,
             {"gpu", time.body.gpu().value, "s"},
@@ -166,8 +166,8 @@ void TimeTerms::add_pipeline() {
       terms, "pipeline_imbalance", "uneven stages", m_.value * (pipeline.slowest - mean_stage),
       "m · (slowest stage − mean stage)",
       {m_, {"slowest stage", pipeline.slowest.value, "s"}, {"mean stage", mean_stage.value, "s"}});
-  add_term(terms, "bubble", "the pipeline bubble", bubble_time(paced, all_stages, parts_.schedule),
-           "(all stages − slowest stage) / vpp",
+  add_term(terms, "pipeline_bubble", "the pipeline bubble",
+           bubble_time(paced, all_stages, parts_.schedule), "(all stages − slowest stage) / vpp",
            {{"all stages", all_stages.value, "s"}, {"slowest stage", paced.value, "s"}, vpp});
   add_term(terms, "stragglers", "waiting for the slowest GPU", pipeline.stragglers,
            "passes · share per doubling · log₂(GPUs / 8)",

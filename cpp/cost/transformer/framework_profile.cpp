@@ -7,7 +7,7 @@ namespace shardshift::transformer {
 namespace {
 
 // The weight-gradient matmul adds straight into an FP32 buffer.
-constexpr FrameworkProfile megatron{.accumulate_bytes = 2, .gradients_follow_wire = true};
+constexpr FrameworkProfile megatron{.accumulate_bytes = 6, .gradients_follow_wire = true};
 
 constexpr FrameworkProfile torchtitan{
     .accumulate_bytes = 10, .casts_on_gather = true, .selective_by_operation = true};
@@ -18,8 +18,8 @@ constexpr FrameworkProfile fsdp{.wire_bytes = 2, .accumulate_bytes = 10, .casts_
 constexpr FrameworkProfile nanotron{.gradient_bytes = 6,
                                     .accumulate_bytes = 10,
                                     .all_reduces_at_zero_1 = true,
-                                    .overlaps_step_gather = false,
-                                    .keeps_gathered_inputs = true};
+                                    .overlaps_zero_1_reduce = false,
+                                    .overlaps_step_gather = false};
 
 // Its optimizer step also holds the shard's gradients in FP32.
 constexpr FrameworkProfile deepspeed{.gradient_bytes = 2,

@@ -9,7 +9,9 @@
 namespace shardshift::transformer {
 
 inline Seconds block_launch_time(const MicroBatch& batch, const Setup& setup) {
-  return setup.host.layer + (batch.tensor.ranks > 1 ? setup.host.tensor : Seconds{});
+  const int peers = batch.tensor.ranks - 1;
+  return setup.host.layer + (peers > 0 ? setup.host.tensor : Seconds{}) +
+         (batch.pipelined ? peers : 0) * setup.host.pipelined;
 }
 
 inline Seconds layer_launch_time(const LayerShard& layer, const MicroBatch& batch,
@@ -23,12 +25,13 @@ inline Seconds layer_launch_time(const LayerShard& layer, const MicroBatch& batc
 }
 
 // The slower of the two sets the pace. Kernels differ in size, so when the totals are close each
-// side sometimes waits for the other: a 4-norm rounds the corner of the maximum.
+// side sometimes waits for the other: an 8-norm rounds the corner of the maximum.
 inline Seconds host_wait(Seconds gpu, Seconds launch) {
-  const double gpu_squared = gpu.value * gpu.value;
-  const double launch_squared = launch.value * launch.value;
-  const Seconds paced{
-      std::sqrt(std::sqrt(gpu_squared * gpu_squared + launch_squared * launch_squared))};
+  const auto eighth_power = [](Seconds time) {
+    const double squared = time.value * time.value;
+    return squared * squared * (squared * squared);
+  };
+  const Seconds paced{std::sqrt(std::sqrt(std::sqrt(eighth_power(gpu) + eighth_power(launch))))};
   return std::max(paced - gpu, Seconds{});
 }
 

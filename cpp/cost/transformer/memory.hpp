@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cost/transformer/layer_shard.hpp"
+#include "cost/transformer/micro_batch.hpp"
 #include "cost/transformer/setup.hpp"
 
 namespace shardshift::transformer {
@@ -40,15 +41,31 @@ inline Bytes weight_gradient_buffers(const ModelShard& shard) {
   return {half_bytes * std::max(shard.body.dense_params, shard.leading.dense_params)};
 }
 
-inline Bytes allocator_slack(Bytes allocated, const Setup& setup) {
-  return allocated * setup.framework.allocator_slack;
+// What one rank allocates: the state, which stays put, and all that comes and goes.
+struct Allocated {
+  Bytes state;
+  Bytes transient;
+
+  [[nodiscard]] Bytes total() const { return state + transient; }
+};
+
+inline Bytes allocator_slack(Allocated allocated, const Setup& setup) {
+  return allocated.transient * setup.framework.allocator_slack;
+}
+
+// Where collectives pin their buffers until they end, the host runs ahead and the allocator caches
+// many of them. It gives these back before it fails, so they are reserved but not required.
+inline Bytes cached_memory(const MicroBatch& batch, double micro_batches, const Setup& setup) {
+  const double streams =
+      batch.tensor.ranks > 1 && micro_batches > 1 ? setup.kernels.cached_streams : 0;
+  return {streams * half_bytes * batch.tokens * batch.hidden};
 }
 
 // The CUDA context, the communicators' buffers, and what the driver keeps.
 inline Bytes runtime_memory(const Setup& setup) { return gib(setup.framework.runtime_gib); }
 
-inline Bytes required_memory(Bytes allocated, const Setup& setup) {
-  return allocated + allocator_slack(allocated, setup) + runtime_memory(setup);
+inline Bytes required_memory(Allocated allocated, const Setup& setup) {
+  return allocated.total() + allocator_slack(allocated, setup) + runtime_memory(setup);
 }
 
 }  // namespace shardshift::transformer

@@ -13,12 +13,13 @@ inline Seconds recompute_time(Seconds matmul, Seconds attention, Seconds element
   constexpr double every_other_matmul = 0.4;  // keys, attention's output and the MLP's up matrix
   const Seconds attention_again =
       (attention_forward_passes(batch, setup) - 1) / attention_passes(setup) * attention;
+  const Seconds matmul_again = setup.shared.recompute_share * matmul / matmul_passes;
   const Seconds elementwise_again = elementwise_forward_share * elementwise;
   if (batch.recompute == Recompute::full) {
-    return matmul / matmul_passes + attention_again + elementwise_again;
+    return matmul_again + attention_again + elementwise_again;
   }
   if (batch.recompute == Recompute::selective && setup.profile.selective_by_operation) {
-    return every_other_matmul * matmul / matmul_passes + elementwise_again;
+    return every_other_matmul * matmul_again + elementwise_again;
   }
   return attention_again;
 }

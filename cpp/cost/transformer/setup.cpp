@@ -58,16 +58,23 @@ Setup::Setup(Job given, const Constants& constants, const Slowdowns& slowdowns)
                                : chip.attention_efficiency * kernels.attention_speed;
   fp8 = job.training.precision == Precision::fp8 && gpu.fp8_peak.value > 0;
   half_rate = best * (chip.matmul_efficiency / slowdowns.matmul);
-  matmul_rate = fp8 ? half_rate * (gpu.fp8_peak / gpu.bf16_peak * chip.fp8_efficiency) : half_rate;
+  matmul_rate = fp8 ? best * (gpu.fp8_peak / gpu.bf16_peak * chip.fp8_efficiency / slowdowns.matmul)
+                    : half_rate;
   attention_rate = best * (attention / slowdowns.attention);
   memory_rate = gpu.memory_bandwidth * (memory_share / slowdowns.memory_bound);
   kernel_tail = microseconds(shared.kernel_tail_us * slowdowns.matmul);
   tensor_hop = microseconds(framework.tensor_hop_us * slowdowns.inter_node);
   host = {.layer = milliseconds(kernels.host_ms_per_layer * slowdowns.host),
           .tensor = milliseconds(framework.tensor_host_ms * slowdowns.host),
+          .pipelined = milliseconds(framework.pipelined_host_ms * slowdowns.host),
           .router = milliseconds(shared.router_host_ms * slowdowns.host),
           .expert = milliseconds(shared.expert_host_ms * slowdowns.host),
           .step = milliseconds(framework.step_overhead_ms * slowdowns.host)};
+  if (profile.gradients_follow_wire && job.training.grad_reduce == GradReduce::bf16) {
+    profile.accumulate_bytes -= 2 * half_bytes;  // a read and a write of half the size
+  }
+  data_fabric = fabric;
+  data_fabric.inter_node.bandwidth = fabric.inter_node.bandwidth * kernels.network_efficiency;
   for (int stage = 0; stage < zero_stages; ++stage) {
     zero[0][stage] = zero_stage(stage, false, job.training, profile);
     zero[1][stage] = zero_stage(stage, true, job.training, profile);

@@ -13,9 +13,10 @@ namespace shardshift::transformer {
 // What the host spends launching kernels, forward and backward.
 struct HostTimes {
   Seconds layer;
-  Seconds tensor;  // more, with tensor parallelism
-  Seconds router;  // more, in a layer with experts
-  Seconds expert;  // more, for each expert on the rank
+  Seconds tensor;     // more, with tensor parallelism
+  Seconds pipelined;  // more, in a pipeline, for each further tensor-parallel rank
+  Seconds router;     // more, in a layer with experts
+  Seconds expert;     // more, for each expert on the rank
   Seconds step;
 };
 
@@ -39,7 +40,8 @@ struct Setup {
   Seconds kernel_tail;
   HostTimes host;
   Fabric fabric;
-  Seconds tensor_hop;                                      // between nodes
+  Fabric data_fabric;  // as the stack's data-parallel exchanges find it
+  Seconds tensor_hop;  // between nodes
   std::array<std::array<ZeroStage, zero_stages>, 2> zero;  // without and with a pipeline
 
   // The share of an exchange that can hide, which is none with overlap turned off.

@@ -101,11 +101,12 @@ inline Sharding sharding_for(const Layout& layout, const Setup& setup) {
           .shares = {.dense = 1.0 / layout.shard_group, .experts = 1.0 / experts}};
 }
 
-inline Bytes stage_memory(const StageLoad& load, const MicroBatchMemory& memory,
-                          const Sharding& sharding) {
-  return state_memory(load.params, sharding.zero->all, sharding.shares) +
-         gathered_memory(memory.layer_params, load.vocabulary_params, *sharding.zero) +
-         load.activations + load.logits + load.workspace;
+inline Allocated stage_memory(const StageLoad& load, const MicroBatchMemory& memory,
+                              const Sharding& sharding) {
+  return {
+      .state = state_memory(load.params, sharding.zero->all, sharding.shares),
+      .transient = gathered_memory(memory.layer_params, load.vocabulary_params, *sharding.zero) +
+                   load.activations + load.logits + load.workspace};
 }
 
 // What the stage with the most parameters does for them, which the others wait for.
@@ -124,9 +125,9 @@ struct Update {
 
 inline DataGroups data_groups(int shard_ranks, int all_ranks, int stride, const Grid& grid,
                               const Setup& setup) {
-  return {.shard = place_group(shard_ranks, stride, grid.job, setup.fabric),
+  return {.shard = place_group(shard_ranks, stride, grid.job, setup.data_fabric),
           .replicas = place_group(std::max(all_ranks / shard_ranks, 1), stride * shard_ranks,
-                                  grid.job, setup.fabric)};
+                                  grid.job, setup.data_fabric)};
 }
 
 // `compute` is that of one micro-batch on a stage.

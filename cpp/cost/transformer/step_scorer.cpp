@@ -85,12 +85,12 @@ inline Update StepScorer::update(const Layout& layout, const Sharding& sharding)
 }
 
 inline Score StepScorer::untimed_score(const Sharding& sharding) const {
-  Score score;
+  Allocated fullest;
   for (int i = 0; i < parts_.stages.count; ++i) {
-    score.peak_memory =
-        std::max(score.peak_memory, stage_memory(parts_.loads[i], parts_.memory, sharding));
+    const Allocated allocated = stage_memory(parts_.loads[i], parts_.memory, sharding);
+    fullest = allocated.total() > fullest.total() ? allocated : fullest;
   }
-  score.required_memory = required_memory(score.peak_memory, *setup_);
+  Score score{.peak_memory = fullest.total(), .required_memory = required_memory(fullest, *setup_)};
   score.fits = score.required_memory <= setup_->job.cluster.accelerator.memory;
   return score;
 }
@@ -119,7 +119,7 @@ Step StepScorer::step(const Layout& layout) {
   step.update = update(layout, step.sharding);
   step.score = untimed_score(step.sharding);
   add_time(step.score, layout, step.update.total());
-  while (stage_memory(parts_.loads[step.fullest], parts_.memory, step.sharding) <
+  while (stage_memory(parts_.loads[step.fullest], parts_.memory, step.sharding).total() <
          step.score.peak_memory) {
     ++step.fullest;
   }

@@ -19,13 +19,16 @@ inline Bytes logits_memory(const VocabularyShard& vocabulary, const MicroBatch& 
 
 inline Bytes loss_traffic(const VocabularyShard& vocabulary, const MicroBatch& batch,
                           const Setup& setup) {
-  const double bytes = setup.job.training.fused_loss ? half_bytes : setup.kernels.logit_bytes;
-  return {batch.tokens * vocabulary.rows * bytes * setup.shared.logit_passes};
+  constexpr double fused_bytes = 8;  // two reads, and a write of the gradient in place
+  const double unfused_bytes = setup.kernels.loss_bytes;
+  const double bytes =
+      setup.job.training.fused_loss ? std::min(fused_bytes, unfused_bytes) : unfused_bytes;
+  return {batch.tokens * vocabulary.rows * bytes};
 }
 
 // Each end exchanges the stream in one of its two passes.
 inline Exchange vocabulary_exchange(const MicroBatch& batch, const Setup& setup) {
-  return tensor_exchange(1, 0, batch, setup);
+  return tensor_exchange(1, 0, half_bytes, batch, setup);
 }
 
 // The lookup is free, but its gradient is a whole table that is zeroed, written and accumulated.

@@ -24,6 +24,7 @@ ZeroStage zero_stage(int zero, bool pipelined, const Training& training,
   stage.reduces_each_micro_batch = zero >= 2;
   stage.gathers_each_micro_batch = zero == 3 || (zero == 2 && profile.casts_on_gather);
   stage.gathers = zero == 3 ? 2 : (zero > 0 ? 1 : 0);
+  stage.overlaps_reduce = zero != 1 || profile.overlaps_zero_1_reduce;
   stage.all_reduces = zero == 1 && profile.all_reduces_at_zero_1;
 
   const double gradient = profile.gradients_follow_wire ? stage.wire_bytes : profile.gradient_bytes;

@@ -27,6 +27,7 @@ struct ZeroStage {
   bool gathers_each_micro_batch = false;
   bool reduces_each_micro_batch = false;
   bool all_reduces = false;  // within the shard group, in place of a reduce-scatter
+  bool overlaps_reduce = true;
   bool reshards_weights = false;
 };
 

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
+import { accuracy } from './accuracy.ts';
+import { calibrate } from './calibrate.ts';
 import { explain } from './explain.ts';
 import { exportPlan } from './export.ts';
 import { importFile } from './import.ts';
 import { link } from './link.ts';
 import { plan } from './plan.ts';
+import { predict } from './predict.ts';
 import { render } from './render.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
@@ -16,6 +19,10 @@ export const commands: Command[] = [
   search,
   explain,
   simulate,
+  // Measured runs.
+  predict,
+  calibrate,
+  accuracy,
   // In and out.
   importFile,
   exportPlan,

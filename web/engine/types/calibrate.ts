@@ -10,12 +10,15 @@ export interface MeasuredJob {
   runs: MeasuredRun[];
 }
 
-export interface MeasuredRun {
+/** A run's length, layout and time, named as the columns of a runs table are. */
+export interface MeasuredRun extends Omit<Partial<Layout>, 'stage_layers' | 'idle_gpus'> {
   id?: string;
   seq: Amount;
   document_length?: Amount;
-  /** A whole layout, with its `global_batch`: as an object, or as text such as "dp=8,tp=8". */
-  layout: Layout | string;
+  global_batch: number;
+  /** The layers in the pipeline's end chunks, where they are not the usual split. */
+  first_chunk_layers?: number;
+  last_chunk_layers?: number;
   step_time_s: Amount;
 }
 
@@ -102,4 +105,5 @@ export interface Prediction {
 
 export interface PredictReport {
   rows: Prediction[];
+  warnings: string[];
 }

@@ -1,0 +1,24 @@
+#include "api/published_runs.hpp"
+
+#include "domain/limits.hpp"
+#include "fit/data/held_out_csv.hpp"
+#include "fit/data/runs_csv.hpp"
+#include "io/run_json.hpp"
+#include "io/runs_table.hpp"
+#include "io/table.hpp"
+
+namespace shardshift::api {
+
+std::vector<MeasuredRun> published_runs() {
+  return read_runs_table(data::runs_csv, RunColumns::all, limits::predicted_runs).runs;
+}
+
+std::vector<Seconds> published_held_out_times() {
+  static constexpr std::array columns{Column{"held_out_s", CellKind::real, true}};
+  std::vector<Seconds> times;
+  Table(data::held_out_csv, columns, limits::predicted_runs, "held_out")
+      .for_each_row([&](const Field& row) { times.push_back(read_step_time(row["held_out_s"])); });
+  return times;
+}
+
+}  // namespace shardshift::api

@@ -1,0 +1,148 @@
+#include "api/trust.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "domain/text.hpp"
+#include "fit/calibrated.hpp"
+#include "fit/record.hpp"
+
+namespace shardshift::api {
+namespace {
+
+using fit::Coverage;
+
+// A run speaks for jobs up to this many times its size, and for any within one node.
+constexpr int scale_reach = 4;
+constexpr int length_reach = 2;
+// No residual measures how far off an unmeasured job is, so these two are assumptions.
+constexpr double uncovered_widening = 1.5;
+constexpr double unvalidated_widening = 2;
+
+bool reaches(const Coverage& run, const Coverage& job, int node_gpus) {
+  const bool same_links = run.gpus > node_gpus || job.gpus <= node_gpus;
+  return run.accelerator == job.accelerator && run.experts == job.experts && same_links &&
+         job.gpus <= scale_reach * run.gpus && job.seq <= length_reach * run.seq;
+}
+
+struct Evidence {
+  bool accelerator = false;
+  bool combination = false;
+  bool stack = false;
+};
+
+Evidence evidence_for(const Job& job, const Workload& workload, const fit::Calibrated& calibrated) {
+  const Coverage asked = fit::coverage_of(job, workload);
+  Evidence evidence;
+  const auto add = [&](const Coverage& run, bool same_accelerator) {
+    evidence.accelerator |= same_accelerator;
+    evidence.combination |= same_accelerator && reaches(run, asked, job.cluster.gpus_per_node);
+    evidence.stack |= run.framework == asked.framework && run.kernels == asked.kernels &&
+                      run.experts == asked.experts;
+  };
+  for (const Coverage& run : fit::fitted_record().coverage) {
+    add(run, run.accelerator == asked.accelerator && !job.cluster.accelerator.edited);
+  }
+  for (const MeasuredRun* run : calibrated.runs()) {
+    add(fit::coverage_of(run->job, run->workload), true);
+  }
+  return evidence;
+}
+
+double published_band(const Job& job, Evidence evidence) {
+  const fit::Record& record = fit::fitted_record();
+  const double band = job.model.has_experts()
+                          ? record.expert_band
+                          : record.dense_bands[std::to_underlying(job.training.framework)];
+  if (!evidence.accelerator) {
+    return band * unvalidated_widening;
+  }
+  return evidence.combination && evidence.stack ? band : band * uncovered_widening;
+}
+
+// What is still unknown of the terms that this step spends its time in, and the scatter between
+// layouts that no factor removes. Unlike jobs keep the published band.
+double calibrated_band(const MeasuredRun& run, const fit::Calibrated& calibrated) {
+  constexpr double deviations_for_nine_in_ten = 1.645;
+  const fit::TermShares shares = calibrated.shares_of(run);
+  const double scatter = fit::fitted_record().tie_band;
+  return deviations_for_nine_in_ten *
+         std::sqrt(calibrated.covariance(shares, shares) + scatter * scatter);
+}
+
+Json notes_json(const Scenario& scenario, const Workload& workload, Evidence evidence,
+                bool unused_calibration) {
+  const Job& job = scenario.job;
+  const std::string_view label = job.cluster.accelerator.label;
+  const std::string_view kind = job.model.has_experts() ? "an expert" : "a dense";
+  Json notes = Json::array();
+  const auto note = [&](std::string_view name, const std::string& text) {
+    notes.push(Json::object({{"kind", name}, {"text", text}}));
+  };
+  if (!evidence.accelerator) {
+    note("not_validated",
+         fill("{} is not validated: it has no measured runs, and takes the efficiencies of {}.",
+              {label, find_accelerator(job.cluster.accelerator.relative)->label}));
+  } else if (!evidence.combination) {
+    note("not_covered", fill("No measured run on {} has {} model near {} GPUs and {} tokens "
+                             "together, so this is an extrapolation.",
+                             {label, kind, grouped(workload.gpus), grouped(workload.seq)}));
+  }
+  if (!evidence.stack) {
+    note("not_covered", fill("No measured run has {} model on {} with {} kernels.",
+                             {kind, framework_names[std::to_underlying(job.training.framework)],
+                              kernels_names[std::to_underlying(job.training.kernels)]}));
+  }
+  if (unused_calibration) {
+    note("not_covered",
+         fill("Your measured runs are not on {}, so they do not adjust this answer.", {label}));
+  }
+  return notes;
+}
+
+}  // namespace
+
+double tie_band(const Scenario& scenario, const CostModel& /*model*/) {
+  return scenario.cost_model == CostModelKind::teaching ? 0 : fit::fitted_record().tie_band;
+}
+
+Json trust_json(const Scenario& scenario, const CostModel& model, const Workload& workload,
+                const Scored& scored) {
+  if (scenario.cost_model == CostModelKind::teaching) {
+    return {};
+  }
+  const Job& job = scenario.job;
+  const fit::Calibrated calibrated(scenario.calibration, job.cluster.accelerator);
+  const bool is_calibrated = !calibrated.runs().empty();
+  const Evidence evidence = evidence_for(job, workload, calibrated);
+  const bool covered = evidence.combination && evidence.stack;
+  double band = published_band(job, evidence);
+  if (std::ranges::any_of(calibrated.runs(), [&](const MeasuredRun* run) {
+        return run->job.training.framework == job.training.framework &&
+               run->job.model.has_experts() == job.model.has_experts();
+      })) {
+    band = std::min(
+        band,
+        calibrated_band({.job = job, .workload = workload, .layout = scored.layout}, calibrated));
+  }
+
+  Json notes = notes_json(scenario, workload, evidence,
+                          !is_calibrated && !scenario.calibration.runs.empty());
+  const bool tight = is_tight(model, scored.score);
+  if (tight) {
+    notes.push(Json::object({{"kind", "tight"},
+                             {"text", fill("Memory is tight: it needs {} of {} GiB.",
+                                           {rounded(in_gib(scored.score.required_memory)),
+                                            rounded(in_gib(model.capacity()))})}}));
+  }
+  return Json::object({{"error_band", band},
+                       {"tie_band", tie_band(scenario, model)},
+                       {"validated", evidence.accelerator},
+                       {"covered", covered},
+                       {"tight", tight},
+                       {"calibrated", is_calibrated},
+                       {"notes", std::move(notes)}});
+}
+
+}  // namespace shardshift::api

@@ -1,0 +1,82 @@
+#include "fit/calibrated.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "fit/prediction.hpp"
+
+namespace shardshift::fit {
+namespace {
+
+using transformer::fitted_constants;
+using transformer::Slowdowns;
+
+Slowdowns slowdowns_from(std::span<const double> logs) {
+  Slowdowns slowdowns;
+  for (std::size_t term = 0; term < calibrated_terms.size(); ++term) {
+    slowdowns.*calibrated_terms[term].factor = std::exp(logs[0] + logs[term + 1]);
+  }
+  return slowdowns;
+}
+
+std::vector<double> slopes_of(const TermShares& shares) {
+  std::vector<double> slopes{1};
+  slopes.insert(slopes.end(), shares.begin(), shares.end());
+  return slopes;
+}
+
+}  // namespace
+
+Calibrated::Calibrated(const Calibration& calibration, const Accelerator& accelerator) {
+  for (const MeasuredRun& run : calibration.runs) {
+    if (run.job.cluster.accelerator.name == accelerator.name) {
+      runs_.push_back(&run);
+    }
+  }
+  constexpr double widest_shared_log = 4.6;  // a hundred times
+  constexpr double widest_own_log = 2.3;
+  Problem problem{.priors = {{0, 1, -widest_shared_log, widest_shared_log}},
+                  .weights = std::vector<double>(runs_.size(), 1),
+                  .scale = run_spread};
+  for (const CalibratedTerm& term : calibrated_terms) {
+    problem.priors.push_back({0, term.spread, -widest_own_log, widest_own_log});
+  }
+  problem.set = [&](std::span<const double> logs) { slowdowns_ = slowdowns_from(logs); };
+  problem.residual = [&](std::size_t row) {
+    const MeasuredRun& run = *runs_[row];
+    return std::log(predict(run, fitted_constants(), slowdowns_).step_time / run.step_time);
+  };
+  problem.depends = [](std::size_t, std::size_t) { return true; };
+  Solution solution = solve(problem);
+  slowdowns_ = slowdowns_from(solution.unknowns);
+  precision_ = std::move(solution.precision);
+}
+
+TermShares Calibrated::shares_of(const MeasuredRun& run) const {
+  constexpr double nudge = 1e-4;
+  const Seconds time = predict(run, fitted_constants(), slowdowns_).step_time;
+  TermShares shares{};
+  for (std::size_t term = 0; term < shares.size(); ++term) {
+    Slowdowns slower = slowdowns_;
+    slower.*calibrated_terms[term].factor *= 1 + nudge;
+    shares[term] = (predict(run, fitted_constants(), slower).step_time / time - 1) / nudge;
+  }
+  return shares;
+}
+
+double Calibrated::covariance(const TermShares& a, const TermShares& b) const {
+  const std::vector<double> slopes = slopes_of(a);
+  const std::vector<double> moved = solve_linear(precision_, slopes_of(b));
+  return std::inner_product(slopes.begin(), slopes.end(), moved.begin(), 0.0);
+}
+
+void Calibrated::observe(const TermShares& shares) {
+  const std::vector<double> slopes = slopes_of(shares);
+  for (std::size_t i = 0; i < slopes.size(); ++i) {
+    for (std::size_t j = 0; j < slopes.size(); ++j) {
+      precision_[i][j] += slopes[i] * slopes[j] / (run_spread * run_spread);
+    }
+  }
+}
+
+}  // namespace shardshift::fit

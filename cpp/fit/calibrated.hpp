@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "cost/transformer/constants.hpp"
+#include "domain/calibration.hpp"
+#include "fit/least_squares.hpp"
+
+namespace shardshift::fit {
+
+// A kind of time that a calibration can move.
+struct CalibratedTerm {
+  std::string_view name;
+  std::string_view label;
+  double transformer::Slowdowns::* factor;
+  double spread;  // of its log factor about the one that all terms share
+};
+
+inline constexpr auto calibrated_terms = std::to_array<CalibratedTerm>({
+    {"matmul", "matrix multiplication", &transformer::Slowdowns::matmul, 0.08},
+    {"attention", "attention", &transformer::Slowdowns::attention, 0.15},
+    {"memory_bound", "memory-bound kernels", &transformer::Slowdowns::memory_bound, 0.15},
+    {"host", "the host", &transformer::Slowdowns::host, 0.25},
+    {"in_node", "links within a node", &transformer::Slowdowns::in_node, 0.2},
+    {"inter_node", "the network between nodes", &transformer::Slowdowns::inter_node, 0.3},
+});
+
+// How much of a step's time follows each term. The shares sum to one.
+using TermShares = std::array<double, calibrated_terms.size()>;
+
+// The model adjusted to a user's runs on one accelerator. A factor that all terms share takes up
+// whatever the runs agree on, so a term leaves it only as far as the runs tell that term apart.
+class Calibrated {
+ public:
+  Calibrated(const Calibration& calibration, const Accelerator& accelerator);
+
+  [[nodiscard]] const std::vector<const MeasuredRun*>& runs() const { return runs_; }
+  [[nodiscard]] const transformer::Slowdowns& slowdowns() const { return slowdowns_; }
+  [[nodiscard]] TermShares shares_of(const MeasuredRun& run) const;
+
+  // Of the log times of two steps, as far as the factors are not known.
+  [[nodiscard]] double covariance(const TermShares& a, const TermShares& b) const;
+  // What would be known after one more run, whatever its time.
+  void observe(const TermShares& shares);
+
+  // Of one run's log time about the model, when every factor is known.
+  static constexpr double run_spread = 0.03;
+
+ private:
+  std::vector<const MeasuredRun*> runs_;
+  transformer::Slowdowns slowdowns_;
+  Matrix precision_;  // of the shared log factor, and then each term's own
+};
+
+}  // namespace shardshift::fit

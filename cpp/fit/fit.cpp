@@ -1,0 +1,148 @@
+#include "fit/fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fit/parameters.hpp"
+#include "fit/prediction.hpp"
+
+namespace shardshift::fit {
+namespace {
+
+using transformer::Constants;
+
+struct Observation {
+  const MeasuredRun* run;
+  double worth;  // against the priors
+
+  double (*residual)(const MeasuredRun&, const Prediction&);
+};
+
+double time_residual(const MeasuredRun& run, const Prediction& predicted) {
+  return std::log(predicted.step_time / run.step_time);
+}
+
+double memory_residual(const MeasuredRun& run, const Prediction& predicted) {
+  return std::log(predicted.memory(run.memory_kind) / run.peak_memory);
+}
+
+// A run that ran must fit, and one that failed should not. A failure far from the limit had some
+// other cause, so it stops counting.
+double verdict_residual(const MeasuredRun& run, const Prediction& predicted) {
+  constexpr double margin = 0.01;
+  constexpr double other_cause = 0.15;
+  const double excess = std::log(predicted.required / run.job.cluster.accelerator.memory);
+  return run.ran() ? std::max(excess + margin, 0.0)
+                   : std::clamp(excess - margin, -other_cause, 0.0);
+}
+
+std::vector<Observation> observations(std::span<const MeasuredRun> runs, Evidence evidence,
+                                      const Constants& start) {
+  constexpr double near_limit = 0.3;
+  std::vector<Observation> all;
+  for (const MeasuredRun& run : runs) {
+    if (evidence == Evidence::time) {
+      if (run.timed()) {
+        all.push_back({&run, 0.5, time_residual});
+      }
+      continue;
+    }
+    if (run.weighed()) {
+      all.push_back({&run, 1, memory_residual});
+    }
+    const double fullness = predict(run, start).required / run.job.cluster.accelerator.memory;
+    if (std::abs(fullness - 1) < near_limit) {
+      all.push_back({&run, 0.25, verdict_residual});
+    }
+  }
+  return all;
+}
+
+// Runs of one model on one stack err together, so n of them count as √n.
+std::vector<double> weights_of(const std::vector<Observation>& all) {
+  std::vector<double> weights;
+  for (const Observation& one : all) {
+    const Job& job = one.run->job;
+    const auto alike = std::ranges::count_if(all, [&](const Observation& other) {
+      const Job& its = other.run->job;
+      return other.residual == one.residual && its.training.framework == job.training.framework &&
+             same_model(its.model, job.model) &&
+             its.cluster.accelerator.name == job.cluster.accelerator.name;
+    });
+    weights.push_back(one.worth / std::sqrt(static_cast<double>(alike)));
+  }
+  return weights;
+}
+
+double three_digits(double value) {
+  if (value < 1e-6) {
+    return 0;
+  }
+  double scale = 1;
+  while (value * scale < 100) {
+    scale *= 10;
+  }
+  return std::round(value * scale) / scale;
+}
+
+void fit_to(Evidence evidence, std::span<const MeasuredRun> runs, Constants& constants) {
+  const std::vector<Observation> rows = observations(runs, evidence, constants);
+  Problem problem{.weights = weights_of(rows), .scale = evidence == Evidence::time ? 0.02 : 0.01};
+  std::vector<const Parameter*> free;
+  for (const Parameter& parameter : parameters()) {
+    if (parameter.evidence == evidence && parameter.is_fitted()) {
+      free.push_back(&parameter);
+      problem.priors.push_back(parameter.prior);
+    }
+  }
+  problem.set = [&](std::span<const double> unknowns) {
+    for (std::size_t i = 0; i < free.size(); ++i) {
+      free[i]->in(constants) = unknowns[i];
+    }
+  };
+  problem.residual = [&](std::size_t row) {
+    return rows[row].residual(*rows[row].run, predict(*rows[row].run, constants));
+  };
+  problem.depends = [&](std::size_t row, std::size_t i) {
+    return free[i]->applies_to(rows[row].run->job);
+  };
+  std::vector<double> unknowns = solve(problem).unknowns;
+  std::ranges::transform(unknowns, unknowns.begin(), three_digits);
+  problem.set(unknowns);
+}
+
+}  // namespace
+
+Constants fit_constants(std::span<const MeasuredRun> runs) {
+  Constants constants = prior_constants();
+  fit_to(Evidence::memory, runs, constants);
+  fit_to(Evidence::time, runs, constants);
+  return constants;
+}
+
+bool same_model(const ModelShape& a, const ModelShape& b) {
+  return a.hidden == b.hidden && a.vocab == b.vocab && a.groups.back().mlp == b.groups.back().mlp;
+}
+
+std::vector<Seconds> held_out_times(std::span<const MeasuredRun> runs) {
+  std::vector<std::pair<const ModelShape*, Constants>> fits;
+  std::vector<Seconds> times;
+  for (const MeasuredRun& run : runs) {
+    if (!run.timed()) {
+      continue;
+    }
+    const ModelShape& model = run.job.model;
+    auto without =
+        std::ranges::find_if(fits, [&](const auto& fit) { return same_model(*fit.first, model); });
+    if (without == fits.end()) {
+      std::vector<MeasuredRun> others(runs.begin(), runs.end());
+      std::erase_if(others,
+                    [&](const MeasuredRun& other) { return same_model(other.job.model, model); });
+      without = fits.emplace(fits.end(), &model, fit_constants(others));
+    }
+    times.push_back(predict(run, without->second).step_time);
+  }
+  return times;
+}
+
+}  // namespace shardshift::fit

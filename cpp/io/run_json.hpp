@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "domain/measured_run.hpp"
+#include "io/field.hpp"
+
+// What a row of a runs table and a run of a calibration have in common.
+namespace shardshift {
+
+inline constexpr auto run_keys = std::to_array<std::string_view>({"id",
+                                                                  "seq",
+                                                                  "document_length",
+                                                                  "global_batch",
+                                                                  "micro_batch",
+                                                                  "dp",
+                                                                  "tp",
+                                                                  "pp",
+                                                                  "cp",
+                                                                  "ep",
+                                                                  "etp",
+                                                                  "vpp",
+                                                                  "zero",
+                                                                  "shard_group",
+                                                                  "recompute",
+                                                                  "sequence_parallel",
+                                                                  "cp_comm",
+                                                                  "first_chunk_layers",
+                                                                  "last_chunk_layers",
+                                                                  "step_time_s"});
+
+// Its id, workload and layout. It takes a layout that a framework would reject. Without `dp`, the
+// layout fills the job's GPUs.
+MeasuredRun read_run(const Field& field, Job job);
+
+Seconds read_step_time(const Field& field);
+
+// With its step time. Members at their default are left out, to keep links short.
+Json to_json(const MeasuredRun& run);
+
+}  // namespace shardshift

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <string>
+
+#include "cost/transformer/layer_shard.hpp"
+#include "cost/transformer/transformer_model.hpp"
+#include "domain/model_presets.hpp"
+#include "fit/accuracy.hpp"
+#include "fit/parameters.hpp"
+#include "generated_code.hpp"
+#include "text.hpp"
+
+namespace shardshift::fit {
+
+// A constant that no run moved from its prior is in italics.
+inline std::string constants_table(Owner owner, transformer::Constants constants) {
+  std::vector<std::string> head{"constant", "meaning", "bounds"};
+  std::vector<std::vector<std::string>> rows;
+  for (const Parameter& parameter : parameters()) {
+    if (parameter.owner != owner) {
+      continue;
+    }
+    if (parameter.row == 0) {
+      rows.push_back({fill("`{}`", {parameter.name}), std::string(parameter.meaning),
+                      digits(parameter.prior.least, 3) + " to " + digits(parameter.prior.most, 3)});
+    }
+    if (rows.size() == 1) {
+      head.emplace_back(row_name(owner, parameter.row));
+    }
+    const double value = parameter.in(constants);
+    rows.back().push_back(fill(value == parameter.prior.value ? "*{}*" : "{}", {digits(value, 3)}));
+  }
+  std::string table = table_head(head);
+  for (const auto& row : rows) {
+    table += table_row(row);
+  }
+  return table;
+}
+
+inline std::string errors_table(const Accuracy& accuracy) {
+  const auto row = [&](std::string_view name, std::string_view source) {
+    const TimeErrors errors = time_errors(accuracy.timed, source);
+    return table_row({std::string(name), grouped(errors.fitted.count),
+                      percent(errors.fitted.median), percent(errors.fitted.p90),
+                      percent(errors.held_out.median), percent(errors.held_out.p90)});
+  };
+  std::string table = table_head({"source", "runs", "median", "90th percentile",
+                                  "median, model left out", "90th percentile, model left out"});
+  for (const Source& source : sources()) {
+    table += row(source.name, source.name);
+  }
+  return table + row("**all**", "");
+}
+
+inline std::string other_figures_table(const Accuracy& accuracy) {
+  const auto share = [](int part, int whole) { return percent(static_cast<double>(part) / whole); };
+  return table_head({"figure", "of", "value"}) +
+         table_row({"allocated memory, median error", grouped(accuracy.memory[0].count) + " runs",
+                    percent(accuracy.memory[0].median)}) +
+         table_row({"reserved memory, median error", grouped(accuracy.memory[1].count) + " runs",
+                    percent(accuracy.memory[1].median)}) +
+         table_row({"runs that ran, said to fit", grouped(accuracy.ran) + " runs",
+                    share(accuracy.ran_said_to_fit, accuracy.ran)}) +
+         table_row({"runs that failed, said not to fit", grouped(accuracy.failed) + " runs",
+                    share(accuracy.failed_said_not_to_fit, accuracy.failed)}) +
+         table_row({"throughput lost by taking the model's pick, mean",
+                    grouped(accuracy.sweeps) + " sweeps", percent(accuracy.mean_pick_loss)}) +
+         table_row(
+             {"ratio of two good layouts of one job, median error, model left out (the tie band)",
+              grouped(accuracy.pair_errors.count) + " pairs",
+              percent(accuracy.pair_errors.median)});
+}
+
+inline std::string worst_table(const Accuracy& accuracy) {
+  constexpr std::size_t shown = 5;
+  std::string table =
+      table_head({"run", "model", "layout", "measured, s", "predicted with the model left out, s"});
+  for (const TimedRun& timed : accuracy.worst(shown)) {
+    const MeasuredRun& run = *timed.run;
+    table += table_row(
+        {run.id, run.job.model.name,
+         fill("{} · micro-batch {}", {sharding_label(run.layout), grouped(run.layout.micro_batch)}),
+         rounded(run.step_time.value), rounded(timed.held_out.value)});
+  }
+  return table;
+}
+
+inline std::string sources_table() {
+  std::string table = table_head({"source", "measured by", "what it holds", "caveat"});
+  for (const Source& source : sources()) {
+    table += table_row({std::string(source.name), std::string(source.credit),
+                        std::string(source.description), std::string(source.caveat)});
+  }
+  return table;
+}
+
+// Llama 3 405B as Meta ran it (arXiv 2407.21783, table 4). These runs are not fitted.
+inline std::string meta_table(const transformer::Constants& constants) {
+  struct Published {
+    int dp;
+    int cp;
+    int seq;
+    int tflops;
+  };
+  constexpr int tokens = 1 << 24;
+  const ModelShape& shape = *find_model("llama-3.1-405b");
+  const TransformerModel model(
+      {.model = shape, .cluster = {.accelerator = *find_accelerator("h100-sxm")}}, constants);
+  std::string table =
+      table_head({"GPUs", "tokens in a sequence", "layout", "Meta's TFLOP/s",
+                  "ours, counting attention whole", "ours, counting it as half", "needs, GiB"});
+  for (const Published run :
+       {Published{64, 1, 8192, 430}, {128, 1, 8192, 400}, {8, 16, 131072, 380}}) {
+    const Layout layout{.dp = run.dp,
+                        .tp = 8,
+                        .pp = 16,
+                        .cp = run.cp,
+                        .vpp = 8,
+                        .zero = 1,
+                        .shard_group = run.dp * run.cp,
+                        .global_batch = tokens / run.seq,
+                        .sequence_parallel = true,
+                        .split = {.layers = shape.layers(), .first = 0, .last = 0}};
+    const Workload workload{.seq = run.seq, .gpus = layout.used_gpus(), .batch_tokens = tokens};
+    const Score score = model.timed_score(workload, layout);
+    const auto tflops = [&](int seq) {
+      const Flops step = transformer::model_flops_per_token(shape, {.seq = seq}) * tokens;
+      return digits(step.value / score.step_time.value / workload.gpus / 1e12, 3);
+    };
+    table += table_row({grouped(workload.gpus), grouped(run.seq), sharding_label(layout),
+                        grouped(run.tflops), tflops(2 * run.seq), tflops(run.seq),
+                        digits(in_gib(score.required_memory), 2)});
+  }
+  return table;
+}
+
+}  // namespace shardshift::fit

@@ -1,0 +1,63 @@
+import { Command } from 'commander';
+import {
+  formatCount,
+  formatDuration,
+  formatInteger,
+  formatPercent,
+  formatSpeedup,
+} from '../../charts/format.ts';
+import { engine } from '../../engine/node-engine.ts';
+import type { CalibrateReport, SuggestedRun } from '../../engine/types/calibrate.ts';
+import { readScenario, readText } from '../input.ts';
+import { jsonOption } from '../options.ts';
+import { type JsonOption, paragraph, printReport, tableText, warn } from '../output.ts';
+
+function suggestion(run: SuggestedRun): string {
+  const size = `${formatInteger(run.seq)} tokens on ${formatCount(run.gpus, 'GPU')}`;
+  return paragraph(`Measure next: ${run.label}, at ${size}. ${run.why}`);
+}
+
+function forPeople(report: CalibrateReport): string[] {
+  const [before, after] = [report.error_before, report.error_after].map((error) =>
+    formatPercent(error),
+  );
+  return [
+    `Median error over ${formatCount(report.runs.length, 'run')}: ${before} before, ${after} after.`,
+    tableText({
+      columns: [
+        { label: 'Run' },
+        ...['Measured', 'Before', 'After'].map((label) => ({ label, format: formatDuration })),
+      ],
+      rows: report.runs.map((run) => [
+        run.id || run.label,
+        run.measured_s,
+        run.before_s,
+        run.after_s,
+      ]),
+    }),
+    tableText({
+      columns: [
+        { label: 'Term' },
+        { label: 'Time', format: formatSpeedup },
+        { label: 'Exercised' },
+      ],
+      rows: report.terms.map((term) => [term.label, term.factor, term.exercised ? 'yes' : 'no']),
+    }),
+    ...report.next_runs.map(suggestion),
+    'With --json it prints "calibration", which a scenario takes under the same name.',
+  ];
+}
+
+export const calibrate: Command = new Command('calibrate')
+  .description('adjust the model to a table of your own measured runs')
+  .argument('<runs>', 'a CSV file, or - for standard input')
+  .option('--scenario <scenario>', 'add to its calibration, and name the runs to measure next')
+  .addOption(jsonOption())
+  .action(async (path: string, options: JsonOption & { scenario?: string }) => {
+    const report = await engine.call('calibrate', {
+      table: await readText(path, 'runs'),
+      scenario: options.scenario && (await readScenario(options.scenario)),
+    });
+    for (const warning of report.warnings) warn(warning);
+    printReport(report, options, forPeople);
+  });

@@ -1,0 +1,27 @@
+import { Command } from 'commander';
+import { toCsv } from '../../charts/table.ts';
+import { engine } from '../../engine/node-engine.ts';
+import { readScenario, readText } from '../input.ts';
+import { jsonOption } from '../options.ts';
+import { print, warn } from '../output.ts';
+
+const figures = ['step_time_s', 'peak_memory_gib', 'reserved_memory_gib'] as const;
+
+export const predict: Command = new Command('predict')
+  .description('predict the step time and memory of each row of a table, as CSV')
+  .argument('<runs>', 'a CSV file, or - for standard input')
+  .option('--scenario <scenario>', "apply this scenario's calibration")
+  .addOption(jsonOption().hideHelp())
+  .action(async (path: string, options: { scenario?: string }) => {
+    const { rows, warnings } = await engine.call('predict', {
+      table: await readText(path, 'runs'),
+      scenario: options.scenario && (await readScenario(options.scenario)),
+    });
+    for (const warning of warnings) warn(warning);
+    print(
+      toCsv({
+        columns: ['id', ...figures, 'fits'].map((label) => ({ label })),
+        rows: rows.map((row) => [row.id, ...figures.map((name) => row[name]), Number(row.fits)]),
+      }),
+    );
+  });
