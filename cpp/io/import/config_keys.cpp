@@ -50,7 +50,8 @@ Field ConfigKeys::operator[](std::string_view key) const {
       }
     }
   }
-  return fallback.named(config_[names.front()].path());
+  const Field usual = config_[names.front()];
+  return fallback.is_null() ? usual : fallback.named(usual.path());
 }
 
 int ConfigKeys::size(std::string_view key, int most) const {
