@@ -84,8 +84,9 @@ test('the command reads UTF-16, and refuses what it does not know with status 2'
   });
 });
 
-describe('the Hub', async () => {
-  const hub = await listen(mockHub, 0);
+const hub = await listen(mockHub, 0);
+
+describe('the Hub', () => {
   afterAll(() => hub.close());
 
   test('a name or the address of a page names a model, and nothing else does', () => {
