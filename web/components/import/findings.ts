@@ -3,8 +3,10 @@ import { formatGib, formatInteger, formatPercent } from '../../charts/format.ts'
 import type { ThemeName } from '../../charts/theme.ts';
 import type { CompareReport } from '../../engine/types/explain.ts';
 import type { ImportReport } from '../../engine/types/import.ts';
+import type { Result } from '../../engine/types/layout.ts';
+import { withFlags } from '../flag-words.ts';
 import { termCharts } from '../term-charts.ts';
-import { glossed } from '../words.ts';
+import { glossed, layoutWords } from '../words.ts';
 
 function names(title: string, listed: string[] = []): TemplateResult | typeof nothing {
   if (listed.length === 0) return nothing;
@@ -16,9 +18,15 @@ function names(title: string, listed: string[] = []): TemplateResult | typeof no
 export function findings(report: ImportReport): TemplateResult {
   return html`<p>${report.summary}</p>
     <ul ?hidden=${report.warnings.length === 0}>
-      ${report.warnings.map((warning) => html`<li>${warning}</li>`)}
+      ${report.warnings.map((warning) => html`<li>${withFlags(warning)}</li>`)}
     </ul>
     ${names('Unresolved variables', report.unresolved)} ${names('Ignored flags', report.ignored)}`;
+}
+
+function tuning({ layout }: Result): string {
+  if (!layout?.micro_batch) return '';
+  const recompute = layout.recompute === 'none' ? 'no' : layout.recompute;
+  return `micro-batch ${layout.micro_batch}, ${recompute} recompute`;
 }
 
 /** The user's own layout against the best. */
@@ -29,7 +37,7 @@ export function comparison(compared: CompareReport, theme: ThemeName): TemplateR
       <tbody>${compared.results.map(
         (result, index) => html`<tr>
           <th scope="row">${index === 0 ? 'Yours' : 'Best'}</th>
-          <td>${result.label}</td>
+          <td>${layoutWords(result)}<div class="note">${tuning(result)}</div></td>
           <td>${result.fits ? formatInteger(result.tokens_per_s) : 'does not fit'}</td>
           <td>${formatPercent(result.fits ? result.mfu : null)}</td>
           <td>${formatGib(result.peak_memory_gib)}</td>

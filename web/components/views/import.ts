@@ -174,7 +174,7 @@ export default class ImportView extends View {
         <div class="entry">
           <textarea rows="2" spellcheck="false" autocapitalize="off" aria-describedby="problem"
             aria-label="Paste a config, a script or a table, or type a model’s name on the Hugging Face Hub"
-            placeholder="Paste one here, or type a Hugging Face name such as Qwen/Qwen3-8B to fetch its config"
+            placeholder="Or paste one, or type a Hugging Face name: Qwen/Qwen3-8B"
             @keydown=${this.press}></textarea>
           <button>Import</button>
         </div>
