@@ -93,8 +93,7 @@ std::string why_inexpressible(const Target& target, Job job, int seq, const Layo
 }
 
 NamedText shell_file(const Launch& launch, const LegInRun& place) {
-  std::string text =
-      "# Source this file, and give \"${LAYOUT_ARGS[@]}\" last to the training command.\n";
+  std::string text = "# Source this, and end your command with \"${LAYOUT_ARGS[@]}\".\n";
   for (const NamedText& variable : launch.env) {
     text += fill("export {}={}\n", {variable.name, shell_word(variable.text)});
   }

@@ -1,6 +1,7 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { define } from './define.ts';
 import { saveFile } from './figure/save.ts';
+import { flagStyles, withFlags } from './flag-words.ts';
 import { baseStyles } from './styles.ts';
 
 const CONFIRM_MS = 2000;
@@ -20,6 +21,7 @@ export class CodeBlock extends LitElement {
 
   static override styles = [
     baseStyles,
+    flagStyles,
     css`
       .row { gap: 0 14px; margin-bottom: 4px; font-size: 13px; }
       b { margin-right: auto; font-weight: 600; }
@@ -47,7 +49,7 @@ export class CodeBlock extends LitElement {
         <button class="link" aria-label="Copy ${label}" @click=${this.copy}>Copy</button>
         ${file ? html`<button class="link" aria-label="Download ${file}" @click=${() => saveFile(file, text)}>Download</button>` : nothing}
       </div>
-      <pre>${text}</pre>`;
+      <pre>${withFlags(text)}</pre>`;
   }
 }
 

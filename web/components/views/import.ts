@@ -4,6 +4,7 @@ import { messageOf } from '../../engine/errors.ts';
 import { hubName } from '../../engine/hub.ts';
 import type { ImportReport } from '../../engine/types/import.ts';
 import type { Scenario } from '../../engine/types/scenario.ts';
+import { flagStyles } from '../flag-words.ts';
 import { comparison, findings } from '../import/findings.ts';
 import { fileSources, type Source, textSource } from '../import/sources.ts';
 import type { Report, ViewState } from '../store.ts';
@@ -52,7 +53,7 @@ export default class ImportView extends View {
       label { color: var(--ss-accent); cursor: pointer; }
       label:hover { text-decoration: underline; }
       ul { margin: 0 0 12px; padding-left: 18px; color: var(--ss-muted); font-size: 13px; overflow-wrap: anywhere; }
-      .names code { display: inline-block; margin-right: 6px; }
+      .names code { margin-right: 6px; }
       h3 { margin-top: 16px; }
       table { width: 100%; margin-bottom: 12px; border-collapse: collapse; font-size: 13px; }
       th, td { padding: 4px 0 4px 10px; border-bottom: 1px solid var(--ss-rule); text-align: right;

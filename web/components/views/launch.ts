@@ -4,6 +4,7 @@ import { argumentLine, launchSpan } from '../../charts/launch-text.ts';
 import type { ExportPhase, ExportReport, ExportTarget } from '../../engine/types/export.ts';
 import '../choice-field.ts';
 import '../code-block.ts';
+import { flagStyles, withFlags } from '../flag-words.ts';
 import type { Report } from '../store.ts';
 import { View } from '../view.ts';
 import { glossed } from '../words.ts';
@@ -18,7 +19,7 @@ const LAUNCHES_LISTED = 12;
 
 function list(title: string, sentences: string[]): TemplateResult | typeof nothing {
   if (sentences.length === 0) return nothing;
-  return html`<h4>${title}</h4><ul>${sentences.map((sentence) => html`<li>${sentence}</li>`)}</ul>`;
+  return html`<h4>${title}</h4><ul>${sentences.map((sentence) => html`<li>${withFlags(sentence)}</li>`)}</ul>`;
 }
 
 function change(launch: ExportPhase): string {
@@ -43,17 +44,17 @@ export default class LaunchView extends View {
       .top { align-items: end; margin-bottom: 16px; }
       .top p { margin: 0 0 6px; }
       ol { margin: 0 0 20px; padding: 0; list-style: none; }
-      ol button { display: flex; flex-wrap: wrap; gap: 0 16px; width: 100%; border-width: 0 0 1px 3px;
+      ol button { display: flex; flex-wrap: wrap; place-content: center start; align-items: center; gap: 0 16px; width: 100%; border-width: 0 0 1px 3px;
         border-left-color: transparent; border-radius: 0; text-align: left; }
       ol button[aria-pressed='true'] { border-color: var(--ss-rule); border-left-color: var(--ss-accent); }
       ol b { min-width: 96px; }
-      ol .note { margin-left: auto; align-self: center; }
+      ol .note { margin-left: auto; }
       .parts { display: grid; gap: 0 32px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
       ul { margin: 0 0 16px; padding-left: 18px; max-width: 680px; overflow-wrap: anywhere; }
       li + li { margin-top: 4px; }
       ol li + li { margin: 0; }
       .refused { margin-bottom: 16px; padding-left: 12px; border-left: 3px solid var(--ss-warn); }
-      details code { display: inline-block; margin-right: 8px; }
+      details { margin-bottom: 12px; }
     `,
   ];
 
@@ -80,7 +81,7 @@ export default class LaunchView extends View {
           launch,
           at,
         ) => html`<li><button aria-pressed=${start + at === shown} @click=${() => this.select(start + at, launch)}>
-        <b>${formatLength(launch.seq)} tokens</b> <span>${launch.fits ? launch.label : 'Nothing fits'}</span>
+        <b>${formatLength(launch.seq)} tokens</b> <span>${launch.fits ? layoutWords(launch) : 'Nothing fits'}</span>
         <span class="note">${change(launch)}</span></button></li>`,
       )}</ol>`;
   }
@@ -93,7 +94,7 @@ export default class LaunchView extends View {
       <div>
         ${list('Before you launch', launch.warnings)} ${list('What the checkpoint needs', launch.checkpoint)}
         <details ?hidden=${launch.remove.length === 0}><summary>Flags to take out of your script</summary>
-          <p>${launch.remove.map((flag) => html`<code>${flag}</code> `)}</p></details>
+          <p>${withFlags(launch.remove.join(', '))}</p></details>
         <ss-code ?hidden=${!launch.fits} label="The arguments on one line" .text=${argumentLine(launch)}></ss-code>
       </div>
     </div>`;
@@ -109,10 +110,11 @@ export default class LaunchView extends View {
             phases.findLastIndex(({ phase }) => phase === this.phase),
           );
     const launch = phases[shown] as ExportPhase;
+    const refusal = refused.find(({ phase }) => phase === launch.phase) ?? refused[0];
     return html`
-      <div class="refused" ?hidden=${refused.length === 0}>
+      <div class="refused" ?hidden=${!refusal}>
         <h3>This target cannot express the plan, so here is the best plan that it can</h3>
-        ${refused.slice(0, LAUNCHES_LISTED).map(({ text }) => html`<p class="note">${glossed(text)}</p>`)}
+        <p>${glossed(refusal?.text ?? '')}</p>
       </div>
       ${warnings.map((warning) => html`<p class="note">${warning}</p>`)}
       ${phases.length > 1 ? this.schedule(phases, shown) : nothing}
