@@ -1,5 +1,6 @@
 // Runs the command at each limit, where it must finish within 1 GiB, and just past it, where it must
-// refuse within a second. Arguments choose limits by part of their name.
+// refuse within a second. Times are the CPU's, start-up included, so that other work on the machine
+// does not count. Arguments choose limits by part of their name.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { report } from './support/report.ts';
@@ -20,6 +21,13 @@ const model = (sizes: object) =>
   scenario({ model: { ...shape, ...sizes }, cluster: { gpus: 1024 }, ...onePhase });
 const padded = (text: string, bytes: number) => text.padEnd(bytes, ' ');
 const config = (extra: string) => `{"model_type": "llama", "extra": ${extra}}`;
+
+/** A file that is filled until its request, as JSON, has that many bytes. */
+function requestOf(file: string, filler: string, bytes: number): string {
+  const room = bytes - JSON.stringify({ file }).length;
+  const width = JSON.stringify(filler).length - 2;
+  return file + filler.repeat(Math.floor(room / width)) + ' '.repeat(room % width);
+}
 
 /** The name, the command, the limit, and the input of a size. */
 const limits: [string, string, number, (size: number) => string][] = [
@@ -96,8 +104,13 @@ const limits: [string, string, number, (size: number) => string][] = [
   ['layers', 'plan', 1024, (layers) => model({ layers })],
   ['hidden size', 'plan', 2 ** 17, (hidden) => model({ hidden })],
   ['experts', 'plan', 4096, (experts) => model({ experts, top_k: 8, expert_ffn: 256 })],
-  ['file size', 'import', 2 ** 26, (bytes) => padded(config('0'), bytes)],
-  ['file size, of empty rows', 'import', 2 ** 26, (bytes) => 'seq\n4096'.padEnd(bytes, '\n')],
+  ['request size', 'import', 2 ** 26, (bytes) => requestOf(config('0'), ' ', bytes)],
+  [
+    'request size, of empty rows',
+    'import',
+    2 ** 26,
+    (bytes) => requestOf('seq\n4096', '\n', bytes),
+  ],
   ['JSON values', 'import', 4e6, (count) => config(`[${times(count - 3, () => '{}')}]`)],
   ['JSON depth', 'import', 32, (depth) => config('['.repeat(depth - 1) + ']'.repeat(depth - 1))],
   [
@@ -109,7 +122,6 @@ const limits: [string, string, number, (size: number) => string][] = [
 ];
 
 function run(name: string, input: string) {
-  const start = performance.now();
   const { status, stderr, output } = spawnSync(
     process.execPath,
     ['--import', usageHook, command, name, '-', '--json'],
@@ -123,7 +135,6 @@ function run(name: string, input: string) {
   return {
     status,
     stderr,
-    seconds: (performance.now() - start) / 1e3,
     mib: usage.maxRSS / 1024,
     cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
   };
@@ -136,6 +147,8 @@ for (const [name, verb, limit, input] of limits) {
   const [at, past] = [run(verb, input(limit)), run(verb, input(limit + 1))];
   report('peak memory, MiB', at.status === 0 ? at.mib : Number.NaN, { atMost: 1024 });
   report('CPU time, s', at.cpuSeconds);
-  report('refusal just past it, s', past.status === 2 ? past.seconds : Number.NaN, { atMost: 1 });
+  report('refusal just past it, CPU s', past.status === 2 ? past.cpuSeconds : Number.NaN, {
+    atMost: 1,
+  });
   console.log(`  ${(at.status === 0 ? past : at).stderr.trim()}`);
 }

@@ -34,7 +34,8 @@ constexpr Column phases_sign[]{
     {"amount", CellKind::text, true,
      "tokens total_tokens train_tokens seconds duration_s duration_seconds"}};
 constexpr Column step_sign[]{{"step", CellKind::text, true, "iteration iter"}};
-constexpr Column runs_sign[]{{"run", CellKind::text, true, "step_time_s micro_batch tp dp"}};
+constexpr Column runs_sign[]{{"run", CellKind::text, true,
+                              "micro_batch micro_batch_size global_batch global_batch_size tp dp"}};
 
 // A trace may be one column with no heading.
 bool starts_with_number(std::string_view text) {

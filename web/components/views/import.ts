@@ -42,6 +42,7 @@ export default class ImportView extends View {
 
   static override styles = [
     View.styles,
+    flagStyles,
     css`
       form { margin-bottom: 12px; padding: 12px 14px; border: 1px dashed var(--ss-faint); border-radius: 6px; }
       form.over { border-color: var(--ss-accent); background: var(--ss-wash); }

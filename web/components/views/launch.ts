@@ -7,7 +7,7 @@ import '../code-block.ts';
 import { flagStyles, withFlags } from '../flag-words.ts';
 import type { Report } from '../store.ts';
 import { View } from '../view.ts';
-import { glossed } from '../words.ts';
+import { glossed, layoutWords } from '../words.ts';
 
 const TARGETS: { value: ExportTarget; label: string }[] = [
   { value: 'megatron', label: 'Megatron' },
@@ -40,6 +40,7 @@ export default class LaunchView extends View {
 
   static override styles = [
     View.styles,
+    flagStyles,
     css`
       .top { align-items: end; margin-bottom: 16px; }
       .top p { margin: 0 0 6px; }
