@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "api/commands.hpp"
@@ -156,6 +156,25 @@ Import import_table(std::string_view text, TableKind kind, const Json& scenario)
           std::move(after), std::move(table.warnings)};
 }
 
+Import import_runs(const Field& table, const Json& given) {
+  Json scenario = for_real_model(given);
+  const Json request = Json::object({{"scenario", scenario}, {"table", table.text()}});
+  const Json report = calibrate_command(Field(request), {});
+  const Field fit(report);
+  const auto error = [&fit](std::string_view key) {
+    return percent(fit[key].number(0, std::numeric_limits<double>::max()));
+  };
+  Import import{
+      "runs",
+      fill("Calibrated on these runs. The median error of their step time was {}, and is now {}.",
+           {error("error_before"), error("error_after")}),
+      scenario.set("calibration", fit["calibration"].copy())};
+  for (const Field& warning : fit["warnings"].items(limits::json_values)) {
+    import.warnings.emplace_back(warning.text());
+  }
+  return import;
+}
+
 Import import_file(const Field& request, const Json& scenario) {
   const Field file = request["file"];
   if (file && !file.is_text()) {
@@ -173,7 +192,8 @@ Import import_file(const Field& request, const Json& scenario) {
     return import_script(file.text(), scenario);
   }
   if (const TableKind kind = table_kind(file.text()); kind != TableKind::none) {
-    return import_table(file.text(), kind, scenario);
+    return kind == TableKind::runs ? import_runs(file, scenario)
+                                   : import_table(file.text(), kind, scenario);
   }
   if (text.starts_with("PK\x03\x04")) {
     file.fail("is a workbook or an archive; save the sheet as CSV, or paste its cells");

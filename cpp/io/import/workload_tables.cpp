@@ -33,7 +33,7 @@ constexpr Column phases_sign[]{
     seq_column,
     {"amount", CellKind::text, true,
      "tokens total_tokens train_tokens seconds duration_s duration_seconds"}};
-constexpr Column step_sign[]{{"step", CellKind::text, true, "iteration iter"}};
+constexpr Column step_sign[]{{"step", CellKind::text, true, "iteration iter step_time_s"}};
 constexpr Column runs_sign[]{{"run", CellKind::text, true,
                               "micro_batch micro_batch_size global_batch global_batch_size tp dp"}};
 
@@ -80,12 +80,12 @@ Json read_phase(const Field& row, bool in_tokens) {
 }  // namespace
 
 TableKind table_kind(std::string_view text) {
-  if (Table::match(text, runs_sign) > 0) {
-    return TableKind::runs;
-  }
-  // A log of steps may also have a column of tokens or seconds.
+  // A log of steps or of runs may also have a column of tokens or seconds.
   if (Table::match(text, phases_sign) > 0 && Table::match(text, step_sign) == 0) {
     return TableKind::phases;
+  }
+  if (Table::match(text, runs_sign) > 0) {
+    return TableKind::runs;
   }
   return Table::match(text, trace_columns) > 0 || starts_with_number(text) ? TableKind::trace
                                                                            : TableKind::none;
