@@ -1,4 +1,4 @@
-import { dot, line, link, type Markish, plot, rect, text } from '@observablehq/plot';
+import { dot, line, type Markish, plot, rect, text } from '@observablehq/plot';
 import { groups, pairs } from 'd3';
 import type { Box, ChartOptions, Point } from '../chart.ts';
 import { FONT_FAMILY, type Palette, palettes } from '../theme.ts';
@@ -86,13 +86,21 @@ export class Sheet {
         const [left, top] = [snap(x), snap(y)];
         return `M${left},${top}H${snap(x + width)}V${snap(y + height)}H${left}Z`;
       });
-      this.#marks.push(() => {
-        const path = this.#document.createElementNS(SVG_NAMESPACE, 'path');
-        path.setAttribute('fill', fill);
-        path.setAttribute('d', outline.join(''));
-        return path;
-      });
+      this.#path(outline, { fill });
     }
+  }
+
+  #path(outline: string[], paint: Paint): void {
+    this.#marks.push(() => {
+      const path = this.#document.createElementNS(SVG_NAMESPACE, 'path');
+      for (const [name, value] of Object.entries({ ...paint, d: outline.join('') })) {
+        path.setAttribute(
+          name.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`),
+          String(value),
+        );
+      }
+      return path;
+    });
   }
 
   /** A line that labels keep off. */
@@ -109,16 +117,10 @@ export class Sheet {
   /** Grid lines, ticks and borders, which labels may cross. */
   rules(segments: readonly Segment[], paint: Paint): void {
     if (segments.length === 0) return;
-    this.#marks.push(
-      link(segments, {
-        x1: ([from]: Segment) => snap(from.x),
-        y1: ([from]: Segment) => snap(from.y),
-        x2: ([, to]: Segment) => snap(to.x),
-        y2: ([, to]: Segment) => snap(to.y),
-        curve: 'linear',
-        ...paint,
-      }),
+    const outline = segments.map(
+      ([from, to]) => `M${AT.x(from)},${AT.y(from)} ${AT.x(to)},${AT.y(to)}`,
     );
+    this.#path(outline, paint);
   }
 
   dots(points: readonly Point[], paint: DotPaint): void {

@@ -4,26 +4,14 @@ import { formatDuration } from '../../charts/format.ts';
 import { MOMENTS, momentAt, secondsOfMoment, stateAt } from '../../charts/moment.ts';
 import { POLICY_LABELS } from '../../charts/theme.ts';
 import { timelineChart } from '../../charts/timeline.ts';
-import type { SwitchMethod } from '../../engine/types/control.ts';
 import type { SimulateReport, Timeline } from '../../engine/types/simulate.ts';
 import { control } from '../controls.ts';
 import { ChartView } from '../figure/chart-view.ts';
 import { askSimulation, chosenMoment } from '../figure/simulation.ts';
 import '../figure/switch-log.ts';
-import '../number-field.ts';
-import type { Range } from '../slider-stops.ts';
-import type { Report } from '../store.ts';
 
 const STEP_MS = 100;
-const SECONDS: Range = { min: 0, max: 4096, log: true, step: 1 };
-const PERCENT: Range = { min: 0, max: 30, step: 1 };
-
-/** Each method's own fixed cost, so that the slider always acts on the scenario as it is. */
-const COST_FIELDS: Record<SwitchMethod, [path: string, label: string]> = {
-  fixed: ['switch.seconds', 'Cost of a switch'],
-  restart: ['switch.startup_seconds', 'Start-up cost'],
-  reshard: ['switch.regroup_seconds', 'Regroup cost'],
-};
+const SLIDERS = ['noise', 'switch', 'threshold', 'dwell'] as const;
 
 export default class TimelineView extends ChartView {
   static override styles = [
@@ -104,17 +92,8 @@ export default class TimelineView extends ChartView {
       <ss-switch-log .store=${this.store} .simulation=${report}></ss-switch-log>`;
   }
 
-  protected draw({ plan }: Report): TemplateResult {
-    const { store } = this;
-    const [costPath, costLabel] = COST_FIELDS[plan.switch_method];
-    return html`<div class="fields">
-        ${control(store, { name: 'noise' })}
-        <ss-number .store=${store} path=${costPath} label=${costLabel} unit="s" .range=${SECONDS}></ss-number>
-        <ss-number .store=${store} path="controller.threshold" label="Hysteresis threshold" unit="%"
-          .scale=${0.01} .range=${PERCENT}></ss-number>
-        <ss-number .store=${store} path="controller.dwell_seconds" label="Hysteresis dwell" unit="s"
-          .range=${SECONDS}></ss-number>
-      </div>
+  protected draw(): TemplateResult {
+    return html`<div class="fields">${SLIDERS.map((name) => control(this.store, { name }))}</div>
       ${this.simulation.show((report) => this.drawRun(report))}`;
   }
 }
