@@ -19,7 +19,7 @@ import {
   leftMargin,
   logAxis,
 } from './kit/axes.ts';
-import { around } from './kit/geometry.ts';
+import { around, clamp } from './kit/geometry.ts';
 import { beside, drawKey, emptyDrawing, seriesDot } from './kit/labels.ts';
 import { drawChangeRows } from './kit/rows.ts';
 import { Sheet } from './kit/sheet.ts';
@@ -29,6 +29,7 @@ import type { Table } from './table.ts';
 import { tint } from './theme.ts';
 
 const BAND = 1.1;
+const WIDEST_ERROR = 0.4;
 const MOST_NAMED = 3;
 const NO_RUNS = 'There is no measured run.';
 
@@ -43,10 +44,13 @@ function describeRun(run: AccuracyRun): string[] {
 export function runsTable(runs: readonly AccuracyRun[]): Table {
   return {
     columns: [
-      ...['Model', 'Source', 'Layout'].map((label) => ({ label })),
+      { label: 'Model' },
+      { label: 'Source', only: 'wide' },
+      { label: 'Layout' },
       ...['GPUs', 'Length (tokens)', 'Measured (s)', 'Predicted (s)'].map((label) => ({
         label,
         format: formatNumber,
+        only: 'wide' as const,
       })),
       { label: 'Error', format: formatSignedPercent },
     ],
@@ -101,14 +105,19 @@ export const accuracyChart: Chart<AccuracyReport> = (report, options) => {
     { fill: band },
   );
   sheet.line([low, high], { stroke: palette.muted, strokeWidth: 0.75 });
-  const key = sources.map(({ name }, index) => {
-    const dot = seriesDot(palette, index, 2.5);
-    sheet.dots(runs.filter((run) => run.source === name).map(pixel), {
-      ...dot,
-      fillOpacity: runs.length > 200 ? 0.55 : 0.85,
-    });
-    return { label: name, colour: palette.ink, dot: { ...dot, r: 3.5 } };
-  });
+  const marked = sources.map((source, index) => ({
+    ...source,
+    dot: seriesDot(palette, index, 2.5),
+  }));
+  // The largest source goes underneath, or it would bury the rest.
+  for (const { name, dot } of marked.toSorted((a, b) => b.runs - a.runs)) {
+    sheet.dots(runs.filter((run) => run.source === name).map(pixel), { ...dot, fillOpacity: 0.7 });
+  }
+  const key = marked.map(({ name, dot }) => ({
+    label: name,
+    colour: palette.ink,
+    dot: { ...dot, r: 3.5 },
+  }));
   for (const run of report.worst.slice(0, MOST_NAMED)) {
     const label = `${run.model} ${formatSignedPercent(run.held_out_error, 0)}`;
     if (sheet.place(label, beside(pixel(run), 10), { ...SMALL, halo: true }, frameBox(frame))) {
@@ -138,11 +147,12 @@ export const errorsChart: Chart<AccuracyReport> = ({ sources, runs }, options) =
     name: source.name,
     figure: `median ${formatPercent(source.held_out_median_error)}, ${formatCount(source.runs, 'run')}`,
   }));
-  const reach = Math.max(0.1, max(runs, (run) => Math.abs(run.held_out_error)) ?? 0);
+  const worst = max(runs, (run) => Math.abs(run.held_out_error)) ?? 0;
+  const reach = clamp(worst, 0.1, WIDEST_ERROR);
   const { x, bands, bottom } = drawChangeRows(sheet, rows, {
     title: 'Predicted step time against measured',
     reach,
-    bandHeight: 44,
+    bandHeight: 30,
   });
   const placed = sources.flatMap(({ name }, row) => {
     const own = runs
@@ -151,7 +161,7 @@ export const errorsChart: Chart<AccuracyReport> = ({ sources, runs }, options) =
     // Steps of the golden ratio spread neighbours evenly over the band, with no chance involved.
     const points = own.map((run, index) => ({
       run,
-      x: x.at(run.held_out_error),
+      x: x.at(clamp(run.held_out_error, -reach, reach)),
       y: bands[row].y + 5 + ((0.5 + index * 0.618) % 1) * (bands[row].height - 10),
     }));
     sheet.dots(points, {
@@ -162,6 +172,7 @@ export const errorsChart: Chart<AccuracyReport> = ({ sources, runs }, options) =
   });
   return {
     svg: sheet.render(bottom),
+    note: worst > reach ? `An error past ${formatPercent(reach)} is drawn at the edge.` : undefined,
     title,
     summary: `${rows.map(({ name, figure }) => `${name}: ${figure}`).join('; ')}.`,
     table: () => ({

@@ -74,7 +74,11 @@ function arrange(
 
 function groupFill(palette: Palette, group: number): string {
   const lap = Math.floor(group / palette.series.length);
-  return tint(palette, seriesColour(palette, group), [0.5, 0.24, 0.37][lap % 3]);
+  return tint(
+    palette,
+    seriesColour(palette, group % palette.series.length),
+    [0.5, 0.24, 0.37][lap % 3],
+  );
 }
 
 function sharedAxes(a: PlacedGpu, b: PlacedGpu): TrafficAxis[] {

@@ -1,5 +1,6 @@
 import { extent, rollups, scaleLog } from 'd3';
 import type { MapGrid, MapReport } from '../engine/types/map.ts';
+import type { CostModelName } from '../engine/types/scenario.ts';
 import type { Chart, ChartOptions, Drawing } from './chart.ts';
 import {
   formatCompact,
@@ -20,6 +21,7 @@ import {
 } from './kit/axes.ts';
 import { centre, clamp, grow, runsOf } from './kit/geometry.ts';
 import { drawKey, drawRampKey, emptyDrawing, type KeyEntry } from './kit/labels.ts';
+import { teachingCaveat } from './kit/phases.ts';
 import { Sheet } from './kit/sheet.ts';
 import { cellBox, type Grid, gridTargets } from './kit/targets.ts';
 import { layoutKey } from './layout-key.ts';
@@ -30,6 +32,7 @@ import { layoutFill, type Palette, rampColour } from './theme.ts';
 export interface MapPicture {
   grid: MapGrid;
   map: MapReport;
+  costModel: CostModelName;
 }
 
 /** What the cells' colours stand for. */
@@ -185,6 +188,7 @@ function drawMap(
     svg: sheet.render(ramp ? drawRampKey(sheet, ramp.title, ramp.ends, keyed) : keyed),
     title,
     summary: summarise(picture),
+    caveat: teachingCaveat(picture.costModel),
     table: () => tabulate(picture),
     targets: gridTargets(cells, (cell) => describeCell(picture, cell)),
   };

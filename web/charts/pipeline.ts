@@ -55,12 +55,12 @@ export const pipelineChart: Chart<PipelineReport> = (report, options) => {
   const x = timeAxis(report.drawn_seconds, [frame.left, frame.right]);
   drawLeftAxis(sheet, frame, ticks, 'Stage');
 
-  const idle = tint(palette, palette.axis.ep, 0.2);
+  const idle = tint(palette, palette.axis.ep, 0.6);
   const fillOf = (pass: string, chunk: number): string =>
     tint(
       palette,
       pass === 'forward' ? palette.axis.dp : palette.axis.pp,
-      (pass === 'forward' ? 0.3 : 0.55) + (chunk % 2) * 0.14,
+      (pass === 'forward' ? 0.16 : 0.4) + (chunk % 2) * 0.12,
     );
   const bands = stages.map((_, row) => grow(cellBox(rows, row), 0, pitch > 10 ? -1 : -0.5));
   const slots = stages.flatMap((stage, row) =>

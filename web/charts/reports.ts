@@ -54,7 +54,8 @@ export async function pipeline(subject: Subject): Promise<PipelineReport> {
 export async function map({ call, scenario }: Subject): Promise<MapPicture> {
   const grid = await call('map_grid', { scenario, axis: 'gpus' });
   const { axis, seqs, values } = grid;
-  return { grid, map: await call('map', { scenario, axis, seqs, values }) };
+  const costModel = (await call('scenario', { scenario })).scenario.cost_model;
+  return { grid, costModel, map: await call('map', { scenario, axis, seqs, values }) };
 }
 
 export function sizing({ call, scenario }: Subject): Promise<SizingReport> {

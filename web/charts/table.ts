@@ -7,6 +7,8 @@ export interface Column {
   label: string;
   /** How its numbers read to people. CSV keeps every digit. */
   format?: (value: number) => string;
+  /** A phone leaves it out of sight, and its files keep it. */
+  only?: 'wide';
 }
 
 export interface Table {

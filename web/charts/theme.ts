@@ -133,7 +133,7 @@ export function tint(palette: Palette, colour: string, strength = 0.3): string {
 }
 
 export function seriesColour(palette: Palette, index: number): string {
-  return palette.series[index % palette.series.length] ?? palette.ink;
+  return [...palette.series, palette.ink][index % (palette.series.length + 1)];
 }
 
 /** The colour of an amount that lies `share` of the way from least to most. Each carries text in `ink`. */

@@ -1,13 +1,6 @@
-import type { Result } from '../engine/types/layout.ts';
-import type { PlanPhase, PlanReport, Strategy } from '../engine/types/plan.ts';
+import type { PlanReport, Strategy } from '../engine/types/plan.ts';
 import type { Chart, Point } from './chart.ts';
-import {
-  formatCompact,
-  formatCount,
-  formatInteger,
-  formatLength,
-  formatSpeedup,
-} from './format.ts';
+import { formatSpeedup } from './format.ts';
 import {
   type Axis,
   BOTTOM_AXIS_HEIGHT,
@@ -27,11 +20,17 @@ import { drawPhaseAxis, phaseName, planChartHeight, teachingCaveat } from './kit
 import { type DotPaint, Sheet } from './kit/sheet.ts';
 import { listTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
-import type { Table } from './table.ts';
-import { POLICY_LABELS } from './theme.ts';
+import {
+  describePhase,
+  nameOf,
+  ratesOf,
+  STRATEGIES,
+  summarise,
+  tabulate,
+  whyNot,
+} from './strategies.ts';
 
 const TITLE = 'Throughput in each phase';
-const STRATEGIES: readonly Strategy[] = ['adaptive', 'static_robust', 'static_small'];
 /** Past this ratio of best to worst phase, a linear axis would flatten the slow phases. */
 const LOG_FROM_RATIO = 8;
 const STOP_ROW_HEIGHT = 16;
@@ -44,22 +43,6 @@ interface Series {
   /** Runs of phases in which it trains, and the x of each phase in which it cannot. */
   runs: (Point & { phase: number })[][];
   stops: number[];
-}
-
-function nameOf(plan: PlanReport, strategy: Strategy): string {
-  return strategy === 'static_robust' && plan.baseline === 'user'
-    ? 'your layout'
-    : POLICY_LABELS[strategy];
-}
-
-function whyNot(result: Result): string {
-  return result.layout ? 'out of memory' : 'no valid layout';
-}
-
-function ratesOf(plan: PlanReport, strategy: Strategy): number[] {
-  return plan.phases
-    .filter((phase) => phase[strategy].fits)
-    .map((phase) => phase[strategy].tokens_per_s);
 }
 
 function rateAxis(plan: PlanReport, span: Span): Axis & { title: string } {
@@ -160,50 +143,6 @@ function drawStops(sheet: Sheet, frame: Frame, plan: PlanReport, all: Series[]):
     );
     return placed ? [] : [{ label, colour, dot: cross(colour) }];
   });
-}
-
-function describePhase(plan: PlanReport, phase: PlanPhase): string[] {
-  return STRATEGIES.map((strategy) => {
-    const result = phase[strategy];
-    return `${nameOf(plan, strategy)}: ${result.fits ? `${formatCompact(result.tokens_per_s)} tokens/s` : whyNot(result)}`;
-  });
-}
-
-function summarise(plan: PlanReport): string {
-  const sentences = STRATEGIES.map((strategy) => {
-    const rates = ratesOf(plan, strategy);
-    const name = nameOf(plan, strategy);
-    if (rates.length === 0) return `${name} runs no phase`;
-    const range = new Set(
-      [Math.min(...rates), Math.max(...rates)].map((rate) => formatCompact(rate)),
-    );
-    const stop = plan.phases.find((phase) => !phase[strategy].fits);
-    const end = stop
-      ? `, and first fails at ${formatLength(stop.seq)} tokens (${whyNot(stop[strategy])})`
-      : '';
-    return `${name} trains ${[...range].join(' to ')} tokens/s${end}`;
-  });
-  return `Over ${formatCount(plan.phases.length, 'phase')}, ${sentences.join('; ')}.`;
-}
-
-function tabulate(plan: PlanReport): Table {
-  return {
-    columns: [
-      { label: 'Sequence length (tokens)', format: formatInteger },
-      ...STRATEGIES.map((strategy) => ({
-        label: `${nameOf(plan, strategy)} (tokens/s)`,
-        format: formatInteger,
-      })),
-      { label: 'Gain', format: formatSpeedup },
-    ],
-    rows: plan.phases.map((phase) => [
-      phase.seq,
-      ...STRATEGIES.map((strategy) =>
-        phase[strategy].fits ? phase[strategy].tokens_per_s : whyNot(phase[strategy]),
-      ),
-      phase.gain,
-    ]),
-  };
 }
 
 /** Its targets are the phases. */

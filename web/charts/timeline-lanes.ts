@@ -1,3 +1,4 @@
+import { greatest } from 'd3';
 import type {
   Lane,
   PolicyTotals,
@@ -8,7 +9,7 @@ import type {
 import type { Box } from './chart.ts';
 import { formatCount, formatSignedPercent } from './format.ts';
 import type { Axis } from './kit/axes.ts';
-import { runsOf } from './kit/geometry.ts';
+import { overlaps, runsOf } from './kit/geometry.ts';
 import { cross, drawKey, type KeyEntry, labelInside } from './kit/labels.ts';
 import type { Sheet } from './kit/sheet.ts';
 import { SMALL, shorten, textWidth } from './kit/text.ts';
@@ -60,16 +61,33 @@ function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: numb
     ...stalls.map((box) => ({ ...box, fill: palette.muted })),
     ...waits.map((box) => ({ ...box, fill: palette.rule })),
   ]);
-  for (const stall of stalls) if (stall.height > 4) sheet.reserve(stall);
+  const walls = stalls.filter(({ height }) => height > 4);
   for (const stretch of stretches.filter(({ width }) => width > 24)) {
-    const parts = stretch.label.split(' · ').filter((part) => !/^[tpce]p 1$/.test(part));
-    labelInside(sheet, stretch, [stretch.label, parts.join(' · ')]);
+    const parts = stretch.label.split(' · ');
+    const wordings = [
+      stretch.label,
+      parts.filter((part) => /^(tp|pp|cp|ep) /.test(part)).join(' · ') || parts[0],
+    ];
+    labelInside(sheet, widestGap(stretch, walls), wordings);
   }
+}
+
+/** The longest part of a stretch with no stall in it. */
+function widestGap(stretch: Box, stalls: readonly Box[]): Box {
+  const inside = stalls.filter((stall) => overlaps(stall, stretch));
+  const ends = [...inside.map((stall) => stall.x), stretch.x + stretch.width];
+  const gaps = [stretch.x, ...inside.map((stall) => stall.x + stall.width)].map((x, index) => ({
+    ...stretch,
+    x,
+    width: ends[index] - x,
+  }));
+  return greatest(gaps, (gap) => gap.width) ?? stretch;
 }
 
 function drawStop(
   sheet: Sheet,
   { at_seconds, reason }: NonNullable<Lane['stop']>,
+  held: string | undefined,
   x: Axis,
   y: number,
 ): void {
@@ -78,8 +96,7 @@ function drawStop(
   sheet.dots([at], cross(alarm));
   const room = sheet.width - at.x - 12;
   // The band already names the layout.
-  const cause =
-    textWidth(reason, SMALL) <= room ? reason : reason.replace(/^dp .*? (?=[a-z]{4,} )/, '');
+  const cause = textWidth(reason, SMALL) <= room ? reason : reason.replace(`${held} `, '');
   if (room > 50)
     sheet.place(shorten(cause, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
 }
@@ -105,7 +122,8 @@ export function drawLanes(
       { x: name.x + name.width + 8, y: y + 10 },
       { ...SMALL, halo: true, fill: palette.muted },
     );
-    if (lane.stop) drawStop(sheet, lane.stop, x, y + NAME_HEIGHT);
+    const held = timeline.layouts[lane.spans.at(-1)?.layout ?? -1]?.label;
+    if (lane.stop) drawStop(sheet, lane.stop, held, x, y + NAME_HEIGHT);
     drawBand(sheet, timeline, lane, x, y + NAME_HEIGHT);
     y += NAME_HEIGHT + BAND_HEIGHT + 3;
   }

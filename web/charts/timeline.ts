@@ -19,6 +19,7 @@ import {
   frameBox,
   leftMargin,
   linearAxis,
+  rootAxis,
   timeAxis,
 } from './kit/axes.ts';
 import { grow, runsOf, vertical } from './kit/geometry.ts';
@@ -93,15 +94,19 @@ function lostAxis({ lanes }: Timeline, bottom: number): Axis & { title: string }
     (point) => point.seconds,
   );
   const unit = timeUnitFor(Math.max(most, -least));
-  const axis = linearAxis(
-    [Math.min(0, least) / unit.seconds, most / unit.seconds],
+  const [, runnerUp = 0] = lanes.map(({ lost }) => lost.at(-1)?.seconds ?? 0).sort((a, b) => b - a);
+  // A policy that thrashes would flatten all the others.
+  const dwarfed = runnerUp > 0 && most > 5 * runnerUp;
+  const domain = [Math.min(0, least) / unit.seconds, most / unit.seconds] as const;
+  const axis = (dwarfed ? rootAxis : linearAxis)(
+    domain,
     [bottom, bottom - LOST_HEIGHT],
     formatNumber,
   );
   return {
-    ...axis,
+    ticks: axis.ticks,
     at: (seconds) => axis.at(seconds / unit.seconds),
-    title: `Time lost against the optimum (${unit.name})`,
+    title: `Time lost to the optimum (${unit.name}${dwarfed ? ', root scale' : ''})`,
   };
 }
 

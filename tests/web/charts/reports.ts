@@ -41,8 +41,8 @@ export const compared: any = {
   memory_gib: [{ name: 'weights', label: 'weights', amounts: [2, 8] }],
 };
 
-/** A run of `phases` minutes, in which greedy changes layout every `period` of them. */
-export function simulated(phases: number, period = 1): any {
+/** A run of `phases` minutes, in which greedy changes layout in each. */
+export function simulated(phases: number): any {
   const seconds = phases * 60;
   const lane = (
     policy: string,
@@ -84,7 +84,7 @@ export function simulated(phases: number, period = 1): any {
   const lanes = [
     lane('static_small', () => 0, 0, Math.ceil(phases / 2)),
     lane('static_robust', () => 1, 0.2),
-    lane('greedy', (phase) => Math.floor(phase / period) % 2, 0.1),
+    lane('greedy', (phase) => phase % 2, phases / 40),
     lane('hysteresis', late, 0.04),
     lane('payback', late, 0.02),
     lane('optimal', late, 0),

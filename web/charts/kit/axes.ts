@@ -1,4 +1,4 @@
-import { pairs, range, scaleLinear, scaleLog } from 'd3';
+import { pairs, range, scaleLinear, scaleLog, scaleSqrt } from 'd3';
 import { formatCompact, formatNumber, timeUnitFor } from '../format.ts';
 import { clamp, horizontal, vertical } from './geometry.ts';
 import type { Sheet } from './sheet.ts';
@@ -12,7 +12,6 @@ export interface Tick {
 /** A scale to pixels, with its ticks. */
 export interface Axis {
   at(value: number): number;
-  invert(pixels: number): number;
   ticks: Tick[];
 }
 
@@ -42,13 +41,9 @@ function tickCount([from, to]: Span): number {
   return Math.max(2, Math.round(Math.abs(to - from) / (to > from ? 80 : 48)));
 }
 
-function withTicks(
-  scale: { (value: number): number; invert(pixels: number): number },
-  values: number[],
-  format: Format,
-): Axis {
+function withTicks(scale: (value: number) => number, values: number[], format: Format): Axis {
   const ticks = values.map((value) => ({ at: scale(value), label: format(value) }));
-  return { at: scale, invert: scale.invert, ticks };
+  return { at: scale, ticks };
 }
 
 /** Widened to round ends. */
@@ -56,6 +51,13 @@ export function linearAxis([least, most]: Span, span: Span, format: Format = for
   const count = tickCount(span);
   const scale = scaleLinear([least, most > least ? most : least + 1], span).nice(count);
   return withTicks(scale, scale.ticks(count), format);
+}
+
+/** A square-root scale, which keeps small values apart and still has a zero. */
+export function rootAxis([least, most]: Span, span: Span, format: Format): Axis {
+  const round = (value: number): number => Number(value.toPrecision(1));
+  const values = [0, most / 25, most / 4, most * 0.7].map(round);
+  return withTicks(scaleSqrt([least, most], span), values, format);
 }
 
 /** From zero to exactly `seconds`, with ticks in the unit that suits it. */

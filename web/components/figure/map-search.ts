@@ -4,7 +4,8 @@ import type { Engine } from '../../engine/engine.ts';
 import type { MapGrid, MapReport, MapRequest } from '../../engine/types/map.ts';
 import type { Work } from './long-answer.ts';
 
-export type MapQuestion = Pick<MapRequest, 'scenario' | 'axis' | 'pinned'>;
+export type MapQuestion = Pick<MapRequest, 'scenario' | 'axis' | 'pinned'> &
+  Pick<MapPicture, 'costModel'>;
 
 /** The first pass searches one cell in every block of this side. */
 const COARSE = 4;
@@ -51,7 +52,7 @@ function spread({ seqs, values }: MapGrid, coarse: MapReport): MapReport {
 /** A coarse map first, and then its rows in bands, which the engine shares among its workers. */
 export async function searchMap(
   engine: Pick<Engine, 'call'>,
-  question: MapQuestion,
+  { costModel, ...question }: MapQuestion,
   { signal, onDraft, onProgress }: Work<MapPicture>,
 ): Promise<MapPicture> {
   const { scenario, axis } = question;
@@ -65,7 +66,7 @@ export async function searchMap(
   let done = 0;
   const drafted = coarse.then((tile) => {
     map = spread(grid, tile);
-    onDraft({ grid, map });
+    onDraft({ grid, map, costModel });
     return map;
   });
   const bands = firstRows.map(async (row) => {
@@ -83,8 +84,8 @@ export async function searchMap(
     done += 1;
     onProgress(done / firstRows.length);
     // Drawing takes time from the search, so only every other band is shown.
-    if (done % 2 === 0 && done < firstRows.length) onDraft({ grid, map });
+    if (done % 2 === 0 && done < firstRows.length) onDraft({ grid, map, costModel });
   });
   await Promise.all(bands);
-  return { grid, map: map ?? (await drafted) };
+  return { grid, costModel, map: map ?? (await drafted) };
 }

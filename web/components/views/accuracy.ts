@@ -11,7 +11,7 @@ function otherChecks({ memory, verdicts, picks }: AccuracyReport): string[] {
       ({ kind, runs, median_error }) =>
         `Memory ${kind}: a median error of ${formatPercent(median_error)} over ${formatCount(runs, 'run')}.`,
     ),
-    `It says that ${formatPercent(verdicts.ran_said_to_fit)} of the ${formatInteger(verdicts.ran)} runs that ran would fit, and that ${formatPercent(verdicts.failed_said_not_to_fit)} of the ${formatInteger(verdicts.failed)} that failed would not.`,
+    `It says that ${formatInteger(verdicts.ran_said_to_fit)} of the ${formatInteger(verdicts.ran)} runs that ran would fit, and that ${formatInteger(verdicts.failed_said_not_to_fit)} of the ${formatInteger(verdicts.failed)} that failed would not.`,
     `Over ${formatCount(picks.sweeps, 'sweep')} of layouts, its pick loses a mean of ${formatPercent(picks.mean_loss)} against the best one measured.`,
   ];
 }
@@ -37,15 +37,13 @@ export default class AccuracyView extends ChartView {
         ${formatPercent(overall.held_out_p90_error)}.</p>
       <div class="pair">${this.figure(accuracyChart, report)}${this.figure(errorsChart, report, { caption: method })}</div>
       <div><h3>The worst cases</h3>${tableOf(runsTable(worst), 'worst-cases', 'The runs with the largest errors')}</div>
-      <div class="pair">
-        <div><h3>Memory and choice</h3>${list(otherChecks(report))}</div>
-        <div><h3>Who measured them</h3>${list(
-          sources.map(
-            ({ name, description, credit, caveat }) =>
-              html`<b>${name}</b>: ${description} <span class="note">${credit} ${caveat}</span>`,
-          ),
-        )}</div>
-      </div>
+      <div><h3>Memory and choice</h3>${list(otherChecks(report))}</div>
+      <details><summary>Who measured these runs</summary>${list(
+        sources.map(
+          ({ name, description, credit, caveat }) =>
+            html`<b>${name}</b>: ${description}. ${caveat} <span class="note">From ${credit}.</span>`,
+        ),
+      )}</details>
     </div>`;
   }
 

@@ -26,6 +26,7 @@ export default class MapView extends ChartView {
     this,
     () => ({
       scenario: this.report.scenario,
+      costModel: this.report.plan.cost_model,
       axis: this.chosen('map_axis', this.axes),
       ...(this.chosen('map_mode', MODES) === 'loss' && {
         pinned: this.store.view.pins?.[0] ?? this.layout,

@@ -1,0 +1,75 @@
+/** A plan's three strategies in words and figures, for the throughput chart. */
+
+import type { Result } from '../engine/types/layout.ts';
+import type { PlanPhase, PlanReport, Strategy } from '../engine/types/plan.ts';
+import {
+  formatCompact,
+  formatCount,
+  formatInteger,
+  formatLength,
+  formatSpeedup,
+} from './format.ts';
+import type { Table } from './table.ts';
+import { POLICY_LABELS } from './theme.ts';
+
+export const STRATEGIES: readonly Strategy[] = ['adaptive', 'static_robust', 'static_small'];
+
+export function nameOf(plan: PlanReport, strategy: Strategy): string {
+  return strategy === 'static_robust' && plan.baseline === 'user'
+    ? 'your layout'
+    : POLICY_LABELS[strategy];
+}
+
+export function whyNot(result: Result): string {
+  return result.layout ? 'out of memory' : 'no valid layout';
+}
+
+export function ratesOf(plan: PlanReport, strategy: Strategy): number[] {
+  return plan.phases
+    .filter((phase) => phase[strategy].fits)
+    .map((phase) => phase[strategy].tokens_per_s);
+}
+
+export function describePhase(plan: PlanReport, phase: PlanPhase): string[] {
+  return STRATEGIES.map((strategy) => {
+    const result = phase[strategy];
+    return `${nameOf(plan, strategy)}: ${result.fits ? `${formatCompact(result.tokens_per_s)} tokens/s` : whyNot(result)}`;
+  });
+}
+
+export function summarise(plan: PlanReport): string {
+  const sentences = STRATEGIES.map((strategy) => {
+    const rates = ratesOf(plan, strategy);
+    const name = nameOf(plan, strategy);
+    if (rates.length === 0) return `${name} runs no phase`;
+    const range = new Set(
+      [Math.min(...rates), Math.max(...rates)].map((rate) => formatCompact(rate)),
+    );
+    const stop = plan.phases.find((phase) => !phase[strategy].fits);
+    const end = stop
+      ? `, and first fails at ${formatLength(stop.seq)} tokens (${whyNot(stop[strategy])})`
+      : '';
+    return `${name} trains ${[...range].join(' to ')} tokens/s${end}`;
+  });
+  return `Over ${formatCount(plan.phases.length, 'phase')}, ${sentences.join('; ')}.`;
+}
+
+export function tabulate(plan: PlanReport): Table {
+  return {
+    columns: [
+      { label: 'Sequence length (tokens)', format: formatInteger },
+      ...STRATEGIES.map((strategy) => ({
+        label: `${nameOf(plan, strategy)} (tokens/s)`,
+        format: formatInteger,
+      })),
+      { label: 'Gain', format: formatSpeedup },
+    ],
+    rows: plan.phases.map((phase) => [
+      phase.seq,
+      ...STRATEGIES.map((strategy) =>
+        phase[strategy].fits ? phase[strategy].tokens_per_s : whyNot(phase[strategy]),
+      ),
+      phase.gain,
+    ]),
+  };
+}
