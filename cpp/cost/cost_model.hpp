@@ -11,9 +11,9 @@ namespace shardshift {
 
 // A search settles a layout from the outside in. Each depth includes those before it.
 enum class Depth : std::uint8_t {
-  degrees,  // dp, tp, pp, cp
+  degrees,  // dp, tp, pp, cp, sequence_parallel
   experts,  // ep, etp
-  kernels,  // sequence_parallel, cp_comm, micro_batch, recompute
+  kernels,  // cp_comm, micro_batch, recompute
   stages,   // vpp, split, global_batch; only zero and shard_group are left
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fit/accuracy.hpp"
 #include "fit/parameters.hpp"
 #include "fit/prediction.hpp"
 
@@ -36,6 +37,11 @@ double verdict_residual(const MeasuredRun& run, const Prediction& predicted) {
                    : std::clamp(excess - margin, -other_cause, 0.0);
 }
 
+double source_weight(const MeasuredRun& run) {
+  const auto source = std::ranges::find(sources(), run.source, &Source::name);
+  return source == sources().end() ? 1 : source->weight;
+}
+
 std::vector<Observation> observations(std::span<const MeasuredRun> runs, Evidence evidence,
                                       const Constants& start) {
   constexpr double near_limit = 0.3;
@@ -43,7 +49,7 @@ std::vector<Observation> observations(std::span<const MeasuredRun> runs, Evidenc
   for (const MeasuredRun& run : runs) {
     if (evidence == Evidence::time) {
       if (run.timed()) {
-        all.push_back({&run, 0.5, time_residual});
+        all.push_back({&run, 0.5 * source_weight(run), time_residual});
       }
       continue;
     }

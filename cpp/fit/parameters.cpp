@@ -32,22 +32,24 @@ constexpr auto shared = std::to_array<Member<S, 1>>({
   {&S::optimizer_bytes, "optimizer_bytes", "bytes moved to update one parameter", {40}, 12, 28, 100},
   {&S::expert_efficiency, "expert_efficiency", "a grouped matmul's rate over a plain one's", {0.85}, 0.1, 0.5, 1},
   {&S::dispatch_bytes, "dispatch_bytes", "bytes moved to sort each element of a routed token", {24}, 10, 8, 80},
-  {&S::router_host_ms, "router_host_ms", "host time to route and dispatch in one layer, in ms", {3}, 2, 0.5, 10},
-  {&S::expert_host_ms, "expert_host_ms", "host time for each expert on a rank, in ms", {0.1}, 0.06, 0.01, 0.5},
-  {&S::all_to_all_efficiency, "all_to_all_efficiency", "an all-to-all's bandwidth over a ring's", {0.8}, 0.15, 0.3, 1},
+  {&S::router_host_ms, "router_host_ms", "host time to route and dispatch in one layer, in ms", {3}, 1.2, 0.5, 8},
+  {&S::router_sync_ms, "router_sync_ms", "the GPU's wait while the host reads the experts' token counts, in ms", {1}, 1, 0, 5},
+  {&S::expert_host_ms, "expert_host_ms", "host time for each expert on a rank, in ms", {0.1}, 0.04, 0.01, 0.5},
+  {&S::all_to_all_efficiency, "all_to_all_efficiency", "an all-to-all's bandwidth over a ring's", {0.85}, 0.07, 0.6, 1},
   {&S::expert_overlap, "expert_overlap", "the share of expert traffic that hides behind expert matmuls", {0.3}, 0.2, 0, 0.9},
   {&S::ring_overlap, "ring_overlap", "the share of a context ring's traffic that hides behind attention", {0.75}, 0.15, 0.2, 0.95},
   {&S::pipeline_overlap, "pipeline_overlap", "the share of an interleaved pipeline's sends that hides", {0.7}, 0.15, 0.2, 0.9},
+  {&S::chunk_handoff_us, "chunk_handoff_us", "the GPU's wait between one pipeline chunk and the next, in µs", {200}, 100, 50, 1000},
   {&S::straggle_per_doubling, "straggle_per_doubling", "the share of a step lost to the slowest GPU, for each doubling past 8", {0.004}, 0.004, 0, 0.02},
 });
 
-// ampere, hopper, hopper-500w, blackwell
+// ampere, hopper, hopper-500w, blackwell, grace-blackwell
 using C = ChipConstants;
 constexpr auto chips = std::to_array<Member<C, chip_names.size()>>({
-  {&C::matmul_efficiency, "matmul_efficiency", "a large matmul's rate in training, over the best measured", {0.9, 0.9, 0.75, 0.8}, 0.08, 0.4, 1},
-  {&C::fp8_efficiency, "fp8_efficiency", "the same in FP8, over the best measured times FP8's gain in peak", {0.8, 0.8, 0.65, 0.75}, 0.08, 0.4, 1},
-  {&C::attention_efficiency, "attention_efficiency", "today's attention kernel's rate, over the best matmul's", {0.7, 0.7, 0.5, 0.65}, 0.08, 0.2, 0.9},
-  {&C::legacy_attention_efficiency, "legacy_attention_efficiency", "the same for the first flash kernels", {0.4, 0.27, 0.2, 0.15}, 0.1, 0.05, 0.7},
+  {&C::matmul_efficiency, "matmul_efficiency", "a large matmul's rate in training, over the best measured", {0.9, 0.9, 0.75, 0.8, 0.8}, 0.08, 0.4, 1},
+  {&C::fp8_efficiency, "fp8_efficiency", "the same in FP8, over the best measured times FP8's gain in peak", {0.8, 0.8, 0.65, 0.75, 0.75}, 0.08, 0.4, 1},
+  {&C::attention_efficiency, "attention_efficiency", "today's attention kernel's rate, over the best matmul's", {0.7, 0.7, 0.5, 0.65, 0.65}, 0.08, 0.2, 0.9},
+  {&C::legacy_attention_efficiency, "legacy_attention_efficiency", "the same for the first flash kernels", {0.4, 0.27, 0.2, 0.15, 0.15}, 0.1, 0.05, 0.7},
 });
 
 // megatron, torchtitan, fsdp, nanotron, deepspeed, first-flash, pre-flash

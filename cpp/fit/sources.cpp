@@ -15,7 +15,8 @@ constexpr auto all = std::to_array<Source>({
     {"bridge", "NVIDIA, Megatron-Bridge (067f987d), container 25.11",
      "Megatron on H100, B200 and GB200: dense and expert models",
      "Its recipes recompute and overlap in ways that the table cannot state, and one expert "
-     "model's speed doubles between releases."},
+     "model's speed doubles between releases, so its times count a third in the fit.",
+     1.0 / 3},
     {"dgx-cloud", "NVIDIA, dgxc-benchmarking (35a9aecc)",
      "NeMo on 8 to 2,304 H100s, in BF16 and FP8", ""},
     {"korthikanti", "Korthikanti et al., arXiv 2205.05198, table 5, by way of Calculon",

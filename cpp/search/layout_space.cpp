@@ -84,8 +84,19 @@ bool LayoutSpace::accepts(Rejection rejection, Depth depth) {
   return rejection == Rejection::none;
 }
 
+Layout LayoutSpace::outline(const Degrees& degrees) const {
+  Layout layout = degrees.layout(gpus_);
+  // Sequence parallelism moves the same bytes and saves memory, so it is on wherever it can be.
+  const std::vector<int>& stated = (*limits_)[Axis::sequence_parallel];
+  layout.sequence_parallel =
+      stated.empty()
+          ? job_ != nullptr && layout.tp > 1 && rules_of(job_->training.framework).sequence_parallel
+          : stated.front() == 1;
+  return layout;
+}
+
 void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
-  layout_ = degrees.layout(gpus_);
+  layout_ = outline(degrees);
   visitor_ = &visitor;
   if (!accepts(check(degrees), Depth::degrees)) {
     return;
@@ -155,9 +166,7 @@ void LayoutSpace::walk_experts() {
 }
 
 void LayoutSpace::walk_kernels() {
-  // Sequence parallelism moves the same bytes and saves memory, so it is on wherever it can be.
-  const std::array sequence_parallel{
-      layout_.tp > 1 && rules_of(job_->training.framework).sequence_parallel ? 1 : 0};
+  const std::array sequence_parallel{layout_.sequence_parallel ? 1 : 0};
   // Without cp, its exchanges are all the same layout.
   const std::span<const int> comms = values(Axis::cp_comm, first_values(cp_comm_names.size()));
   for (const int parallel : values(Axis::sequence_parallel, sequence_parallel)) {

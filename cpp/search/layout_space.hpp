@@ -31,6 +31,9 @@ class LayoutSpace {
   [[nodiscard]] Rejection check(const Degrees& degrees) const;
   [[nodiscard]] std::string describe(Rejection rejection, const Layout& layout) const;
 
+  // What every layout of these degrees shares.
+  [[nodiscard]] Layout outline(const Degrees& degrees) const;
+
   // Visits the layouts of one choice of degrees, in the order of Depth.
   void walk(const Degrees& degrees, LayoutVisitor& visitor);
 

@@ -15,9 +15,10 @@ class BoundedSearch : public LayoutVisitor {
                 bool prunes)
       : space_(model, workload, limits),
         scorer_(model.scorer(workload)),
-        gpus_(workload.gpus),
-        // The bounds hold for the batches that the tolerance allows, and not for a stated one.
-        prunes_(prunes && limits[Axis::global_batch].empty()) {}
+
+        // The bounds hold for the batches and splits on offer, and not for stated ones.
+        prunes_(prunes && limits[Axis::global_batch].empty() && limits.splits.empty() &&
+                limits.stage_layers.empty() && limits[Axis::sequence_parallel].size() < 2) {}
 
   // The most promising degrees go first, so that the floor rises early.
   void run(const std::vector<Degrees>& all) {
@@ -26,7 +27,7 @@ class BoundedSearch : public LayoutVisitor {
       if (!prunes_) {
         space_.walk(degrees, *this);
       } else if (space_.check(degrees) == Rejection::none) {
-        const double bound = scorer_->tokens_per_s_bound(degrees.layout(gpus_), Depth::degrees);
+        const double bound = scorer_->tokens_per_s_bound(space_.outline(degrees), Depth::degrees);
         if (bound >= floor_) {
           queue.emplace_back(bound, &degrees);
         }
@@ -64,7 +65,7 @@ class BoundedSearch : public LayoutVisitor {
 
   LayoutSpace space_;
   std::unique_ptr<Scorer> scorer_;
-  int gpus_;
+
   bool prunes_;
   double floor_ = std::numeric_limits<double>::min();  // above what does not fit
   Count evaluated_ = 0;

@@ -1,29 +1,149 @@
 #include "cost/transformer/bounds.hpp"
 
-#include "domain/batch.hpp"
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "cost/transformer/vocabulary.hpp"
 
 namespace shardshift::transformer {
+namespace {
+
+constexpr double rounding_margin = 1 + 1e-9;
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+Layout one_sequence(Layout layout) {
+  layout.micro_batch = 1;
+
+  layout.cp_comm = CpComm::ring;
+  layout.recompute = Recompute::none;
+  return layout;
+}
+
+MicroBatch times(MicroBatch batch, double sequences) {
+  batch.tokens *= sequences;
+  batch.stream_tokens *= sequences;
+  batch.routed_tokens *= sequences;
+  return batch;
+}
+
+}  // namespace
 
 double Bounds::rate(double sequences, Seconds least_time) const {
-  constexpr double rounding_margin = 1 + 1e-9;
-  return sequences * workload_.seq / least_time.value * rounding_margin;
+  return sequences * workload_.seq / (least_time + setup_.host.step).value * rounding_margin;
 }
 
 double Bounds::given_stages(const PipelineTime& pipeline) const {
-  return rate(layout_.global_batch, pipeline.total + setup_.host.step);
+  return rate(layout_.global_batch, pipeline.total);
 }
 
-double Bounds::given_kernels(const MicroBatch&, const MicroBatchTime& time) const {
-  return rate(static_cast<double>(layout_.dp) * layout_.micro_batch,
-              time.whole_model / layout_.pp * (1 + grid_.straggler_share));
+// The first stage without a leading layer has at least ⌊layers / pp⌋ of them, holds a micro-batch
+// for each stage from there on, and shards its state over every replica at best.
+double Bounds::most_that_fit(const MicroBatch& batch, double sequences, Bytes leading_kept,
+                             Bytes body_kept) const {
+  const int pp = layout_.pp;
+  const int leading = setup_.leading_layers;
+  const int whole_layers = setup_.layers / pp;
+  const int index = pp > 1 && leading > 0 ? leading + 1 : 0;
+  const bool stands_alone = index == 0 || index < pp - 1;
+  const double unsure = pp > 1 && stands_alone ? 0 : std::min(leading, whole_layers);
+  const double body = whole_layers - unsure;
+  const double first = pp == 1 ? unsure : 0;
+  const Stage stage{
+      .leading_layers = first, .body_layers = body, .first = index == 0, .last = pp == 1};
+
+  const double replicas = layout_.dp * layout_.cp;
+  const ShardShares shares{.dense = 1 / replicas,
+                           .experts = 1 / (replicas * layout_.tp * batch.expert_part)};
+  const Params params = stage_params(stage, shard_, batch, setup_);
+  const Bytes state = state_memory(params, setup_.zero[pp > 1 ? 1 : 0].back().all, shares);
+  const Bytes room =
+      (setup_.job.cluster.accelerator.memory * rounding_margin - runtime_memory(setup_) - state) /
+      (1 + setup_.framework.allocator_slack);
+  const Bytes each = first * leading_kept + body * body_kept +
+                     (stage.last ? logits_memory(shard_.vocabulary, batch, setup_) : Bytes{});
+  if (room.value < 0) {
+    return 0;
+  }
+  const double whole_batch = batches_.least() / (layout_.dp * sequences);
+  return each * whole_batch <= room ? unlimited : room / each / (stands_alone ? pp - index : pp);
 }
 
-double Bounds::given_degrees(bool) const {
-  const double gpus = layout_.used_gpus();
-  const ModelShape& model = setup_.job.model;
-  const double params =
-      static_cast<double>(active_params(model)) - 2.0 * model.vocab * model.hidden;
-  return gpus * std::max(setup_.matmul_rate, setup_.half_rate).value / (5 * std::max(params, 1.0));
+// `batch` is `pieces` micro-batches of `sequences` each, run as one. Its time for a sequence is no
+// more than theirs, while their bubble is the smaller.
+double Bounds::over_schedules(const MicroBatch& batch, const MicroBatchTime& time, double sequences,
+                              double pieces) const {
+  const int pp = layout_.pp;
+  const double m = std::max(std::floor(batches_.most() / (layout_.dp * sequences)), 1.0);
+  const Seconds all = time.whole_model / pieces;
+  const Seconds slowest = time.least_slowest / pieces;
+  Seconds least = m * all;
+  if (pp > 1) {
+    const Seconds sends =
+        stage_transfers(1, batch, grid_.stages_cross_nodes, setup_).total() / pieces;
+    least = pipeline_time(slowest + sends, all + pp * sends, {.pp = pp, .micro_batches = m});
+    const int most_vpp = (setup_.layers + 2) / pp;
+    if (most_vpp > 1 && m >= pp) {
+      // Each further chunk adds sends and shortens the bubble, so their sum has one low point.
+      const Seconds each_chunk = m * (1 - transfer_hidden_share(2, setup_)) * sends;
+      const Seconds bubble = all - slowest;
+      const double vpp =
+          std::clamp(std::sqrt(std::max(bubble / each_chunk, 0.0)), 2.0, 1.0 * most_vpp);
+      least = std::min(least, m * slowest + vpp * each_chunk + bubble / vpp);
+    }
+  }
+  return rate(m * layout_.dp * sequences, least * (1 + grid_.straggler_share));
+}
+
+double Bounds::given_kernels(const MicroBatch& batch, const MicroBatchTime& time) const {
+  return over_schedules(batch, time, layout_.micro_batch, 1);
+}
+
+// Time for a sequence only falls as the micro-batch grows, so the largest that could fit stands for
+// them all. Selective recomputation is given its own memory and the speed of none.
+double Bounds::over_kernels(MicroBatch one) const {
+  const double most_sequences = std::max(batches_.most() / layout_.dp, 1);
+  double best = 0;
+  double largest_so_far = 0;
+  for (const Recompute recompute : {Recompute::selective, Recompute::full}) {
+    one.recompute = recompute;
+    one.cp_comm = CpComm::ring;
+    const Bytes leading =
+        setup_.leading_layers > 0 ? layer_activations(shard_.leading, one, setup_).kept : Bytes{};
+    const Bytes body = layer_activations(shard_.body, one, setup_).kept;
+    const double largest =
+        std::min(std::floor(most_that_fit(one, 1, leading, body)), most_sequences);
+    if (largest <= largest_so_far) {
+      continue;
+    }
+    largest_so_far = largest;
+    MicroBatch batch = times(one, largest);
+    batch.recompute = recompute == Recompute::full ? recompute : Recompute::none;
+    for (const CpComm comm : {CpComm::ring, CpComm::a2a}) {
+      if (comm == CpComm::ring || layout_.cp > 1) {
+        batch.cp_comm = comm;
+        best = std::max(
+            best,
+            over_schedules(batch, micro_batch_time(shard_, batch, layout_.pp, setup_), 1, largest));
+      }
+    }
+  }
+  return best;
+}
+
+double Bounds::given_experts() const {
+  return over_kernels(micro_batch_of(one_sequence(layout_), workload_.seq, grid_, setup_));
+}
+
+// Experts are spread over a whole stage, and reached for nothing.
+double Bounds::given_degrees() const {
+  Layout layout = one_sequence(layout_);
+
+  layout.ep = layout.etp = 1;
+  MicroBatch one = micro_batch_of(layout, workload_.seq, grid_, setup_);
+  one.routed_tokens = one.tokens / layout.tp;
+  one.expert_part = 1.0 / (layout.dp * layout.cp * layout.tp);
+  return over_kernels(one);
 }
 
 }  // namespace shardshift::transformer

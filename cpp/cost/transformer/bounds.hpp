@@ -1,25 +1,42 @@
 #pragma once
 
 #include "cost/transformer/step.hpp"
+#include "domain/batch.hpp"
 
 namespace shardshift::transformer {
 
-// Upper bounds on the tokens/s of every layout that agrees with one down to some depth.
+// Upper bounds on the tokens/s of every layout that agrees with one down to some depth. They use
+// the step's own terms, on a micro-batch or a schedule that is at least as good as any real one.
+// Above Depth::stages they hold for even and head-balanced splits.
 class Bounds {
  public:
-  Bounds(const Setup& setup, const Workload& workload, const Layout& layout,
-         const ModelShard& shard, const Grid& grid)
-      : setup_(setup), workload_(workload), layout_(layout), shard_(shard), grid_(grid) {}
+  Bounds(const Setup& setup, const Workload& workload, const BatchRange& batches,
+         const Layout& layout, const ModelShard& shard, const Grid& grid)
+      : setup_(setup),
+        workload_(workload),
+        batches_(batches),
+        layout_(layout),
+        shard_(shard),
+        grid_(grid) {}
 
-  [[nodiscard]] double given_degrees(bool experts_too) const;
+  [[nodiscard]] double given_degrees() const;
+  [[nodiscard]] double given_experts() const;
   [[nodiscard]] double given_kernels(const MicroBatch& batch, const MicroBatchTime& time) const;
   [[nodiscard]] double given_stages(const PipelineTime& pipeline) const;
 
+  // How many times over memory could hold such a micro-batch; below 1, no layout with it fits.
+  [[nodiscard]] double most_that_fit(const MicroBatch& batch, double sequences, Bytes leading_kept,
+                                     Bytes body_kept) const;
+
  private:
+  [[nodiscard]] double over_kernels(MicroBatch one) const;
+  [[nodiscard]] double over_schedules(const MicroBatch& batch, const MicroBatchTime& time,
+                                      double sequences, double pieces) const;
   [[nodiscard]] double rate(double sequences, Seconds least_time) const;
 
   const Setup& setup_;
   const Workload& workload_;
+  const BatchRange& batches_;
   const Layout& layout_;
   const ModelShard& shard_;
   const Grid& grid_;

@@ -5,9 +5,9 @@
 namespace shardshift::transformer {
 
 std::size_t chip_of(const Accelerator& accelerator) {
-  // The H200 is the H100's chip with other memory, and the GB200 the B200's at a higher clock.
+  // The H200 is the H100's chip with other memory.
   constexpr std::array<std::pair<std::string_view, std::size_t>, 4> others{
-      {{"a100-sxm-80g", 0}, {"h100-96g-500w", 2}, {"b200", 3}, {"gb200", 3}}};
+      {{"a100-sxm-80g", 0}, {"h100-96g-500w", 2}, {"b200", 3}, {"gb200", 4}}};
   constexpr std::size_t hopper = 1;
   for (const auto& [name, chip] : others) {
     if (accelerator.relative == name) {

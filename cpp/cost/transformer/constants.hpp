@@ -54,16 +54,18 @@ struct SharedConstants {
   double expert_efficiency = 0;
   double dispatch_bytes = 0;
   double router_host_ms = 0;
+  double router_sync_ms = 0;
   double expert_host_ms = 0;
   double all_to_all_efficiency = 0;
   double expert_overlap = 0;
   double ring_overlap = 0;
   double pipeline_overlap = 0;
+  double chunk_handoff_us = 0;
   double straggle_per_doubling = 0;
 };
 
-inline constexpr std::array<std::string_view, 4> chip_names{"ampere", "hopper", "hopper-500w",
-                                                            "blackwell"};
+inline constexpr std::array<std::string_view, 5> chip_names{"ampere", "hopper", "hopper-500w",
+                                                            "blackwell", "grace-blackwell"};
 // Each framework's current kernels, in its order, and then the two ages of legacy kernels.
 inline constexpr std::array<std::string_view, 7> kernel_set_names{
     "megatron", "torchtitan", "fsdp", "nanotron", "deepspeed", "first-flash", "pre-flash"};

@@ -116,10 +116,11 @@ void TimeTerms::add_compute() {
             {"output and loss", time.output.value, "s"},
             {"pp", pp}});
   add_term(terms, "host", "waiting for the host", in_step(&LayerTime::host),
-           "m · L · ((gpu⁸ + launch⁸)^⅛ − gpu)",
+           "m · L · ((gpu⁸ + launch⁸)^⅛ − gpu + router sync)",
            {m_,
             layers_,
             {"gpu", time.body.gpu().value, "s"},
+            {"router sync", router_sync(parts_.shard.body, batch_, setup_).value, "s"},
             {"launch", layer_launch_time(parts_.shard.body, batch_, setup_).value, "s"}});
 }
 
@@ -156,11 +157,14 @@ void TimeTerms::add_pipeline() {
   const Seconds mean_stage = parts_.time.whole_model / parts_.schedule.pp;
   const Seconds paced = pipeline.slowest + pipeline.transfers;
   const Seconds all_stages = parts_.time.whole_model + parts_.schedule.pp * pipeline.transfers;
+  const Seconds handoffs = (parts_.schedule.pp > 1 ? parts_.schedule.vpp : 0) * setup_.host.chunk;
   const TermInput vpp{"vpp", static_cast<double>(parts_.schedule.vpp)};
   add_term(terms, "pipeline_transfers", "transfers between stages",
-           m_.value * pipeline.transfers + pipeline.tied, "m · exposed sends + tied embedding",
+           m_.value * pipeline.transfers + pipeline.tied,
+           "m · (exposed sends + handoffs) + tied embedding",
            {m_,
-            {"exposed sends", pipeline.transfers.value, "s"},
+            {"exposed sends", (pipeline.transfers - handoffs).value, "s"},
+            {"handoffs", handoffs.value, "s"},
             {"tied embedding", pipeline.tied.value, "s"}});
   add_term(
       terms, "pipeline_imbalance", "uneven stages", m_.value * (pipeline.slowest - mean_stage),

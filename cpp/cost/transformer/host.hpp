@@ -24,6 +24,11 @@ inline Seconds layer_launch_time(const LayerShard& layer, const MicroBatch& batc
   return once * ((batch.forward_passes() + 2) / 3);
 }
 
+// Dropless routing cannot launch the experts until the host has read their token counts.
+inline Seconds router_sync(const LayerShard& layer, const MicroBatch& batch, const Setup& setup) {
+  return layer.expert_share * batch.forward_passes() * setup.host.sync;
+}
+
 // The slower of the two sets the pace. Kernels differ in size, so when the totals are close each
 // side sometimes waits for the other: an 8-norm rounds the corner of the maximum.
 inline Seconds host_wait(Seconds gpu, Seconds launch) {

@@ -45,6 +45,7 @@ void add_projections(LayerShard& shard, double weight, const Attention& attentio
     add_matrix(shard, weight, hidden, query + key_value);
   }
   add_matrix(shard, weight, output, hidden);
+  shard.stream_edges += weight * hidden * (attention.latent() ? 1 : 2);
   if (attention.qk_norm != QkNorm::none) {
     shard.attention_extra_width += weight * (query + kv_heads * attention.query_dim());
   }
@@ -67,6 +68,7 @@ void add_mlp(LayerShard& shard, double weight, const Mlp& mlp, double hidden, in
   if (const double ffn = share_of(mlp.experts > 0 ? mlp.shared_expert_ffn : mlp.ffn, tp); ffn > 0) {
     add_matrix(shard, weight, hidden, inner_matrices * ffn);
     add_matrix(shard, weight, ffn, hidden);
+    shard.stream_edges += weight * 2 * hidden;
     shard.mlp_share += weight;
     shard.mlp_inner_width += weight * inner_matrices * ffn;
     shard.mlp_outer_width += weight * ffn;

@@ -17,6 +17,7 @@ struct Matrices {
 struct LayerShard {
   double dense_params = 0;  // all but the routed experts
   Matrices dense;
+  double stream_edges = 0;  // those of `dense.edges` that are the residual stream
   double norms = 0;
 
   double query_width = 0;

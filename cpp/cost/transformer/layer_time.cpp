@@ -29,7 +29,8 @@ LayerTime layer_time(const LayerShard& layer, const MicroBatch& batch, const Set
   time.expert = exposed(expert_exchange(layer, batch, setup).total(), experts,
                         setup.overlap(setup.shared.expert_overlap)) +
                 expert_tensor_exchange(layer, batch).total();
-  time.host = host_wait(time.gpu(), layer_launch_time(layer, batch, setup));
+  time.host = host_wait(time.gpu(), layer_launch_time(layer, batch, setup)) +
+              router_sync(layer, batch, setup);
   return time;
 }
 

@@ -26,9 +26,12 @@ inline Bytes dispatch_traffic(const LayerShard& layer, const MicroBatch& batch,
   return {copies * batch.hidden * setup.shared.dispatch_bytes};
 }
 
-// Each FP8 matmul's input and output gradient are scaled, cast and transposed.
+// Each FP8 matmul's input and output gradient are scaled, cast and transposed. The stream is
+// cast before it is gathered.
 inline Bytes cast_traffic(const LayerShard& layer, const MicroBatch& batch, const Setup& setup) {
-  const double elements = batch.tokens * layer.dense.edges + routed_edges(layer, batch);
+  const double elements = batch.stream_tokens * layer.stream_edges +
+                          batch.tokens * (layer.dense.edges - layer.stream_edges) +
+                          routed_edges(layer, batch);
   return {setup.fp8 ? elements * setup.shared.fp8_cast_bytes : 0};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "cost/transformer/micro_batch.hpp"
 #include "cost/transformer/setup.hpp"
@@ -24,6 +25,18 @@ inline Seconds bubble_time(Seconds slowest, Seconds all_stages, const Schedule& 
 
 inline Seconds pipeline_time(Seconds slowest, Seconds all_stages, const Schedule& schedule) {
   return schedule.micro_batches * slowest + bubble_time(slowest, all_stages, schedule);
+}
+
+// The slowest stage under the best split of like layers, where the last stage also has `output`.
+inline Seconds best_split_time(double layers, Seconds layer, Seconds output, int pp) {
+  if (pp == 1) {
+    return layers * layer + output;
+  }
+  const auto with_last = [&](double last) {
+    return std::max(last * layer + output, std::ceil((layers - last) / (pp - 1)) * layer);
+  };
+  const double even = std::floor(std::max((layers - (pp - 1) * (output / layer)) / pp, 0.0));
+  return std::min(with_last(even), with_last(even + 1));
 }
 
 // The forward passes, of one chunk each, that a stage runs before its first backward pass.

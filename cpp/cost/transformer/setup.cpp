@@ -53,9 +53,11 @@ Setup::Setup(Job given, const Constants& constants, const Slowdowns& slowdowns)
   const ChipConstants& chip = constants.chips[chip_of(gpu)];
   const FlopsPerSecond best =
       gpu.best_matmul.value > 0 ? gpu.best_matmul : gpu.bf16_peak * usual_best_matmul_share;
+  // Stacks differ in whether their kernel uses what came after Ampere.
+  const double stack_speed = chip_names[chip_of(gpu)] == "ampere" ? 1 : kernels.attention_speed;
   const double attention = job.training.kernels == Kernels::legacy
                                ? chip.legacy_attention_efficiency
-                               : chip.attention_efficiency * kernels.attention_speed;
+                               : chip.attention_efficiency * stack_speed;
   fp8 = job.training.precision == Precision::fp8 && gpu.fp8_peak.value > 0;
   half_rate = best * (chip.matmul_efficiency / slowdowns.matmul);
   matmul_rate = fp8 ? best * (gpu.fp8_peak / gpu.bf16_peak * chip.fp8_efficiency / slowdowns.matmul)
@@ -69,6 +71,8 @@ Setup::Setup(Job given, const Constants& constants, const Slowdowns& slowdowns)
           .pipelined = milliseconds(framework.pipelined_host_ms * slowdowns.host),
           .router = milliseconds(shared.router_host_ms * slowdowns.host),
           .expert = milliseconds(shared.expert_host_ms * slowdowns.host),
+          .sync = milliseconds(shared.router_sync_ms * slowdowns.host),
+          .chunk = microseconds(shared.chunk_handoff_us * slowdowns.host),
           .step = milliseconds(framework.step_overhead_ms * slowdowns.host)};
   if (profile.gradients_follow_wire && job.training.grad_reduce == GradReduce::bf16) {
     profile.accumulate_bytes -= 2 * half_bytes;  // a read and a write of half the size

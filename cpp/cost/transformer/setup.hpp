@@ -17,6 +17,8 @@ struct HostTimes {
   Seconds pipelined;  // more, in a pipeline, for each further tensor-parallel rank
   Seconds router;     // more, in a layer with experts
   Seconds expert;     // more, for each expert on the rank
+  Seconds sync;   // for which the GPU idles while the host reads how many tokens each expert got
+  Seconds chunk;  // for which it idles between a pipeline's chunks
   Seconds step;
 };
 

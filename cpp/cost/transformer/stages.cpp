@@ -47,14 +47,17 @@ Stages critical_stages(const StageSplit& split, const Schedule& schedule, int le
   add(0);
   if (pp > 2) {
     add(1);
+    int plain = 1;
+    for (int passed = split.first; passed < leading_layers && plain < pp - 2; ++plain) {
+      passed += split.chunk_layers(plain, pp * schedule.vpp);
+    }
+    if (plain > 1) {
+      add(plain);
+    }
     // The layers left over go one to a chunk, backwards from the stage before the last.
     const int longer = (split.layers - split.first - split.last) % (pp * schedule.vpp - 2) % pp;
-    const int first_longer = longer > 0 ? pp - 1 - longer : 1;
-    // Leading layers may lighten the second stage, and then a later one stands for the rest.
-    const int other =
-        first_longer <= 1 && stages.candidates[1].leading_layers > 0 ? pp - 2 : first_longer;
-    if (other > 1) {
-      add(other);
+    if (longer > 0 && pp - 1 - longer > plain) {
+      add(pp - 1 - longer);
     }
   }
   if (pp > 1) {

@@ -21,11 +21,13 @@ struct Stage {
   [[nodiscard]] double layers() const { return leading_layers + body_layers; }
 };
 
-// The layers of the stages that can be the slowest or the fullest, whatever the batch: the two
-// ends, the second, which holds the most micro-batches of those between, and the first of those
-// between that has an extra layer.
+inline constexpr int most_critical_stages = 5;
+
+// The stages that can be the slowest or the fullest. Earlier ones hold more micro-batches, so
+// beside the two ends these are the second, the first with no leading layer, and the first from
+// there on with an extra layer.
 struct Stages {
-  std::array<Stage, 4> candidates;
+  std::array<Stage, most_critical_stages> candidates;
   int count = 0;
 
   [[nodiscard]] const Stage* begin() const { return candidates.data(); }

@@ -60,7 +60,7 @@ MicroBatchMemory micro_batch_memory(const ModelShard& shard, const MicroBatch& b
   return memory;
 }
 
-MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch,
+MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch, int pp,
                                 const Setup& setup) {
   MicroBatchTime time;
   time.body = layer_time(shard.body, batch, setup);
@@ -74,6 +74,8 @@ MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch
   time.whole_model =
       leading * time.leading.total() + body * time.body.total() + time.embedding + time.output;
   time.whole_model_compute = leading * time.leading.compute() + body * time.body.compute();
+  time.least_slowest =
+      std::max(time.whole_model / pp, best_split_time(body, time.body.total(), time.output, pp));
   return time;
 }
 
@@ -88,17 +90,8 @@ Schedule schedule_of(const Layout& layout) {
 
 StageLoad stage_load(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
                      const MicroBatchMemory& memory, const Setup& setup) {
-  const ModelShape& model = setup.job.model;
-  const bool holds_output = stage.last && !(stage.first && model.tied_embeddings);
-  const double positions = model.learned_positions * batch.hidden;
-  StageLoad load;
-  load.vocabulary_params = (stage.first ? shard.vocabulary.params + positions : 0) +
-                           (holds_output ? shard.vocabulary.params : 0);
-  load.params = {
-      .dense = stage.leading_layers * shard.leading.dense_params +
-               stage.body_layers * shard.body.dense_params + load.vocabulary_params,
-      .experts = batch.expert_part * (stage.leading_layers * shard.leading.expert_params +
-                                      stage.body_layers * shard.body.expert_params)};
+  StageLoad load{.params = stage_params(stage, shard, batch, setup),
+                 .vocabulary_params = vocabulary_params(stage, shard, setup.job.model)};
   load.activations =
       stage.leading_in_flight * memory.leading.kept + stage.body_in_flight * memory.body.kept;
   // The loss and a layer's backward pass come one after the other, so only the larger counts.
@@ -118,12 +111,13 @@ PipelineTime time_pipeline(Seconds slowest, const Schedule& schedule, const Grid
                            const ModelShard& shard, const MicroBatch& batch,
                            const MicroBatchTime& time, const Setup& setup) {
   PipelineTime pipeline;
-  pipeline.slowest = std::max(slowest, time.whole_model / schedule.pp);
+  pipeline.slowest = std::max(slowest, time.least_slowest);
   if (schedule.pp > 1) {
     const bool crosses = grid.stages_cross_nodes;
-    pipeline.transfers =
-        exposed(stage_transfers(schedule.vpp, batch, crosses, setup).total(),
-                time.whole_model_compute / schedule.pp, transfer_hidden_share(schedule.vpp, setup));
+    pipeline.transfers = exposed(stage_transfers(schedule.vpp, batch, crosses, setup).total(),
+                                 time.whole_model_compute / schedule.pp,
+                                 transfer_hidden_share(schedule.vpp, setup)) +
+                         schedule.vpp * setup.host.chunk;
     pipeline.tied = tied_exchange(shard.vocabulary.params, crosses, setup).total();
   }
   const Seconds passes =

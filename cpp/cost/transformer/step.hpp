@@ -46,9 +46,10 @@ struct MicroBatchTime {
   Seconds output;
   Seconds whole_model;
   Seconds whole_model_compute;
+  Seconds least_slowest;  // no split has a faster slowest stage
 };
 
-MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch,
+MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch, int pp,
                                 const Setup& setup);
 
 // From those, and vpp, split and global_batch.
@@ -61,6 +62,23 @@ struct StageLoad {
   Bytes logits;
   Bytes workspace;
 };
+
+inline double vocabulary_params(const Stage& stage, const ModelShard& shard,
+                                const ModelShape& model) {
+  const bool holds_output = stage.last && !(stage.first && model.tied_embeddings);
+  const double positions = static_cast<double>(model.learned_positions) * model.hidden;
+  return (stage.first ? shard.vocabulary.params + positions : 0) +
+         (holds_output ? shard.vocabulary.params : 0);
+}
+
+inline Params stage_params(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
+                           const Setup& setup) {
+  return {.dense = stage.leading_layers * shard.leading.dense_params +
+                   stage.body_layers * shard.body.dense_params +
+                   vocabulary_params(stage, shard, setup.job.model),
+          .experts = batch.expert_part * (stage.leading_layers * shard.leading.expert_params +
+                                          stage.body_layers * shard.body.expert_params)};
+}
 
 StageLoad stage_load(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
                      const MicroBatchMemory& memory, const Setup& setup);

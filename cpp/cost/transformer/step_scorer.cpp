@@ -5,7 +5,10 @@
 namespace shardshift::transformer {
 
 StepScorer::StepScorer(const Setup& setup, const Workload& workload)
-    : setup_(&setup), workload_(workload), settled_{.tp = 0} {}
+    : setup_(&setup),
+      workload_(workload),
+      batches_(workload, setup.job.training.batch_tolerance),
+      settled_{.tp = 0} {}
 
 void StepScorer::settle_degrees(const Layout& layout) {
   if (layout.tp == settled_.tp && layout.dp == settled_.dp && layout.pp == settled_.pp &&
@@ -58,7 +61,7 @@ void StepScorer::settle_stages(const Layout& layout) {
 
 void StepScorer::time_micro_batch() {
   if (!micro_batch_timed_) {
-    parts_.time = micro_batch_time(parts_.shard, parts_.batch, *setup_);
+    parts_.time = micro_batch_time(parts_.shard, parts_.batch, settled_.pp, *setup_);
     micro_batch_timed_ = true;
   }
 }
@@ -127,7 +130,7 @@ Step StepScorer::step(const Layout& layout) {
 }
 
 double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
-  const Bounds bounds(*setup_, workload_, layout, parts_.shard, parts_.grid);
+  const Bounds bounds(*setup_, workload_, batches_, layout, parts_.shard, parts_.grid);
   if (depth == Depth::stages) {
     settle_stages(layout);
     time_stages();
@@ -135,11 +138,15 @@ double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
   }
   if (depth == Depth::kernels) {
     settle_kernels(layout);
+    if (bounds.most_that_fit(parts_.batch, layout.micro_batch, parts_.memory.leading.kept,
+                             parts_.memory.body.kept) < 1) {
+      return 0;
+    }
     time_micro_batch();
     return bounds.given_kernels(parts_.batch, parts_.time);
   }
   settle_degrees(layout);
-  return bounds.given_degrees(depth == Depth::experts);
+  return depth == Depth::experts ? bounds.given_experts() : bounds.given_degrees();
 }
 
 }  // namespace shardshift::transformer

@@ -5,6 +5,7 @@
 
 #include "cost/cost_model.hpp"
 #include "cost/transformer/step.hpp"
+#include "domain/batch.hpp"
 
 namespace shardshift::transformer {
 
@@ -17,7 +18,7 @@ struct StepParts {
   MicroBatchTime time;
   Schedule schedule;
   Stages stages;
-  std::array<StageLoad, 4> loads;
+  std::array<StageLoad, most_critical_stages> loads;
   int heaviest = 0;  // of `stages`, by parameters
   PipelineTime pipeline;
 };
@@ -55,6 +56,7 @@ class StepScorer final : public Scorer {
 
   const Setup* setup_;
   Workload workload_;
+  BatchRange batches_;
   Layout settled_;
   StepParts parts_;
   bool kernels_settled_ = false;

@@ -30,9 +30,11 @@ inline Exchange layer_tensor_exchange(const LayerShard& layer, const MicroBatch&
   return tensor_exchange(blocks * passes, blocks * again, mean_bytes, batch, setup);
 }
 
-// Only the split form can be pipelined with its matmul. The second gather always runs beside one.
+// Only the split form can be pipelined with its matmul, and only within a node. The second gather
+// always runs beside one.
 inline double tensor_hidden_share(const MicroBatch& batch, const Setup& setup) {
-  const double share = batch.sequence_parallel ? setup.overlap(setup.framework.tensor_overlap) : 0;
+  const bool pipelines = batch.sequence_parallel && !batch.tensor.crosses_nodes();
+  const double share = pipelines ? setup.overlap(setup.framework.tensor_overlap) : 0;
   const double blocking = 2 * (batch.forward_passes() + 1);
   return 1 - (1 - share) * blocking / (blocking + regathers(batch));
 }

@@ -16,10 +16,6 @@ std::unique_ptr<Scorer> TransformerModel::scorer(const Workload& workload) const
   return std::make_unique<StepScorer>(setup_, workload);
 }
 
-Score TransformerModel::timed_score(const Workload& workload, const Layout& layout) const {
-  return StepScorer(setup_, workload).step(layout).score;
-}
-
 Breakdown TransformerModel::explain(const Workload& workload, const Layout& layout) const {
   const Step step = StepScorer(setup_, workload).step(layout);
   const double tokens = static_cast<double>(layout.global_batch) * workload.seq;

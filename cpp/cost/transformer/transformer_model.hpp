@@ -26,8 +26,6 @@ class TransformerModel final : public CostModel {
   [[nodiscard]] Link in_node_link() const override;
   [[nodiscard]] Link inter_node_link() const override { return setup_.fabric.inter_node; }
 
-  // As `explain` scores it, without the terms.
-  [[nodiscard]] Score timed_score(const Workload& workload, const Layout& layout) const;
   [[nodiscard]] const transformer::Setup& setup() const { return setup_; }
 
  private:

@@ -1,5 +1,7 @@
 #include "cost/transformer/zero.hpp"
 
+#include <algorithm>
+
 namespace shardshift::transformer {
 namespace {
 
@@ -14,10 +16,9 @@ double wire_bytes(GradReduce choice, const FrameworkProfile& profile) {
 
 ZeroStage zero_stage(int zero, bool pipelined, const Training& training,
                      const FrameworkProfile& profile) {
-  // In a pipeline FSDP keeps weights gathered and gradients whole until the last micro-batch.
-  if (profile.casts_on_gather && pipelined && zero > 1) {
-    zero = 1;
-  }
+  // In a pipeline, weights stay gathered and gradients whole until the last micro-batch. Only FSDP
+  // takes a higher stage there at all.
+  zero = pipelined ? std::min(zero, 1) : zero;
   ZeroStage stage;
   stage.wire_bytes = wire_bytes(training.grad_reduce, profile);
   stage.reshards_weights = zero == 3;

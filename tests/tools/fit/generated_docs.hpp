@@ -8,6 +8,7 @@
 #include "fit/accuracy.hpp"
 #include "fit/parameters.hpp"
 #include "generated_code.hpp"
+#include "search/search.hpp"
 #include "text.hpp"
 
 namespace shardshift::fit {
@@ -107,29 +108,24 @@ inline std::string meta_table(const transformer::Constants& constants) {
   const TransformerModel model(
       {.model = shape, .cluster = {.accelerator = *find_accelerator("h100-sxm")}}, constants);
   std::string table =
-      table_head({"GPUs", "tokens in a sequence", "layout", "Meta's TFLOP/s",
-                  "ours, counting attention whole", "ours, counting it as half", "needs, GiB"});
+      table_head({"GPUs", "tokens in a sequence", "Meta's degrees, as we tune them",
+                  "Meta's TFLOP/s", "ours, counting attention whole", "ours, counting it as half"});
   for (const Published run :
        {Published{64, 1, 8192, 430}, {128, 1, 8192, 400}, {8, 16, 131072, 380}}) {
-    const Layout layout{.dp = run.dp,
-                        .tp = 8,
-                        .pp = 16,
-                        .cp = run.cp,
-                        .vpp = 8,
-                        .zero = 1,
-                        .shard_group = run.dp * run.cp,
-                        .global_batch = tokens / run.seq,
-                        .sequence_parallel = true,
-                        .split = {.layers = shape.layers(), .first = 0, .last = 0}};
-    const Workload workload{.seq = run.seq, .gpus = layout.used_gpus(), .batch_tokens = tokens};
-    const Score score = model.timed_score(workload, layout);
+    AxisLimits degrees;
+    degrees[Axis::dp] = {run.dp};
+    degrees[Axis::tp] = {8};
+    degrees[Axis::pp] = {16};
+    degrees[Axis::cp] = {run.cp};
+    const Workload workload{
+        .seq = run.seq, .gpus = run.dp * 8 * 16 * run.cp, .batch_tokens = tokens};
+    const Scored best = best_layout(model, workload, degrees).value();
     const auto tflops = [&](int seq) {
-      const Flops step = transformer::model_flops_per_token(shape, {.seq = seq}) * tokens;
-      return digits(step.value / score.step_time.value / workload.gpus / 1e12, 3);
+      const Flops each = transformer::model_flops_per_token(shape, {.seq = seq});
+      return digits(each.value * best.score.tokens_per_s / workload.gpus / 1e12, 3);
     };
-    table += table_row({grouped(workload.gpus), grouped(run.seq), sharding_label(layout),
-                        grouped(run.tflops), tflops(2 * run.seq), tflops(run.seq),
-                        digits(in_gib(score.required_memory), 2)});
+    table += table_row({grouped(workload.gpus), grouped(run.seq), sharding_label(best.layout),
+                        grouped(run.tflops), tflops(2 * run.seq), tflops(run.seq)});
   }
   return table;
 }
