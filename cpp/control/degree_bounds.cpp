@@ -38,8 +38,6 @@ std::vector<DegreesBound> offered_degrees(const Run& run) {
 std::vector<DegreesBound> degree_bounds(const Run& run, ConditionId singled_out,
                                         double most_regret) {
   std::vector<DegreesBound> all = offered_degrees(run);
-  // The model's bounds hold for the batches that the tolerance allows, and not for a stated one.
-  const bool bounded = run.scenario.search[Axis::global_batch].empty();
   // A curriculum ends on its longest sequences, which rule out the most.
   for (auto use = run.uses.rbegin(); use != run.uses.rend(); ++use) {
     const Workload workload = run.rates.condition(use->condition).workload;
@@ -50,9 +48,9 @@ std::vector<DegreesBound> degree_bounds(const Run& run, ConditionId singled_out,
       double rate = space.check(bound.degrees) == Rejection::none
                         ? run.rates.best(use->condition).tokens_per_s
                         : 0;
-      if (rate > 0 && bounded) {
-        rate = std::min(
-            rate, scorer->tokens_per_s_bound(bound.degrees.layout(workload.gpus), Depth::degrees));
+      if (rate > 0 && space.is_bounded()) {
+        rate = std::min(rate,
+                        scorer->tokens_per_s_bound(space.outline(bound.degrees), Depth::degrees));
       }
       const double regret = run.regret(use->condition, use->amount, rate);
       bound.regret += regret;

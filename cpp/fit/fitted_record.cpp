@@ -24,8 +24,8 @@ const Record& fitted_record() {
     {"h100-sxm", Framework::nanotron, Kernels::current, false, 128, 4096},
   });
   static constexpr Record record{
-    .dense_bands = {0.15, 0.16, 0.16, 0.14, 0.16},
-    .expert_band = 0.49,
+    .dense_bands = {0.11, 0.14, 0.14, 0.14, 0.14},
+    .expert_band = 0.36,
     .tie_band = 0.032,
     .coverage = coverage,
   };

@@ -84,6 +84,12 @@ bool LayoutSpace::accepts(Rejection rejection, Depth depth) {
   return rejection == Rejection::none;
 }
 
+bool LayoutSpace::is_bounded() const {
+  const AxisLimits& limits = *limits_;
+  return limits[Axis::global_batch].empty() && limits.splits.empty() &&
+         limits.stage_layers.empty() && limits[Axis::sequence_parallel].size() < 2;
+}
+
 Layout LayoutSpace::outline(const Degrees& degrees) const {
   Layout layout = degrees.layout(gpus_);
   // Sequence parallelism moves the same bytes and saves memory, so it is on wherever it can be.

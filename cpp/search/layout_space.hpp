@@ -31,6 +31,8 @@ class LayoutSpace {
   [[nodiscard]] Rejection check(const Degrees& degrees) const;
   [[nodiscard]] std::string describe(Rejection rejection, const Layout& layout) const;
 
+  // A scorer's bounds hold for the batches and splits on offer, and not for stated ones.
+  [[nodiscard]] bool is_bounded() const;
   // What every layout of these degrees shares.
   [[nodiscard]] Layout outline(const Degrees& degrees) const;
 

@@ -16,9 +16,7 @@ class BoundedSearch : public LayoutVisitor {
       : space_(model, workload, limits),
         scorer_(model.scorer(workload)),
 
-        // The bounds hold for the batches and splits on offer, and not for stated ones.
-        prunes_(prunes && limits[Axis::global_batch].empty() && limits.splits.empty() &&
-                limits.stage_layers.empty() && limits[Axis::sequence_parallel].size() < 2) {}
+        prunes_(prunes && space_.is_bounded()) {}
 
   // The most promising degrees go first, so that the floor rises early.
   void run(const std::vector<Degrees>& all) {

@@ -56,8 +56,9 @@ Stages critical_stages(const StageSplit& split, const Schedule& schedule, int le
     }
     // The layers left over go one to a chunk, backwards from the stage before the last.
     const int longer = (split.layers - split.first - split.last) % (pp * schedule.vpp - 2) % pp;
-    if (longer > 0 && pp - 1 - longer > plain) {
-      add(pp - 1 - longer);
+    if (const int first_longer = pp - 1 - longer;
+        longer > 0 && first_longer > 1 && first_longer != plain) {
+      add(first_longer);
     }
   }
   if (pp > 1) {

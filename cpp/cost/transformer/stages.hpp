@@ -24,8 +24,8 @@ struct Stage {
 inline constexpr int most_critical_stages = 5;
 
 // The stages that can be the slowest or the fullest. Earlier ones hold more micro-batches, so
-// beside the two ends these are the second, the first with no leading layer, and the first from
-// there on with an extra layer.
+// beside the two ends these are the second, the first with no leading layer, and the first with
+// an extra layer.
 struct Stages {
   std::array<Stage, most_critical_stages> candidates;
   int count = 0;

@@ -124,8 +124,11 @@ inline std::string meta_table(const transformer::Constants& constants) {
       const Flops each = transformer::model_flops_per_token(shape, {.seq = seq});
       return digits(each.value * best.score.tokens_per_s / workload.gpus / 1e12, 3);
     };
-    table += table_row({grouped(workload.gpus), grouped(run.seq), sharding_label(best.layout),
-                        grouped(run.tflops), tflops(2 * run.seq), tflops(run.seq)});
+    table += table_row(
+        {grouped(workload.gpus), grouped(run.seq),
+         fill("{} · recompute {}", {sharding_label(best.layout),
+                                    recompute_names[std::to_underlying(best.layout.recompute)]}),
+         grouped(run.tflops), tflops(2 * run.seq), tflops(run.seq)});
   }
   return table;
 }
