@@ -22,7 +22,8 @@ class Surveyor final : public LayoutVisitor {
         report_(&report) {}
 
   bool enter(const Layout& layout, Depth depth) override {
-    return layout.idle_gpus == 0 || scorer_->tokens_per_s_bound(layout, depth) > best_full_rate_;
+    return layout.idle_gpus == 0 || !bounded_ ||
+           scorer_->tokens_per_s_bound(layout, depth) > best_full_rate_;
   }
 
   void visit(const Layout& layout) override {
@@ -44,6 +45,7 @@ class Surveyor final : public LayoutVisitor {
   }
 
   void walk(LayoutSpace& space, const Degrees& degrees) {
+    bounded_ = space.is_bounded();
     space.walk(degrees, *this);
     for (const Scored& best : best_by_ep_) {
       (*report_)({best});
@@ -55,6 +57,7 @@ class Surveyor final : public LayoutVisitor {
   std::unique_ptr<Scorer> scorer_;
   SurveyRows rows_;
   double best_full_rate_;
+  bool bounded_ = false;
   const std::function<void(const SurveyRow&)>* report_;
   std::vector<Scored> best_by_ep_;
 };
