@@ -7,6 +7,7 @@ import { listen, staticFiles } from '../../web/cli/static-server.ts';
 import { encodeLink } from '../../web/engine/link.ts';
 import { chromiumOptions } from '../e2e/support/browsers.ts';
 import { allDrawn } from '../e2e/support/page.ts';
+import { report } from './support/report.ts';
 
 const edits = Number(process.argv[2] ?? 10_000);
 const server = await listen(staticFiles(siteFolder), 0);
@@ -35,7 +36,7 @@ function watchInputs() {
   return timings;
 }
 
-async function dragToAndFro(name: string | RegExp) {
+async function dragToAndFro(name: string) {
   const slider = page.getByRole('slider', { name }).first();
   const { x, y, width, height } = (await slider.boundingBox())!;
   const timings = await page.evaluateHandle(watchInputs);
@@ -49,13 +50,11 @@ async function dragToAndFro(name: string | RegExp) {
   await page.locator('shard-shift[data-state="ready"]').waitFor();
   const { latencies, longTasks } = await timings.jsonValue();
   await page.mouse.up();
-  return {
-    inputs: latencies.length,
-    median_ms: Math.round(median(latencies)!),
-    p90_ms: Math.round(quantile(latencies, 0.9)!),
-    tasks_over_50_ms: longTasks.length,
-    longest_task_ms: Math.max(0, ...longTasks),
-  };
+  report('inputs', latencies.length);
+  report('input to painted answer, median (ms)', median(latencies)!, { atMost: 50 });
+  report('input to painted answer, 90th centile (ms)', quantile(latencies, 0.9)!);
+  report('main-thread tasks over 50 ms', longTasks.length, { atMost: 0 });
+  if (longTasks.length > 0) report('the longest of them (ms)', Math.max(...longTasks));
 }
 
 /** Each edit is new to the engine, and is answered and drawn before the next. */
@@ -102,24 +101,24 @@ async function open() {
 }
 
 try {
-  const drags: Record<string, object> = {};
-  for (const [label, name] of [
-    ['length', /^Length/],
-    ['GPUs, 8 to 16,384', 'GPUs'],
-  ] as const) {
+  for (const name of ['Length', 'GPUs']) {
+    console.log(`Dragging "${name}" over its whole range, on Llama 3.1 8B with 64 H100s`);
     await open();
-    drags[label] = await dragToAndFro(name);
+    await dragToAndFro(name);
   }
-  console.log('Llama 3.1 8B on 64 H100s, from input to painted answer');
-  console.table(drags);
 
+  console.log(`${edits} edits; growth is counted from the first fifth of them`);
   await open();
-  const sizes: Record<string, object> = {};
-  for (let from = 0, count = Math.ceil(edits / 5); from < edits; from += count) {
-    await page.evaluate(editMany, { from, count });
-    sizes[`${from + count} edits`] = await memory();
-  }
-  console.table(sizes);
+  const warmUp = Math.ceil(edits / 5);
+  await page.evaluate(editMany, { from: 0, count: warmUp });
+  const before = await memory();
+  await page.evaluate(editMany, { from: warmUp, count: edits - warmUp });
+  const after = await memory();
+  report('JavaScript heap (MiB)', after.heap_mib);
+  report('its growth (MiB)', after.heap_mib - before.heap_mib, { atMost: 1 });
+  report('growth in DOM nodes', after.nodes - before.nodes, { atMost: 100 });
+  report('renderer with its workers (MiB)', after.renderer_mib);
+  report('its growth, as a ratio', after.renderer_mib / before.renderer_mib, { atMost: 1.1 });
 } finally {
   await browser.close();
   server.close();

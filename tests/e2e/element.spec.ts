@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { decodeLink } from '../../web/engine/link.ts';
-import { teachingEmbed, test } from './support/hosts.ts';
+import { teachingEmbed, test } from './support/host.ts';
 import { reportOf } from './support/page.ts';
 
 async function post(hosts: any, body: string) {

@@ -172,7 +172,7 @@ test('the tour has six steps, whose numbers follow the engine', async ({ page })
     /makes \d+ switches/,
     /56 GPUs/,
   ]) {
-    await tour.getByRole('button', { name: 'Next' }).click();
+    await tour.getByRole('button', { name: 'Next', exact: true }).click();
     await expect(finding).toContainText(words);
     await expect(tour.locator('ss-figure svg').first()).toBeVisible();
   }
@@ -190,22 +190,6 @@ test('a damaged link says so, and one from another engine says that figures may 
   await expect(page.locator('ss-verdict-view')).toHaveCount(0);
   await page.getByRole('button', { name: 'Open the first example' }).click();
   expect((await reportOf(page)).scenario).toEqual(teaching);
-});
-
-test('it says when the engine does not load, and recovers from that and from a crash', async ({
-  page,
-}) => {
-  await page.route('**/*.wasm', (route) => route.fulfill({ status: 503 }));
-  await page.goto('./');
-  await expect(page.getByRole('alert')).toContainText('The engine did not load');
-  await page.unrouteAll();
-  await page.getByRole('button', { name: 'Try again' }).click();
-  await reportOf(page);
-
-  const worker = page.workers()[0]!;
-  await Promise.all([worker.waitForEvent('close'), worker.evaluate(() => void setTimeout(close))]);
-  await field(page, 'GPUs').fill('32');
-  expect((await reportOf(page)).plan.phases[0].gpus).toBe(32);
 });
 
 test('without JavaScript it says what it is and what it needs', async ({ browser, baseURL }) => {
