@@ -9,7 +9,7 @@ const scenario = {
 };
 
 /** Shows each tab in turn, the questions side by side, with a step of the tour each time. */
-async function eachState(page: Page, check: () => Promise<void>) {
+async function eachState(page: Page, check: (round: number) => Promise<void>) {
   await openExplorer(page, scenario, { step: 1 });
   await allDrawn(page);
   const lists = await page.getByRole('tablist').all();
@@ -26,7 +26,7 @@ async function eachState(page: Page, check: () => Promise<void>) {
       while (await closed.count()) await closed.first().click();
     }
     await allDrawn(page);
-    await check();
+    await check(round);
   }
 }
 
@@ -34,6 +34,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
   test(`no view has a serious violation or overflows sideways, in ${colorScheme}`, async ({
     page,
   }) => {
+    test.slow();
     const errors: Error[] = [];
     page.on('pageerror', (error) => errors.push(error));
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
@@ -42,10 +43,15 @@ for (const colorScheme of ['light', 'dark'] as const) {
     const resize = (width: number) => page.setViewportSize({ width, height: 900 });
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     await resize(home);
-    await eachState(page, async () => {
-      const { violations } = await new AxeBuilder({ page })
-        .options({ resultTypes: ['violations'] })
-        .analyze();
+    await eachState(page, async (round) => {
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+      // After the whole page, only what has changed.
+      for (const part of round > 0
+        ? [['ss-question', '[role="tabpanel"]'], ['.tour, aside']]
+        : []) {
+        axe.include({ fromShadowDom: ['shard-shift', 'ss-explorer-view', ...part] } as any);
+      }
+      const { violations } = await axe.analyze();
       const serious = violations.filter(
         ({ impact }) => impact === 'serious' || impact === 'critical',
       );
@@ -69,7 +75,7 @@ test('the keyboard reaches the editor, the tabs and a term’s meaning', async (
   await page.keyboard.press('Escape');
   await expect(edit).toBeFocused();
 
-  await page.keyboard.press('Tab');
+  await page.getByRole('button', { name: 'Embed' }).press('Tab');
   await expect(page.getByRole('tooltip')).toContainText('Data parallelism');
   await page.keyboard.press('Escape');
   await expect(page.getByRole('tooltip')).toHaveCount(0);

@@ -128,7 +128,7 @@ test('when nothing fits, it says by how much, and one click mends it', async ({ 
   };
   expect((await openExplorer(page, scenario)).plan.verdict.kind).toBe('no_fit');
   const notice = page.locator('ss-verdict-view .callout');
-  await expect(notice).toContainText(/\d GiB/);
+  await expect(notice).toContainText(/\d\sGiB too much/);
   await notice.getByRole('button').first().click();
   expect((await reportOf(page)).plan.phases[0].adaptive.fits).toBe(true);
 });
@@ -153,8 +153,12 @@ test('the table of layouts sorts, filters, saves and explains a row', async ({ p
   await expect(breakdown.locator('.prose')).toContainText('memory');
 
   await breakdown.getByRole('button', { name: 'Pin to compare' }).click();
-  await page.getByRole('tab', { name: 'Compare two' }).click();
+  await breakdown.getByRole('button', { name: 'See the comparison' }).click();
   await expect(page.locator('ss-compare-view svg').first()).toContainText(/dp 16.*tp 4/s);
+
+  // That layout needs 64 GPUs, so the plan's takes its place.
+  await field(page, 'GPUs').fill('32');
+  await expect(breakdown.getByRole('heading')).toHaveText(/dp 2.*tp 8.*pp 2/s);
 });
 
 test('the tour has six steps, whose numbers follow the engine', async ({ page }) => {
@@ -170,7 +174,7 @@ test('the tour has six steps, whose numbers follow the engine', async ({ page })
     /2\.62×.*teaching model/s,
     /\d/,
     /makes \d+ switches/,
-    /56 GPUs/,
+    /56\sGPUs/,
   ]) {
     await tour.getByRole('button', { name: 'Next', exact: true }).click();
     await expect(finding).toContainText(words);

@@ -35,6 +35,8 @@ export type Change =
   | { kind: 'scenario' | 'answer' | 'theme' | 'settled' };
 
 const SETTLE_MS = 600;
+/** An edit of anything else may leave no place for the layout that the reader chose. */
+const KEEPS_LAYOUT = /^(teaching|switch|controller|price|calibration|cluster\.(accelerator|inter))/;
 
 /** All the state of one element: the scenario, the view, and the engine's answer. */
 export class Store {
@@ -79,6 +81,11 @@ export class Store {
     return Number.isInteger(phase) ? Math.max(0, Math.min(Number(phase), last)) : last;
   }
 
+  /** At most two, whatever a link holds. */
+  get pins(): LayoutRequest[] {
+    return Array.isArray(this.view.pins) ? this.view.pins.slice(-2) : [];
+  }
+
   /** Returns the function that ends the subscription. */
   subscribe(listener: (change: Change) => void): () => void {
     this.listeners.add(listener);
@@ -97,6 +104,7 @@ export class Store {
 
   /** Undefined restores the default. */
   set(path: string, value: unknown): void {
+    this.releaseLayout([path]);
     const resolved = this.report?.resolved;
     const opened = resolved ? withPresetOpened(this.scenario, path, resolved) : this.scenario;
     const scenario = withValue(opened, path, value, resolved?.scenario);
@@ -105,6 +113,7 @@ export class Store {
 
   /** Applies a JSON merge patch. */
   patch(patch: object): void {
+    this.releaseLayout(Object.keys(patch));
     this.commit(mergePatch(this.scenario, patch), { kind: 'scenario' });
   }
 
@@ -126,6 +135,11 @@ export class Store {
     if (theme === this.theme) return;
     this.theme = theme;
     this.emit({ kind: 'theme' });
+  }
+
+  private releaseLayout(paths: string[]): void {
+    const { layout, ...rest } = this.view;
+    if (layout && !paths.every((path) => KEEPS_LAYOUT.test(path))) this.view = rest;
   }
 
   private commit(scenario: Scenario, change: Change): void {

@@ -40,11 +40,13 @@ export const baseStyles = css`
   .prose .layout { font-size: 0.85em; }
   .layout span { white-space: nowrap; }
   .layout span:not(.plain) { font-weight: 600; }
-  .dp { color: ${colour(({ axis }) => axis.dp)}; }
-  .tp { color: ${colour(({ axis }) => axis.tp)}; }
-  .pp { color: ${colour(({ axis }) => axis.pp)}; }
-  .cp { color: ${colour(({ axis }) => axis.cp)}; }
-  .ep { color: ${colour(({ axis }) => axis.ep)}; }
+  /* A little ink keeps the hues legible on a chosen row's wash. */
+  .dp, .tp, .pp, .cp, .ep { color: color-mix(in srgb, var(--hue) 88%, var(--ss-ink)); }
+  .dp { --hue: ${colour(({ axis }) => axis.dp)}; }
+  .tp { --hue: ${colour(({ axis }) => axis.tp)}; }
+  .pp { --hue: ${colour(({ axis }) => axis.pp)}; }
+  .cp { --hue: ${colour(({ axis }) => axis.cp)}; }
+  .ep { --hue: ${colour(({ axis }) => axis.ep)}; }
 
   button, input, select, textarea { max-width: 100%; color: inherit; font: inherit; }
   button { min-height: 32px; padding: 4px 12px; border: 1px solid var(--ss-rule);

@@ -1,4 +1,4 @@
-import { css, html, LitElement, type TemplateResult } from 'lit';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { define } from './define.ts';
 import { glossary, type TermName } from './glossary.ts';
 
@@ -6,8 +6,9 @@ const MARGIN_PX = 8;
 
 /** Words that show their meaning on hover, focus or touch. */
 class GlossaryTerm extends LitElement {
-  static override properties = { name: {} };
+  static override properties = { name: {}, shown: { state: true } };
   declare name: TermName;
+  declare private shown: boolean | undefined;
 
   static override styles = css`
     .words { cursor: help; text-decoration: underline dotted var(--ss-faint) 1px;
@@ -23,19 +24,28 @@ class GlossaryTerm extends LitElement {
 
   constructor() {
     super();
-    this.addEventListener('pointerenter', this.open);
-    this.addEventListener('focusin', this.open);
-    this.addEventListener('click', this.open);
+    this.addEventListener('keyup', ({ key }) => key !== 'Escape' && this.open());
+    this.addEventListener('pointerenter', (event) => event.pointerType === 'mouse' && this.open());
+    this.addEventListener('click', (event) => {
+      // Inside a label, the click would move the focus to its field.
+      event.preventDefault();
+      this.open();
+    });
     this.addEventListener('focusout', this.close);
     this.addEventListener('pointerleave', (event) => event.pointerType === 'mouse' && this.close());
   }
 
-  private get card(): HTMLElement {
-    return this.renderRoot.querySelector('[popover]') as HTMLElement;
-  }
-
   private readonly open = (): void => {
-    const { card } = this;
+    this.shown = true;
+  };
+
+  private readonly close = (): void => {
+    this.shown = false;
+  };
+
+  protected override updated(): void {
+    const card = this.renderRoot.querySelector<HTMLElement>('[popover]');
+    if (!card || !this.isConnected) return;
     card.togglePopover(true);
     const words = this.getBoundingClientRect();
     const furthestLeft = document.documentElement.clientWidth - card.offsetWidth - MARGIN_PX;
@@ -43,14 +53,15 @@ class GlossaryTerm extends LitElement {
     card.style.left = `${Math.max(MARGIN_PX, Math.min(words.left, furthestLeft))}px`;
     card.style.top = `${fitsBelow ? words.bottom : words.top - card.offsetHeight}px`;
     addEventListener('wheel', this.close, { once: true, passive: true });
-  };
-
-  private readonly close = (): void => void this.card.togglePopover(false);
+  }
 
   protected override render(): TemplateResult {
     const [title, meaning] = glossary[this.name];
-    return html`<span class="words" tabindex="0" role="term" aria-describedby="meaning"><slot></slot></span
-      ><span id="meaning" role="tooltip" popover><b>${title}</b>${meaning}</span>`;
+    // The browser closes a popover on Escape, and on a press elsewhere.
+    const follow = ({ newState }: ToggleEvent): unknown => newState === 'closed' && this.close();
+    const card = html`<span role="tooltip" popover @toggle=${follow}><b>${title}</b>${meaning}</span>`;
+    return html`<span class="words" tabindex="0" role="term" aria-description="${title}. ${meaning}"
+      ><slot></slot></span>${this.shown ? card : nothing}`;
   }
 }
 

@@ -85,6 +85,7 @@ export function trainingForm(inputs: Inputs, { resolved: { model } }: Report): T
     ${inputs.number('training.batch_tolerance', 'May differ by', PERCENT)}
     ${inputs.choice('training.grad_reduce', 'Gradients reduced in', { default: 'The framework’s own', bf16: 'BF16', fp32: 'FP32' })}
     ${model.active_params < model.total_params ? inputs.number('training.routing_imbalance', 'Routing imbalance') : nothing}
+    ${inputs.choice('training.kernels', 'Kernels', { current: 'Today’s', legacy: 'Older ones' })}
     ${inputs.flag('training.overlap', 'Overlap communication with compute')}
     ${inputs.flag('training.flash_attention', 'Flash attention')}
     ${inputs.flag('training.fused_loss', 'Fused loss')}

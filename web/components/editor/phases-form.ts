@@ -9,6 +9,7 @@ const UNITS = [
   { value: 'tokens', label: 'Tokens: the least time wins' },
   { value: 'seconds', label: 'Seconds: the most tokens win' },
 ];
+const MOST_ROWS = 64;
 const EQUAL_AMOUNT: Record<Unit, number> = { tokens: 1e10, seconds: 3600 };
 
 function overrides(inputs: Inputs, at: string, teaching: boolean): TemplateResult {
@@ -28,6 +29,10 @@ export function phasesForm(inputs: Inputs, { plan, resolved }: Report): Template
       under “What else moves”.</p>`;
   }
   const phases = store.get('phases') as Phase[];
+  if (phases.length > MOST_ROWS) {
+    return html`<p class="note full">There are ${phases.length} phases. Edit them under “As JSON”, or drop
+      a new table on the page.</p>`;
+  }
   const unit = resolved.phase_unit;
   const setPhases = (changed: Phase[]): void => store.patch({ phases: changed });
   const changeUnit = ({ detail: to }: CustomEvent<Unit>): void =>
@@ -57,7 +62,7 @@ export function phasesForm(inputs: Inputs, { plan, resolved }: Report): Template
     <div class="phase full note" aria-hidden="true"><span></span><span>Length, such as 128k</span>
       <span>${unit === 'tokens' ? 'Tokens, such as 15T' : 'Seconds'}</span></div>
     ${phases.map(row)}
-    <div class="full"><button ?disabled=${phases.length >= store.catalog.limits.phases} @click=${add}>Add a phase</button></div>
+    <div class="full"><button @click=${add}>Add a phase</button></div>
     <ss-choice class="full" label="Phases are measured in" .options=${UNITS} .value=${unit}
       hint="Changing this gives every phase an equal amount." @change=${changeUnit}></ss-choice>
     <details class="full inner"><summary>Give a phase its own cluster or batch</summary>${phases.map(own)}</details>`;

@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { define } from '../define.ts';
 import { mount } from '../mount.ts';
+import type { Change } from '../store.ts';
 import { View } from '../view.ts';
 import type { Question, Tab } from './questions.ts';
 
@@ -41,7 +42,17 @@ export class QuestionSection extends View {
 
   private choose(index: number): void {
     this.store.setView({ chart: this.question.tabs[index]?.views[0] });
-    this.renderRoot.querySelectorAll<HTMLElement>('[role="tab"]')[index]?.focus();
+  }
+
+  /** A tab takes the focus when it opens, also when another view has opened it. */
+  protected override follow(change: Change): void {
+    super.follow(change);
+    const opened = change.kind === 'view' && change.view.chart && this.named;
+    if (!opened) return;
+    this.renderRoot
+      .querySelectorAll<HTMLElement>('[role="tab"]')
+      [this.question.tabs.indexOf(opened)]?.focus();
+    this.open = opened;
   }
 
   private onKey(event: KeyboardEvent, index: number): void {

@@ -23,13 +23,16 @@ export default class BreakdownView extends View {
   ];
 
   private pinButton({ layout }: ExplainReport): TemplateResult | typeof nothing {
-    if (!layout) return nothing;
-    const { pins = [] } = this.store.view;
+    const { pins, ownsPage } = this.store;
+    const canCompare = ownsPage || this.parentElement?.querySelector('ss-compare-view');
+    if (!layout || !canCompare) return nothing;
     const others = pins.filter((pin) => !sameLayout(pin, layout));
     const pinned = others.length < pins.length;
     const toggle = (): void =>
       this.store.setView({ pins: pinned ? others : [...others.slice(-1), layout] });
-    return html`<button aria-pressed=${pinned} @click=${toggle}>Pin to compare</button>`;
+    return html`<button aria-pressed=${pinned} @click=${toggle}>Pin to compare</button>
+      <button class="link" ?hidden=${!pinned || !ownsPage}
+        @click=${() => this.store.setView({ chart: 'compare' })}>See the comparison</button>`;
   }
 
   protected draw(): TemplateResult {

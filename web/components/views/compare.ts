@@ -15,33 +15,26 @@ function unbatched(pin: LayoutRequest): LayoutRequest {
 
 /** Two layouts term by term: the pinned ones, made up to two from the best at this phase. */
 export default class CompareView extends View {
+  private lastRequest: CompareRequest | undefined;
   private readonly leaders = this.ask('layouts', () =>
-    this.pins.length < 2 ? { ...this.workload, limit: 2 } : undefined,
+    this.store.pins.length < 2 ? { ...this.workload, limit: 2 } : undefined,
   );
   private readonly compared = this.ask('compare', () => this.request);
 
   static override styles = [View.styles, css`.prose { font-size: 17px; }`];
 
-  private get pins(): LayoutRequest[] {
-    const { pins } = this.store.view;
-    return Array.isArray(pins) ? pins : [];
-  }
-
   private get request(): CompareRequest | undefined {
-    const { pins, leaders } = this;
+    const { leaders } = this;
+    const { pins } = this.store;
     const rivals = (leaders.result?.rows ?? [])
       .map((row) => row.layout)
       .filter((layout) => !pins.some((pin) => sameLayout(pin, layout)));
-    const [first, second] = [
-      ...rivals.slice(0, Math.max(0, 2 - pins.length)),
-      ...pins.map(unbatched),
-    ];
+    const [first, second] = [...rivals.slice(0, 2 - pins.length), ...pins.map(unbatched)];
     // Until the leaders answer, they are those of the workload before.
     if (pins.length < 2 && leaders.pending) return this.lastRequest;
     this.lastRequest = first && second ? { ...this.workload, layouts: [first, second] } : undefined;
     return this.lastRequest;
   }
-  private lastRequest: CompareRequest | undefined;
 
   private comparison(compared: CompareReport): TemplateResult {
     return html`<p class="prose">${glossed(compared.why)}</p>${termCharts(compared, this.theme)}`;
@@ -51,9 +44,9 @@ export default class CompareView extends View {
     const pair = ['The two fastest layouts', 'The fastest layout and your pin', 'Your two pins'];
     return html`
       <p class="note">
-        ${pair[Math.min(this.pins.length, 2)]} at ${formatLength(plan.phases[this.phase]?.seq)} tokens.
+        ${pair[this.store.pins.length]} at ${formatLength(plan.phases[this.phase]?.seq)} tokens.
         ${
-          this.pins.length > 0
+          this.store.pins.length > 0
             ? html`<button class="link" @click=${() => this.store.setView({ pins: undefined })}>Clear the pins</button>`
             : 'To compare others, choose them in the table of layouts and pin them.'
         }
