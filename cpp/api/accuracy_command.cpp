@@ -27,7 +27,7 @@ Json run_json(const fit::TimedRun& timed) {
       {"gpus", run.workload.gpus},
       {"seq", run.workload.seq},
       {"pp", run.layout.pp},
-      {"label", sharding_label(run.layout)},
+      {"label", fit::tuning_label(run.layout)},
       {"measured_s", run.step_time},
       {"predicted_s", timed.predicted},
       {"held_out_s", timed.held_out},

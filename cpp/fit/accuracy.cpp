@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "domain/text.hpp"
 #include "fit/prediction.hpp"
 
 namespace shardshift::fit {
@@ -46,6 +47,10 @@ void add_pair_errors(const std::vector<Entry>& sweep, std::vector<double>& error
 }
 
 }  // namespace
+
+std::string tuning_label(const Layout& layout) {
+  return fill("{} · micro-batch {}", {sharding_label(layout), grouped(layout.micro_batch)});
+}
 
 Spread spread_of(std::vector<double> errors) {
   if (errors.empty()) {

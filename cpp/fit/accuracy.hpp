@@ -20,6 +20,9 @@ struct Source {
 
 std::span<const Source> sources();
 
+// The sharding and the micro-batch, which is often all that tells two runs of a sweep apart.
+std::string tuning_label(const Layout& layout);
+
 struct TimedRun {
   const MeasuredRun* run = nullptr;
   Seconds predicted;

@@ -71,7 +71,7 @@ constexpr auto frameworks = std::to_array<Member<F, framework_names.size()>>({
   {&F::tensor_overlap, "tensor_overlap", "the share of tensor-parallel traffic that hides behind matmuls", {0.6, 0.4, 0, 0.3, 0}, 0.2, 0, 0.9},
   {&F::data_overlap, "data_overlap", "the share of data-parallel traffic that hides behind compute", {0.8, 0.8, 0.8, 0.6, 0.7}, 0.15, 0, 0.95},
   {&F::tensor_host_ms, "tensor_host_ms", "more host time for a layer under tensor parallelism, in ms", {1, 1.5, 1.5, 2.8, 1}, 0.8, 0, 6},
-  {&F::pipelined_host_ms, "pipelined_host_ms", "more again in a pipeline, for each tensor-parallel rank past the first, in ms", {0, 0, 0, 1.5, 0}, 1.5, 0, 6},
+  {&F::pipelined_host_ms, "pipelined_host_ms", "more again in a pipeline across nodes, for each tensor-parallel rank past the first, in ms", {0, 0, 0, 1.5, 0}, 1.5, 0, 6},
   {&F::tensor_hop_us, "tensor_hop_us", "a hop of a tensor-parallel collective between nodes, in µs", {16, 16, 16, 50, 16}, 15, 7.8, 100},
   {&F::step_overhead_ms, "step_overhead_ms", "host time in each step: data, logging and synchronisation, in ms", {15, 15, 15, 15, 15}, 15, 1, 100},
   {&F::allocator_slack, "allocator_slack", "what the allocator reserves and cannot use, over the memory that comes and goes", {0.08, 0.08, 0.08, 0.08, 0.15}, 0.04, 0.04, 0.3, Evidence::memory},

@@ -17,7 +17,7 @@ constexpr FrameworkProfile fsdp{.wire_bytes = 2, .accumulate_bytes = 10, .casts_
 // It keeps a BF16 gradient beside the FP32 one that it accumulates into.
 constexpr FrameworkProfile nanotron{.gradient_bytes = 6,
                                     .accumulate_bytes = 10,
-                                    .all_reduces_at_zero_1 = true,
+                                    .all_reduces_below_zero_3 = true,
                                     .overlaps_zero_1_reduce = false,
                                     .overlaps_step_gather = false};
 
@@ -26,7 +26,7 @@ constexpr FrameworkProfile deepspeed{.gradient_bytes = 2,
                                      .wire_bytes = 2,
                                      .optimizer_bytes = 16,
                                      .accumulate_bytes = 6,
-                                     .all_reduces_at_zero_1 = true,
+                                     .all_reduces_below_zero_3 = true,
                                      .overlaps_step_gather = false};
 
 constexpr std::array profiles{megatron, torchtitan, fsdp, nanotron, deepspeed};

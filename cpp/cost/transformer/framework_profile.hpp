@@ -12,8 +12,8 @@ struct FrameworkProfile {
   double accumulate_bytes = 0;  // moved for each parameter to add a micro-batch's gradient
   // The master weights are the model, and a working copy lives only while it is gathered (FSDP).
   bool casts_on_gather = false;
-  bool gradients_follow_wire = false;  // BF16 on the wire also keeps them in BF16
-  bool all_reduces_at_zero_1 = false;  // where a reduce-scatter would do
+  bool gradients_follow_wire = false;     // BF16 on the wire also keeps them in BF16
+  bool all_reduces_below_zero_3 = false;  // where a reduce-scatter would do
   bool overlaps_zero_1_reduce = true;
   bool overlaps_step_gather = true;     // the gather after an optimizer step
   bool selective_by_operation = false;  // keeps attention and every other matmul

@@ -11,7 +11,7 @@ namespace shardshift::transformer {
 inline Seconds block_launch_time(const MicroBatch& batch, const Setup& setup) {
   const int peers = batch.tensor.ranks - 1;
   return setup.host.layer + (peers > 0 ? setup.host.tensor : Seconds{}) +
-         (batch.pipelined ? peers : 0) * setup.host.pipelined;
+         (batch.pipelined_across_nodes ? peers : 0) * setup.host.pipelined;
 }
 
 inline Seconds layer_launch_time(const LayerShard& layer, const MicroBatch& batch,

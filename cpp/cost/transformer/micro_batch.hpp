@@ -17,7 +17,7 @@ struct MicroBatch {
   Group context;
   Group expert;
   Group expert_tensor;
-  bool pipelined = false;
+  bool pipelined_across_nodes = false;
   bool sequence_parallel = false;
   CpComm cp_comm = CpComm::ring;
   Recompute recompute = Recompute::none;

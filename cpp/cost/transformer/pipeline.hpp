@@ -39,6 +39,29 @@ inline Seconds best_split_time(double layers, Seconds layer, Seconds output, int
   return std::min(with_last(even), with_last(even + 1));
 }
 
+// Where an interleaved pipeline has laps of short chunks and laps of long ones, short chunks catch
+// up with the long ones ahead and wait. The warm-up's lead and each lighter stage absorb some of
+// it. This is the wait in layers for each micro-batch; its form is read off the event simulation.
+inline double lap_wait_layers(const StageSplit& split, const Schedule& schedule,
+                              double output_layers) {
+  const int pp = schedule.pp;
+  if (schedule.vpp == 1 || pp <= 3) {
+    return 0;
+  }
+  const int middle = pp * schedule.vpp - 2;
+  const int rest = split.layers - split.first - split.last;
+  const int short_chunk = rest / middle;
+  const int long_chunks = rest % middle;
+  if (long_chunks == 0 || long_chunks > pp * (schedule.vpp - 1)) {
+    return 0;
+  }
+  const double absorbed = (short_chunk + 2.0) / pp;
+  const double last_excess = std::clamp(split.last + output_layers - short_chunk, 0.0, 1.0);
+  const int with_extra = long_chunks % pp;
+  const double relief = with_extra == 0 ? last_excess : (pp - with_extra - last_excess) * absorbed;
+  return std::max(1 - absorbed - relief, 0.0);
+}
+
 // The forward passes, of one chunk each, that a stage runs before its first backward pass.
 inline double chunks_in_flight(int stage, const Schedule& schedule) {
   const int later = schedule.pp - stage - 1;

@@ -42,6 +42,7 @@ Setup::Setup(Job given, const Constants& constants, const Slowdowns& slowdowns)
       kernels(constants.kernels[kernel_set_of(job.training)]),
       framework(constants.frameworks[std::to_underlying(job.training.framework)]),
       layers(job.model.layers()),
+      output_layers(head_layers(job.model)),
       fabric(fabric_of(job.cluster, shared, slowdowns)) {
   for (const LayerGroup& group : job.model.groups) {
     leading_layers += group.leading ? group.count : 0;

@@ -14,7 +14,7 @@ namespace shardshift::transformer {
 struct HostTimes {
   Seconds layer;
   Seconds tensor;     // more, with tensor parallelism
-  Seconds pipelined;  // more, in a pipeline, for each further tensor-parallel rank
+  Seconds pipelined;  // more, in a pipeline across nodes, for each further tp rank
   Seconds router;     // more, in a layer with experts
   Seconds expert;     // more, for each expert on the rank
   Seconds sync;   // for which the GPU idles while the host reads how many tokens each expert got
@@ -34,6 +34,7 @@ struct Setup {
 
   int layers = 0;
   int leading_layers = 0;
+  double output_layers = 0;  // what the output layer costs, in layers
   bool fp8 = false;
   FlopsPerSecond half_rate;    // of a large matmul in BF16 or FP16
   FlopsPerSecond matmul_rate;  // of a large matmul in the job's precision

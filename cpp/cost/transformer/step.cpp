@@ -37,7 +37,7 @@ MicroBatch micro_batch_of(const Layout& layout, int seq, const Grid& grid, const
           .context = grid.context,
           .expert = place_group(layout.ep, layout.etp, grid.job, setup.fabric),
           .expert_tensor = place_group(layout.etp, 1, grid.job, setup.fabric),
-          .pipelined = layout.pp > 1,
+          .pipelined_across_nodes = layout.pp > 1 && grid.stages_cross_nodes,
           .sequence_parallel = sequence_parallel,
           .cp_comm = layout.cp_comm,
           .recompute = layout.recompute};

@@ -75,6 +75,8 @@ void StepScorer::time_stages() {
   for (const Stage& stage : parts_.stages) {
     slowest = std::max(slowest, stage_time(stage, parts_.time));
   }
+  slowest += lap_wait_layers(settled_.split, parts_.schedule, setup_->output_layers) *
+             parts_.time.body.total();
   parts_.pipeline = time_pipeline(slowest, parts_.schedule, parts_.grid, parts_.shard, parts_.batch,
                                   parts_.time, *setup_);
   stages_timed_ = true;

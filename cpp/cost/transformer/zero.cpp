@@ -26,7 +26,7 @@ ZeroStage zero_stage(int zero, bool pipelined, const Training& training,
   stage.gathers_each_micro_batch = zero == 3 || (zero == 2 && profile.casts_on_gather);
   stage.gathers = zero == 3 ? 2 : (zero > 0 ? 1 : 0);
   stage.overlaps_reduce = zero != 1 || profile.overlaps_zero_1_reduce;
-  stage.all_reduces = zero == 1 && profile.all_reduces_at_zero_1;
+  stage.all_reduces = zero < 3 && profile.all_reduces_below_zero_3;
 
   const double gradient = profile.gradients_follow_wire ? stage.wire_bytes : profile.gradient_bytes;
   stage.weights = zero == 3 ? StateBytes{.sharded = profile.casts_on_gather ? 0 : half_bytes}

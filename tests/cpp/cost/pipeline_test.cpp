@@ -63,6 +63,31 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("with laps of unlike chunks, the closed form is within 7% of the simulation") {
+  for (const int pp : {4, 9, 16}) {
+    for (const int vpp : {2, 3}) {
+      for (const double output : {0.0, 0.6, 1.0}) {
+        for (int layers = pp * vpp; layers < 4 * pp * vpp; ++layers) {
+          const StageSplit split = even_split(layers, pp * vpp);
+          const Schedule schedule{.pp = pp, .vpp = vpp, .micro_batches = 6.0 * pp};
+          std::vector<ChunkTime> chunks;
+          for (const int count : split.by_chunk(pp * vpp)) {
+            chunks.push_back(chunk(count));
+          }
+          chunks.back() = chunk(split.last + output);
+          const std::vector<int> stages = split.by_stage(pp, vpp);
+          const double slowest =
+              std::max<double>(std::ranges::max(stages), stages.back() + output) +
+              lap_wait_layers(split, schedule, output);
+          CAPTURE(pp, vpp, output, layers);
+          CHECK(pipeline_time({slowest}, {layers + output}, schedule).value ==
+                Catch::Approx(simulate_pipeline(chunks, pp, 6 * pp).time.value).epsilon(0.07));
+        }
+      }
+    }
+  }
+}
+
 TEST_CASE("the critical stages include the fullest, whatever a leading layer weighs") {
   for (const int layers : {30, 61, 126}) {
     for (int pp = 1; pp <= layers; ++pp) {

@@ -78,10 +78,8 @@ inline std::string worst_table(const Accuracy& accuracy) {
       table_head({"run", "model", "layout", "measured, s", "predicted with the model left out, s"});
   for (const TimedRun& timed : accuracy.worst(shown)) {
     const MeasuredRun& run = *timed.run;
-    table += table_row(
-        {run.id, run.job.model.name,
-         fill("{} · micro-batch {}", {sharding_label(run.layout), grouped(run.layout.micro_batch)}),
-         rounded(run.step_time.value), rounded(timed.held_out.value)});
+    table += table_row({run.id, run.job.model.name, tuning_label(run.layout),
+                        rounded(run.step_time.value), rounded(timed.held_out.value)});
   }
   return table;
 }
