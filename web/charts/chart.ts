@@ -35,7 +35,7 @@ export interface Targets {
   find(point: Point): number | undefined;
   /** How far the index moves for the down arrow. */
   down: number;
-  /** Puts the tip under the chart, where pointing lights up parts that it would hide. */
+  /** Keeps room for the tip under the chart, where pointing lights up parts that it would hide. */
   tipBelow?: boolean;
 }
 

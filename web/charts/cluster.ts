@@ -21,6 +21,7 @@ const INNERMOST_FIRST: readonly TrafficAxis[] = ['tp', 'cp', 'ep', 'pp', 'dp'];
 /** Room for either legend, so that pointing at a GPU does not move the page. */
 const LEGEND_HEIGHT = 34;
 const [NODE_PADDING, NODE_GAP] = [3, 7];
+const [SMALLEST_PITCH, LARGEST_PITCH] = [6, 34];
 
 export function innermostFirst({ axes }: PlacementReport): TrafficAxis[] {
   return INNERMOST_FIRST.filter((name) => axes.some((split) => split.axis === name));
@@ -33,28 +34,23 @@ function arrange(
   width: number,
 ): { nodes: Box[]; gpus: Box[]; height: number } {
   const inNode = Math.min(perNode, gpus);
-  const across = inNode <= 8 ? Math.min(inNode, 4) : inNode % 9 === 0 && inNode > 36 ? 9 : 8;
+  const across = inNode <= 8 ? Math.min(inNode, 4) : 8;
   const count = Math.ceil(gpus / perNode);
-  const sized = (pitch: number) => {
-    const [nodeWidth, nodeHeight] = [across, Math.ceil(inNode / across)].map(
-      (cells) => cells * pitch + 2 * NODE_PADDING,
-    );
-    const room = Math.floor((width - 2 + NODE_GAP) / (nodeWidth + NODE_GAP));
-    // A power of two to a row lines the groups up in columns.
-    const perRow = room >= count ? count : 2 ** Math.floor(Math.log2(Math.max(1, room)));
-    return {
-      pitch,
-      nodeWidth,
-      nodeHeight,
-      room,
-      perRow,
-      height: Math.ceil(count / perRow) * (nodeHeight + NODE_GAP),
-    };
+  const down = Math.ceil(inNode / across);
+  const sized = (perRow: number) => {
+    const room = (width - 3 + NODE_GAP) / perRow - NODE_GAP - 2 * NODE_PADDING;
+    const pitch = Math.min(LARGEST_PITCH, Math.floor(room / across));
+    const [nodeWidth, nodeHeight] = [across, down].map((cells) => cells * pitch + 2 * NODE_PADDING);
+    const height = Math.ceil(count / perRow) * (nodeHeight + NODE_GAP);
+    return { pitch, nodeWidth, nodeHeight, perRow, height };
   };
+  // A power of two to a row lines the groups up in columns.
+  const sizes = range(10)
+    .map((power) => sized(2 ** power))
+    .filter((size) => size.pitch >= SMALLEST_PITCH);
+  const mostHeight = gpus > 64 || width < 380 ? 380 : 250;
   const { pitch, nodeWidth, nodeHeight, perRow, height } =
-    range(34, 7, -1)
-      .map(sized)
-      .find((size) => size.room > 0 && size.height <= (gpus > 64 ? 380 : 250)) ?? sized(7);
+    sizes.find((size) => size.height <= mostHeight) ?? sizes[sizes.length - 1];
   const nodes = range(count).map((node) => ({
     x: 1.5 + (node % perRow) * (nodeWidth + NODE_GAP),
     y: 1.5 + Math.floor(node / perRow) * (nodeHeight + NODE_GAP),
@@ -95,14 +91,11 @@ function describeGpu(gpu: PlacedGpu, { gpus, axes }: PlacementReport): string[] 
       .filter((other) => other !== gpu && other.group[axis] === gpu.group[axis])
       .slice(0, 7);
     const more = ranks - 1 - shown.length;
-    return `${axis} peers: ${[...shown.map((peer) => peer.rank), ...(more > 0 ? [`${formatInteger(more)} more`] : [])].join(', ')}`;
+    return `${axis} peers: ${[...shown.map((peer) => peer.rank), ...(more > 0 ? [`${formatInteger(more)} ${shown.length > 0 ? 'more' : 'not drawn'}`] : [])].join(', ')}`;
   });
-  return [
-    name,
-    gpu.shard,
-    `weights ${formatGib(gpu.weights_gib)}, optimizer ${formatGib(gpu.optimizer_gib)}`,
-    ...peers,
-  ];
+  const optimizer = gpu.optimizer_gib > 0 ? `, optimizer ${formatGib(gpu.optimizer_gib)}` : '';
+  const held = `weights ${formatGib(gpu.weights_gib)}${optimizer}`;
+  return [name, `${gpu.shard}; ${held}`, peers.join('; ')];
 }
 
 function describeAxis({
@@ -163,9 +156,11 @@ export const clusterChart: Chart<ClusterPicture> = (picture, options) => {
   );
   if (boxes.gpus[0].width >= 18) {
     gpus.forEach((gpu, index) => {
-      const marked = chosen && (gpu === chosen || sharedAxes(gpu, chosen).length > 0);
+      // A peer is named by its axis, for readers who cannot tell the colours apart.
+      const [shared] = chosen && gpu !== chosen ? sharedAxes(gpu, chosen) : [];
       const spot = { ...centre(boxes.gpus[index]), anchor: 'middle' } as const;
-      sheet.text(String(gpu.rank), spot, { size: 10, fill: marked ? palette.paper : palette.ink });
+      const fill = shared || gpu === chosen ? palette.paper : palette.ink;
+      sheet.text(shared ?? String(gpu.rank), spot, { size: 10, fill });
     });
   }
 

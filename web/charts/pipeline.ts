@@ -55,7 +55,7 @@ export const pipelineChart: Chart<PipelineReport> = (report, options) => {
   const x = timeAxis(report.drawn_seconds, [frame.left, frame.right]);
   drawLeftAxis(sheet, frame, ticks, 'Stage');
 
-  const idle = tint(palette, palette.axis.ep, 0.6);
+  const idle = tint(palette, palette.axis.ep, 0.42);
   const fillOf = (pass: string, chunk: number): string =>
     tint(
       palette,

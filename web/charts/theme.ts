@@ -63,7 +63,7 @@ export const palettes: Record<ThemeName, Palette> = {
       sky: '#2079ab',
       vermilion: '#c4500c',
       green: '#0a7f62',
-      purple: '#a4478f',
+      purple: '#8c2f76',
       amber: '#9a6b00',
       slate: '#69727e',
     }),
@@ -83,7 +83,7 @@ export const palettes: Record<ThemeName, Palette> = {
       sky: '#62b7e8',
       vermilion: '#f58c4d',
       green: '#43c49f',
-      purple: '#dc8fc8',
+      purple: '#e3a0d3',
       amber: '#e2b74a',
       slate: '#9aa3b0',
     }),
@@ -167,11 +167,14 @@ export function termColour(palette: Palette, name: string): string {
  * ways it splits the model. The same layout has the same colour in every chart.
  */
 export function layoutFill(palette: Palette, layout: Omit<Layout, 'dp'>): string {
-  let [colour, weight] = [palette.axis.dp, 0.25 + 0.3 * (layout.zero ?? 0)];
+  let depth = 0.25 + 0.3 * (layout.zero ?? 0);
+  let [colour, weight] = [palette.axis.dp, depth ** 2];
   for (const axis of ['tp', 'cp', 'pp', 'ep'] as const) {
     const doublings = Math.log2(layout[axis] ?? 1);
-    weight += doublings;
-    colour = mix(colour, palette.axis[axis], doublings / weight);
+    depth += doublings;
+    // Squares let the largest degree lead, where an even blend of three hues would be grey.
+    weight += doublings ** 2;
+    colour = mix(colour, palette.axis[axis], doublings ** 2 / weight);
   }
-  return tint(palette, colour, palette.strongestFill * (1 - 0.82 * 0.72 ** weight));
+  return tint(palette, colour, palette.strongestFill * (1 - 0.82 * 0.72 ** depth));
 }

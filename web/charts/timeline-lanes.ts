@@ -11,8 +11,8 @@ import { formatCount, formatSignedPercent } from './format.ts';
 import type { Axis } from './kit/axes.ts';
 import { overlaps, runsOf } from './kit/geometry.ts';
 import { cross, drawKey, type KeyEntry, labelInside } from './kit/labels.ts';
-import type { Sheet } from './kit/sheet.ts';
-import { SMALL, shorten, textWidth } from './kit/text.ts';
+import type { Sheet, Spot } from './kit/sheet.ts';
+import { SMALL, shorten } from './kit/text.ts';
 import { layoutKey } from './layout-key.ts';
 import { layoutFill, POLICY_LABELS } from './theme.ts';
 
@@ -23,7 +23,8 @@ const MOST_KEYED_LAYOUTS = 6;
 export function outcomeOf({ switches, completed, behind_optimal }: PolicyTotals): string {
   const count = formatCount(switches, 'switch', 'switches');
   if (!completed) return 'does not finish';
-  return behind_optimal ? `${count}, ${formatSignedPercent(behind_optimal)} time` : count;
+  const behind = formatSignedPercent(behind_optimal ?? 0);
+  return behind === '0%' ? count : `${count}, ${behind} time`;
 }
 
 function drawBand(sheet: Sheet, timeline: Timeline, lane: Lane, x: Axis, y: number): void {
@@ -86,19 +87,23 @@ function widestGap(stretch: Box, stalls: readonly Box[]): Box {
 
 function drawStop(
   sheet: Sheet,
-  { at_seconds, reason }: NonNullable<Lane['stop']>,
-  held: string | undefined,
+  { layouts }: Timeline,
+  { stop, spans }: Lane,
   x: Axis,
   y: number,
 ): void {
+  if (!stop) return;
   const { alarm } = sheet.palette;
-  const at = { x: Math.min(x.at(at_seconds) + 8, sheet.width - 5), y: y + BAND_HEIGHT / 2 };
+  const at = { x: Math.min(x.at(stop.at_seconds) + 8, sheet.width - 5), y: y + BAND_HEIGHT / 2 };
   sheet.dots([at], cross(alarm));
-  const room = sheet.width - at.x - 12;
   // The band already names the layout.
-  const cause = textWidth(reason, SMALL) <= room ? reason : reason.replace(`${held} `, '');
-  if (room > 50)
-    sheet.place(shorten(cause, room, SMALL), [{ ...at, x: at.x + 9 }], { ...SMALL, fill: alarm });
+  const cause = stop.reason.replace(`${layouts[spans.at(-1)?.layout ?? -1]?.label} `, '');
+  const style = { ...SMALL, fill: alarm };
+  const after = { ...at, x: at.x + 9 };
+  const above: Spot = { x: sheet.width - 1, y: y - NAME_HEIGHT + 10, anchor: 'end' };
+  if (sheet.place(cause, [after, above], style)) return;
+  const room = sheet.width - after.x - 3;
+  if (room > 50) sheet.place(shorten(cause, room, SMALL), [after], style);
 }
 
 /** A named band for each policy. It gives the y below them. */
@@ -122,9 +127,8 @@ export function drawLanes(
       { x: name.x + name.width + 8, y: y + 10 },
       { ...SMALL, halo: true, fill: palette.muted },
     );
-    const held = timeline.layouts[lane.spans.at(-1)?.layout ?? -1]?.label;
-    if (lane.stop) drawStop(sheet, lane.stop, held, x, y + NAME_HEIGHT);
     drawBand(sheet, timeline, lane, x, y + NAME_HEIGHT);
+    drawStop(sheet, timeline, lane, x, y + NAME_HEIGHT);
     y += NAME_HEIGHT + BAND_HEIGHT + 3;
   }
   return y;

@@ -7,7 +7,7 @@ import type { Sheet } from './sheet.ts';
 
 /** The two charts of a plan are as tall as each other, so that they can stand side by side. */
 export function planChartHeight(width: number): number {
-  return width < 420 ? 260 : 300;
+  return width < 420 ? 280 : 300;
 }
 
 export function teachingCaveat(costModel: CostModelName): string | undefined {

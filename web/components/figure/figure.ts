@@ -164,9 +164,9 @@ export class Figure<Report> extends LitElement {
 
   // Positions go through the CSS object model, because a strict policy refuses style attributes.
   protected override updated(): void {
-    const [ring, tip] = this.renderRoot.querySelectorAll<HTMLElement>('.ring, .tip');
+    const [ring, tip] = this.renderRoot.querySelectorAll<HTMLElement>('.ring, .stage .tip');
     const { target, zoom } = this;
-    if (!ring || !tip || !target) return;
+    if (!ring || !target) return;
     const [x, y, width, height] = [
       target.x / zoom,
       target.y / zoom,
@@ -176,13 +176,11 @@ export class Figure<Report> extends LitElement {
     ring.style.translate = `${x - 1}px ${y - 1}px`;
     ring.style.width = `${width + 2}px`;
     ring.style.height = `${height + 2}px`;
+    if (!tip) return;
     const room = this.clientWidth - tip.offsetWidth;
     const side = [x + width + 8, x - tip.offsetWidth - 8].find((left) => left >= 0 && left <= room);
     const left = side ?? clamp(x + (width - tip.offsetWidth) / 2, 0, room);
-    const under = this.drawing?.targets?.tipBelow && tip.parentElement?.offsetHeight;
-    tip.style.translate = under
-      ? `0 ${under}px`
-      : `${left}px ${side === undefined ? y + height + 6 : y}px`;
+    tip.style.translate = `${left}px ${side === undefined ? y + height + 6 : y}px`;
   }
 
   private tools({ title }: Drawing): TemplateResult {
@@ -203,7 +201,9 @@ export class Figure<Report> extends LitElement {
     if (!drawing) return nothing;
     const { title, summary, note, svg, targets } = drawing;
     const keys = `Arrow keys move${this.chooses ? ', and Enter chooses' : ''}.`;
-    const caption = [this.caption, note].filter(Boolean).join(' ');
+    const caption = [targets?.tipBelow ? '' : this.caption, note].filter(Boolean).join(' ');
+    const lines = target?.lines.map((line) => html`<div>${line}</div>`);
+    const tip = lines && html`<div class="tip" aria-hidden="true">${lines}</div>`;
     return html`<figure aria-labelledby="title">
       <div class="heading"><p class="title" id="title">${title}</p>${this.tools(drawing)}</div>
       <p class="spoken" id="summary">${summary}</p>
@@ -213,12 +213,9 @@ export class Figure<Report> extends LitElement {
         tabindex=${targets ? 0 : nothing} @pointermove=${this.onPointer} @click=${this.onPointer}
         @pointerleave=${this.onLeave} @blur=${() => this.point(undefined)} @keydown=${this.onKey}>
         ${svg}
-        ${
-          target &&
-          html`<div class="ring"></div>
-          <div class="tip" aria-hidden="true">${target.lines.map((line) => html`<div>${line}</div>`)}</div>`
-        }
+        ${target && html`<div class="ring"></div>${targets?.tipBelow ? nothing : tip}`}
       </div>
+      ${targets?.tipBelow ? html`<div class="readout">${tip ?? html`<p class="note">${this.caption}</p>`}</div>` : nothing}
       <p class="spoken" aria-live="polite">${this.byKeyboard ? target?.lines.join('. ') : ''}</p>
       ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}
       ${

@@ -12,6 +12,9 @@ export const figureStyles = css`
     border: 1px solid var(--ss-rule); border-radius: 4px; background: var(--ss-paper);
     box-shadow: 0 2px 10px rgb(0 0 0 / 0.12); font-size: 12.5px; line-height: 1.45;
     overflow-wrap: anywhere; }
+  .readout { min-height: 92px; }
+  .readout .tip { position: static; width: auto; max-width: none; padding: 0; border: 0;
+    background: none; box-shadow: none; }
   .tip :first-child { font-weight: 600; }
   figcaption { max-width: 680px; margin-top: 6px; color: var(--ss-muted); font-size: 13px;
     overflow-wrap: anywhere; }

@@ -1,8 +1,15 @@
 import { breakevenChart } from '../../charts/breakeven.ts';
+import type { SwitchCurve } from '../../engine/types/plan.ts';
 import { ChartView } from '../figure/chart-view.ts';
+import { LongAnswer } from '../figure/long-answer.ts';
 
 export default class BreakevenView extends ChartView {
-  private readonly curve = this.ask('switch_curve', () => ({ scenario: this.report.scenario }));
+  private readonly curve = new LongAnswer(
+    this,
+    () => ({ scenario: this.report.scenario }),
+    (request, { signal, onProgress }): Promise<SwitchCurve> =>
+      this.store.engine.call('switch_curve', request, { signal, onProgress }),
+  );
 
   protected draw(): unknown {
     return this.curve.show((curve) => {
