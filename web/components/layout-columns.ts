@@ -3,7 +3,7 @@ import { formatDuration, formatInteger, formatNumber, formatPercent } from '../c
 import type { Axis, Layout } from '../engine/types/layout.ts';
 import type { LayoutRow } from '../engine/types/search.ts';
 import type { Column } from './table.ts';
-import { layoutWords } from './words.ts';
+import { idleTag, layoutWords } from './words.ts';
 
 const SAVED_AXES: Axis[] = [
   'dp',
@@ -34,7 +34,7 @@ function marks({ tie, simplest, tight }: LayoutRow): string[] {
 
 function described(row: LayoutRow): unknown {
   const tone: Record<string, string> = { simplest: 'good', tight: 'warn' };
-  return html`${layoutWords(row)}
+  return html`${layoutWords(row)} ${idleTag(row)}
     ${marks(row).map((mark) => html`<span class="tag ${tone[mark] ?? ''}">${mark}</span> `)}
     ${row.reason ? html`<small>${row.reason}</small>` : nothing}`;
 }

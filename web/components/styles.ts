@@ -25,7 +25,7 @@ export const baseStyles = css`
     grid-template-columns: repeat(auto-fill, minmax(min(100%, 210px), 1fr)); }
   .sides { display: grid; gap: 20px 36px; align-items: start;
     grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
-  .tag { padding: 1px 6px; border-radius: 3px; color: var(--ss-muted); background: var(--ss-wash);
+  .tag { margin-left: 2px; padding: 1px 6px; border-radius: 3px; color: var(--ss-muted); background: var(--ss-wash);
     font: 500 12px/1.4 var(--ss-sans); white-space: nowrap; }
   .tag.good { color: var(--ss-good); }
   .tag.warn { color: var(--ss-warn); }

@@ -57,3 +57,10 @@ export function layoutWords(
     return html`${index > 0 ? '\u00a0· ' : ''}<span class=${axis ?? 'plain'}>${seen ? explained(part, seen) : part}</span>`;
   })}</span>`;
 }
+
+/** A label leaves out the GPUs that its layout does not use. */
+export function idleTag({ layout }: Result): TemplateResult | undefined {
+  return layout?.idle_gpus
+    ? html`<span class="tag">${layout.idle_gpus} GPUs idle</span>`
+    : undefined;
+}

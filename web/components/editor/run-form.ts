@@ -29,7 +29,7 @@ function methodFields(inputs: Inputs, method: SwitchMethod): TemplateResult {
   if (method === 'reshard') return inputs.number('switch.regroup_seconds', 'Regrouping', SECONDS);
   return html`${inputs.number('switch.startup_seconds', 'Start-up', SECONDS)}
     ${inputs.number('switch.storage_gb_per_s', 'Checkpoint storage', { unit: 'GB/s' })}
-    ${inputs.number('switch.resharded_load_factor', 'Resharded load is slower by', { unit: '×' })}`;
+    ${inputs.number('switch.resharded_load_factor', 'Resharded load takes', { unit: '×' })}`;
 }
 
 export function switchForm(inputs: Inputs, { plan }: Report): TemplateResult {

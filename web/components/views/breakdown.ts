@@ -1,9 +1,19 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
+import { formatCount } from '../../charts/format.ts';
 import type { ExplainReport } from '../../engine/types/explain.ts';
 import { sameLayout } from '../layout-columns.ts';
+import { term } from '../term.ts';
 import { termCharts } from '../term-charts.ts';
 import { View } from '../view.ts';
-import { glossed, layoutWords } from '../words.ts';
+import { glossed, idleTag, layoutWords } from '../words.ts';
+
+/** The settings that change with no switch. */
+function tuning({ layout, micro_batches }: ExplainReport): TemplateResult | undefined {
+  if (!layout?.recompute) return undefined;
+  return html`<p class="note">A step is ${formatCount(layout.global_batch ?? 0, 'sequence')}. Each copy takes
+    ${formatCount(micro_batches, 'turn')} at a ${term('micro_batch', 'micro-batch')} of ${layout.micro_batch},
+    with ${layout.recompute === 'none' ? 'no' : layout.recompute} ${term('recompute')}.</p>`;
+}
 
 /** The chosen layout: why it wins or loses, and its time and memory by term. */
 export default class BreakdownView extends View {
@@ -40,7 +50,8 @@ export default class BreakdownView extends View {
     return html`
       ${this.explained.show(
         (explained) => html`
-          <div class="row"><h3>${layoutWords(explained)}</h3>${this.pinButton(explained)}</div>
+          <div class="row"><h3>${layoutWords(explained)} ${idleTag(explained)}</h3>${this.pinButton(explained)}</div>
+          ${tuning(explained)}
           <p class="prose" aria-live=${store.view.layout ? 'polite' : 'off'}>${glossed(explained.why)}</p>
           ${termCharts(explained, this.theme)}`,
       )}

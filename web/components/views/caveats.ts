@@ -4,15 +4,14 @@ import type { PlanReport } from '../../engine/types/plan.ts';
 import type { Report } from '../store.ts';
 import { View } from '../view.ts';
 
-/** Each of the engine's doubts once, with the lengths that it holds for. */
-function doubts({ phases }: PlanReport): string[] {
-  const lengths = new Map<string, Set<string>>();
-  for (const { seq, trust } of phases) {
-    for (const { text } of trust?.notes ?? []) {
-      lengths.set(text, (lengths.get(text) ?? new Set<string>()).add(formatLength(seq)));
-    }
-  }
-  return [...lengths].map(([text, at]) => `At ${[...at].join(', ')}: ${text}`);
+/** The engine's doubts about the selected phase, and which other phases have some. */
+function doubts({ phases }: PlanReport, selected: number): string[] {
+  const own = phases[selected]?.trust?.notes.map((note) => note.text) ?? [];
+  const others = phases
+    .filter(({ trust }) => trust?.notes.some((note) => !own.includes(note.text)))
+    .map(({ seq }) => formatLength(seq));
+  if (others.length === 0) return own;
+  return [...own, `The phases at ${[...new Set(others)].join(', ')} have notes of their own.`];
 }
 
 /** How far to trust this answer, and what it assumes. */
@@ -29,10 +28,10 @@ export default class CaveatsView extends View {
       training runs, and its record is below.</p>`;
     const band =
       trust &&
-      html`<p class="prose">Expect a measured step to land within ${formatPercent(trust.error_band, 0)} of
+      html`<p class="prose">At ${formatLength(plan.phases[this.phase]?.seq)} tokens, expect a measured step to land within ${formatPercent(trust.error_band, 0)} of
         the prediction, nine times in ten${trust.calibrated ? ', with your own runs counted' : ''}. Layouts
         closer than ${formatPercent(trust.tie_band, 0)} are a tie.</p>`;
-    const notes = [...doubts(plan), ...plan.notes];
+    const notes = [...doubts(plan, this.phase), ...plan.notes];
     return html`${plan.cost_model === 'teaching' ? teaching : band}
       ${notes.length > 0 ? html`<ul class="note">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}`;
   }

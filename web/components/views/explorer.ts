@@ -11,6 +11,7 @@ import { status } from '../explorer/status.ts';
 import { explorerStyles } from '../explorer/styles.ts';
 import { mount } from '../mount.ts';
 import { sharingButtons } from '../share/buttons.ts';
+import { isOfflineCopy } from '../share/offline-copy.ts';
 import type { Change, Report } from '../store.ts';
 import { View } from '../view.ts';
 import ControlsView from './controls.ts';
@@ -95,7 +96,8 @@ export default class ExplorerView extends View {
           <h2>New to this?</h2>
           <p class="prose">Six short steps build the idea from nothing. Each is a live figure that you
             can disturb.</p>
-          <button @click=${this.startTour}>Take the tour</button>
+          <div class="row"><button @click=${this.startTour}>Take the tour</button>
+            <a href="article.html" ?hidden=${!store.ownsPage || isOfflineCopy()}>Or read it as an article</a></div>
         </div>
         <div>
           <h2>Planning a run?</h2>

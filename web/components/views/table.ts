@@ -15,9 +15,10 @@ import '../table.ts';
 import type { Column } from '../table.ts';
 import { term } from '../term.ts';
 import { View } from '../view.ts';
-import { layoutWords } from '../words.ts';
+import { idleTag, layoutWords } from '../words.ts';
 
-const failure = (result: Result): string => (result.layout ? 'out of memory' : 'no valid layout');
+const failure = (result: Result): string =>
+  result.peak_memory_gib === null ? 'cannot run' : 'out of memory';
 
 function rate(strategy: Strategy, only?: 'wide'): Column<PlanPhase> {
   return {
@@ -55,7 +56,7 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
       value: ({ adaptive }) => (adaptive.fits ? adaptive.label : 'nothing fits'),
       cell: ({ adaptive, trust }) =>
         adaptive.fits
-          ? html`${layoutWords(adaptive)} ${trust?.tight ? html`<span class="tag warn">tight</span>` : nothing}`
+          ? html`${layoutWords(adaptive)} ${idleTag(adaptive)} ${trust?.tight ? html`<span class="tag warn">tight</span>` : nothing}`
           : 'nothing fits',
     },
     rate('adaptive'),
@@ -97,6 +98,7 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
       format: formatNumber,
       only: teaching ? 'saved' : 'wide',
     },
+    { label: 'Idle GPUs', value: ({ adaptive }) => adaptive.layout?.idle_gpus ?? 0, only: 'saved' },
     { label: 'Static-small layout', value: (phase) => phase.static_small.label, only: 'saved' },
     { label: 'Static-robust layout', value: (phase) => phase.static_robust.label, only: 'saved' },
   ];

@@ -5,6 +5,7 @@ import {
   formatDuration,
   formatInteger,
   formatLength,
+  formatPercent,
   formatSpeedup,
 } from '../../charts/format.ts';
 import type { PlanReport } from '../../engine/types/plan.ts';
@@ -16,14 +17,14 @@ import { glossed } from '../words.ts';
 
 function span(values: number[], format: (value: number) => string): string {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  return least === most ? format(least) : `${format(least)} to ${format(most)}`;
+  return [...new Set([format(least), format(most)])].join(' to ');
 }
 
 /** The scenario in a line. */
 function subject({ plan, resolved }: Report): TemplateResult {
   const { model, accelerator, scenario } = resolved;
   const gpus = span(
-    plan.phases.map((phase) => phase.gpus),
+    scenario.phases.map((phase) => phase.gpus ?? scenario.cluster.gpus),
     formatInteger,
   );
   const lengths = span(
@@ -69,7 +70,8 @@ export default class VerdictView extends View {
       .figure:last-child { padding-right: 0; }
       .figure:first-child b { color: var(--ss-accent); }
       .figure button.link { display: block; }
-      .warning { margin: 6px 0 0; color: var(--ss-warn); font-size: 13px; }
+      .trust { margin: 6px 0 0; color: var(--ss-muted); font-size: 13px; }
+      .trust span { color: var(--ss-warn); }
       @container (width < 820px) {
         .verdict { grid-template-columns: minmax(0, 1fr); }
         .sentence { font-size: 22px; }
@@ -98,6 +100,7 @@ export default class VerdictView extends View {
   protected draw(report: Report): TemplateResult {
     const { plan } = report;
     const shortfall = plan.phases.find((phase) => phase.shortfall)?.shortfall;
+    const bands = plan.phases.flatMap(({ trust }) => trust?.error_band ?? []);
     const doubts = [
       plan.phases.some(({ trust }) => trust?.validated === false) &&
         'Not validated on this accelerator',
@@ -110,7 +113,12 @@ export default class VerdictView extends View {
         <div>
           <p class="subject">${subject(report)}</p>
           <p class="sentence">${glossed(plan.verdict.text)}</p>
-          ${doubts.length > 0 ? html`<p class="warning">${doubts.join(' · ')}</p>` : nothing}
+          ${
+            bands.length > 0
+              ? html`<p class="trust">Step times ±${span(bands, (band) => formatPercent(band, 0))}<span
+            >${doubts.map((doubt) => ` · ${doubt}`)}</span></p>`
+              : nothing
+          }
         </div>
         <div class="figures">${this.figures(plan)}</div>
       </div>
