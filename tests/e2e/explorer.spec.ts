@@ -150,7 +150,7 @@ test('the table of layouts sorts, filters, saves and explains a row', async ({ p
   const breakdown = page.locator('ss-breakdown-view');
   await breakdown.scrollIntoViewIfNeeded();
   await expect(breakdown.getByRole('heading')).toHaveText(/dp 16.*tp 4/s);
-  await expect(breakdown.locator('.prose')).toContainText('memory');
+  await expect(breakdown.locator('.prose')).toContainText(/needs 244\sGiB/);
 
   await breakdown.getByRole('button', { name: 'Pin to compare' }).click();
   await breakdown.getByRole('button', { name: 'See the comparison' }).click();

@@ -18,6 +18,7 @@ export const frameStyles = [
     footer { display: flex; flex-wrap: wrap; gap: 2px 20px; align-items: baseline;
       justify-content: space-between; margin-top: 12px; padding-top: 6px;
       border-top: 1px solid var(--ss-rule); color: var(--ss-muted); font-size: 12.5px; }
+    footer p { flex-basis: 100%; margin: 0; }
     footer a { margin-left: auto; padding: 3px 0; white-space: nowrap; }
     .notice { margin: 0 auto 12px; padding: 10px 14px; border-left: 3px solid var(--ss-warn);
       background: var(--ss-wash); }

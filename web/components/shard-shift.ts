@@ -4,11 +4,12 @@ import type { Catalog } from '../engine/types/catalog.ts';
 import type { InputProblem } from '../engine/types/commands.ts';
 import type { Scenario } from '../engine/types/scenario.ts';
 import { define } from './define.ts';
+import { footer, versionNotice } from './frame-parts.ts';
 import { frameStyles } from './frame-styles.ts';
 import { joinGroup } from './group.ts';
 import { HostTheme } from './host-theme.ts';
 import { Latest } from './latest.ts';
-import { linkOf, readSource, type Source } from './source.ts';
+import { readSource, type Source } from './source.ts';
 import { type Change, type Report, Store, type ViewState } from './store.ts';
 import type { View } from './view.ts';
 import { createView } from './views/registry.ts';
@@ -199,29 +200,6 @@ export class ShardShift extends LitElement {
     </div>`;
   }
 
-  private versionNotice(store: Store): TemplateResult | typeof nothing {
-    const [made, running] = [this.opening.result, store.catalog.engine_version];
-    if (!made || made === running) return nothing;
-    return html`<p class="notice" role="status">This was made with engine ${made}, and this is
-      ${running}. The figures may have moved.</p>`;
-  }
-
-  private footer(store: Store, report: Report): TemplateResult {
-    const site = this.site ?? ShardShift.defaultSite;
-    return html`<footer>
-      ${
-        report.plan.cost_model === 'teaching'
-          ? html`<span><b>Teaching model.</b> Real models gain less.</span>`
-          : html`<span>${report.resolved.model.name} on ${report.resolved.accelerator.label}, predicted</span>`
-      }
-      ${
-        site
-          ? html`<a href=${linkOf(store, site)} target="_blank" rel="noopener">Open in Shardshift</a>`
-          : nothing
-      }
-    </footer>`;
-  }
-
   protected override render(): TemplateResult {
     const { report, store, problem } = this;
     const views = report && !this.views.problem && this.views.result;
@@ -233,9 +211,9 @@ export class ShardShift extends LitElement {
         ${failure && this.failure(failure)}
         ${
           views && store
-            ? html`${this.versionNotice(store)}
+            ? html`${versionNotice(store, this.opening.result)}
                 <div class="views">${views}</div>
-                ${this.standalone ? nothing : this.footer(store, report)}`
+                ${this.standalone ? nothing : footer(store, report, this.site ?? ShardShift.defaultSite)}`
             : nothing
         }
       </div>`;

@@ -21,3 +21,11 @@ export function linkOf(store: Store, base: string): string {
     engine_version: store.catalog.engine_version,
   });
 }
+
+export function linkIfItFits(store: Store, base: string): string | undefined {
+  try {
+    return linkOf(store, base);
+  } catch {
+    return undefined;
+  }
+}

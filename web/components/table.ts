@@ -1,5 +1,11 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
-import { type Cell, cellText, toCsv, toMarkdown } from '../charts/table.ts';
+import {
+  type Cell,
+  cellText,
+  type Column as PlainColumn,
+  toCsv,
+  toMarkdown,
+} from '../charts/table.ts';
 import { define } from './define.ts';
 import { saveFile } from './figure/save.ts';
 import { baseStyles } from './styles.ts';
@@ -77,7 +83,7 @@ export class DataTable<Row> extends LitElement {
   private async save(ending: 'csv' | 'md'): Promise<void> {
     const rows = (await this.allRows?.()) ?? this.rows;
     const text = (ending === 'csv' ? toCsv : toMarkdown)({
-      columns: this.columns,
+      columns: this.columns.map(plain),
       rows: rows.map((row) => this.columns.map((column) => column.value(row))),
     });
     // Excel reads a CSV as UTF-8 only after a byte order mark.
@@ -102,7 +108,7 @@ export class DataTable<Row> extends LitElement {
     const choosable = this.selected !== undefined;
     const chosen = index === this.selected;
     const cells = columns.map((column, place) => {
-      const content = column.cell ? column.cell(row) : cellText(column.value(row), column);
+      const content = column.cell ? column.cell(row) : cellText(column.value(row), plain(column));
       return html`<td class=${classesOf(column)}>${
         choosable && place === 0
           ? html`<button aria-pressed=${chosen}>${content}</button>`
@@ -128,6 +134,10 @@ export class DataTable<Row> extends LitElement {
       </div>
       <div class="row"><slot></slot>${saver('csv', 'CSV')} ${saver('md', 'Markdown')}</div>`;
   }
+}
+
+function plain<Row>({ label, format }: Column<Row>): PlainColumn {
+  return { label, format };
 }
 
 function classesOf<Row>(column: Column<Row>): string {

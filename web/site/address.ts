@@ -1,5 +1,5 @@
 import type { ShardShift } from '../components/shard-shift.ts';
-import { linkOf } from '../components/source.ts';
+import { linkIfItFits } from '../components/source.ts';
 import type { Change, Store } from '../components/store.ts';
 
 /**
@@ -12,27 +12,38 @@ export function keepAddressInStep(element: ShardShift): void {
   let gesture: string | undefined;
   let needsEntry = false;
   let restoring = true;
+  let playing = false;
 
   function restore(): void {
     restoring = true;
     needsEntry = false;
     gesture = undefined;
-    element.scenario = location.hash;
+    element.scenario = location.hash || history.state?.scenario;
     // The attribute may be what it was, while the reader's edits have moved the scenario on.
     element.requestUpdate('scenario', null);
   }
 
   function write(): void {
-    // Browsers refuse a page that rewrites its address at the rate of a drag.
-    if (!store || store.dragging || element.dataset.state !== 'ready') return;
+    // Browsers refuse a page that rewrites its address at the rate of a drag or of the timeline.
+    if (!store || store.dragging || playing || element.dataset.state !== 'ready') return;
     restoring = false;
-    const link = linkOf(store, location.href);
-    if (link === location.href) return;
-    history[needsEntry ? 'pushState' : 'replaceState'](null, '', link);
+    const link = linkIfItFits(store, location.href);
+    if (link === location.href) {
+      if (needsEntry) endGesture();
+    } else {
+      // A scenario too large for a link still survives Back and reload.
+      const state = link ? null : { scenario: store.report?.scenario };
+      try {
+        history[needsEntry ? 'pushState' : 'replaceState'](state, '', link ?? '#');
+      } catch {
+        return; // Safari limits the rate, and the reader's next pause writes it.
+      }
+    }
     needsEntry = false;
   }
 
   function follow(change: Change): void {
+    playing = change.kind === 'view' && change.view.moment !== undefined;
     if (change.kind === 'settled') write();
     if (restoring || (change.kind !== 'edit' && change.kind !== 'scenario')) return;
     const path = change.kind === 'edit' ? change.path : undefined;

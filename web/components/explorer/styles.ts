@@ -36,7 +36,8 @@ export const explorerStyles = css`
   .status p { margin: 0; padding: 10px 14px; border: 1px solid var(--ss-rule);
     border-left: 3px solid var(--ss-bad); border-radius: 4px; background: var(--ss-paper);
     box-shadow: 0 4px 18px #0003; }
-  .status .working { border-left-color: var(--ss-accent); animation: linger 0.7s step-end; }
+  /* A delay and no motion, so it holds under reduced motion too. */
+  .status .working { border-left-color: var(--ss-accent); animation: linger 0.7s step-end !important; }
   @keyframes linger { from { visibility: hidden; } }
 
   aside { position: fixed; z-index: 4; inset: auto 0 0; height: 56dvh; padding: 0 16px;

@@ -112,7 +112,7 @@ export default class VerdictView extends View {
       <div class="verdict">
         <div>
           <p class="subject">${subject(report)}</p>
-          <p class="sentence">${glossed(plan.verdict.text)}</p>
+          <p class="sentence" aria-live="polite" aria-atomic="true">${glossed(plan.verdict.text)}</p>
           ${
             bands.length > 0
               ? html`<p class="trust">Step times ±${span(bands, (band) => formatPercent(band, 0))}<span
