@@ -52,6 +52,7 @@ const site: UserConfig = {
         entries.map(([name, file]) => [name, `${import.meta.dirname}/${file}`]),
       ),
       preserveEntrySignatures: 'allow-extension',
+      checks: { bundlerTimings: false },
       output: {
         entryFileNames: ({ name }) => (name in scripts ? '[name].js' : 'assets/[name]-[hash].js'),
       },

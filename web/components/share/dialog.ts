@@ -122,7 +122,7 @@ export abstract class Dialog extends LitElement {
   }
 
   protected localWarning(remedy: unknown): TemplateResult | typeof nothing {
-    if (!isOnThisComputer(new URL(location.href))) return nothing;
+    if (!isOnThisComputer()) return nothing;
     return html`<div class="local">
       <p><b>This address is on your computer, so others cannot open it.</b> ${remedy}</p>
       ${this.folderButton()}

@@ -50,6 +50,10 @@ export const offeredViews = Object.entries(VIEW_LABELS).filter(([name]) =>
   viewNames.includes(name),
 );
 
+export function titleOf({ views }: Choices): string {
+  return `Shardshift: ${views.map((view) => VIEW_LABELS[view]).join(', ')}`;
+}
+
 type ControlLabels = Partial<Record<ControlName, string>>;
 
 const ALWAYS: ControlLabels = {
@@ -61,6 +65,8 @@ const ALWAYS: ControlLabels = {
   network: 'Network',
   switch: 'Cost of a switch',
   noise: 'Measurement noise',
+  threshold: 'Hysteresis: gain',
+  dwell: 'Hysteresis: wait',
 };
 const OF_A_REAL_MODEL: ControlLabels = {
   batch: 'Batch',

@@ -1,5 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
+import type { Engine } from '../../engine/engine.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { define } from '../define.ts';
 import { saveFile } from '../figure/save.ts';
@@ -8,17 +9,16 @@ import { Latest } from '../latest.ts';
 import { linkOf } from '../source.ts';
 import type { Report } from '../store.ts';
 import { Dialog } from './dialog.ts';
-import { type Choices, settingsOf } from './embed-choices.ts';
+import { type Choices, settingsOf, titleOf } from './embed-choices.ts';
 import { checkbox, figureForm, formStyles, textInput } from './embed-form.ts';
-import { isOfflineCopy } from './offline-copy.ts';
 import { chartsOf, drawPicture, type Picture } from './picture.ts';
 import { fileStem } from './scenario-file.ts';
-import { asFolder, isOnThisComputer, servedFolder } from './site-address.ts';
+import { asFolder, isOfflineCopy, isOnThisComputer, servedFolder } from './site-address.ts';
 import { type Form, type Settings, snippets } from './snippets.ts';
 
 const FORM_NOTES: Record<Form, string> = {
   Element: 'For a page that may run scripts. A feed reader shows the picture that it holds.',
-  Iframe: 'Its script fits the height to the figure. Without it, the height stays as written.',
+  Iframe: 'Its script fits the height to the figure. It cannot join a group.',
   Image: 'For a platform that allows no script: a picture that leads to the live page.',
   Markdown: 'For a README or a forum: a picture that leads to the live page.',
 };
@@ -51,13 +51,14 @@ export default class EmbedDialog extends Dialog {
     css`
       dialog { width: 1120px; height: 900px; }
       .columns { display: grid; gap: 20px 32px; grid-template-columns: 340px minmax(0, 1fr); }
-      .preview { position: relative; height: clamp(260px, 100dvh - 440px, 470px); overflow: auto;
+      .preview { position: relative; height: clamp(280px, 100dvh - 450px, 450px); overflow: auto;
         border: 1px solid var(--ss-rule); border-radius: 6px; background: var(--ss-wash); }
       .preview img { display: block; max-width: 100%; margin: auto; }
       .preview > p { margin: 14px 16px; }
-      .forms { gap: 6px; margin: 16px 0 6px; }
+      .row { gap: 6px; }
+      .forms { margin: 16px 0 6px; }
       textarea { display: block; margin-bottom: 8px; white-space: pre; resize: vertical; }
-      .files { margin-top: 14px; padding-top: 12px; border-top: 1px solid var(--ss-rule); }
+      .files { margin-top: 10px; }
       .files .labelled, .files .row { margin: 4px 0 8px 20px; }
       @media (width < 860px) { .columns { grid-template-columns: minmax(0, 1fr); } }
     `,
@@ -93,16 +94,16 @@ export default class EmbedDialog extends Dialog {
     const { engine, phase, view } = this.store;
     const charts = chartsOf(choices.views);
     const theme = choices.theme === 'dark' ? 'dark' : 'light';
-    const question = [fragment, theme, charts].join();
+    const pins = choices.views.includes('compare') ? view.pins : undefined;
+    const layouts = pins ?? (view.layout ? [view.layout] : []);
+    const question = JSON.stringify([fragment, theme, charts, layouts]);
     if (question === this.pictured) return;
     this.pictured = question;
-    const subject = {
-      call: engine.call,
-      scenario,
-      phase,
-      layouts: view.layout ? [view.layout] : [],
-    };
-    this.picture.ask(() => drawPicture(charts, subject, theme));
+
+    this.picture.ask((signal) => {
+      const call: Engine['call'] = (command, request) => engine.call(command, request, { signal });
+      return drawPicture(charts, { call, scenario, phase, layouts }, theme);
+    });
   }
 
   /** Markdown renderers refuse a picture that is written into the text. */
@@ -117,10 +118,10 @@ export default class EmbedDialog extends Dialog {
   }
 
   private async savePicture(report: Report): Promise<string> {
-    const { result, pending, problem } = this.picture;
-    if (!result || pending || problem) throw new Error('The picture is not drawn yet.');
-    saveFile(this.pictureName(report), await toPng(result.svg));
-    return 'Upload it with your post.';
+    const picture = this.picture.result as Picture;
+    saveFile(this.pictureName(report), await toPng(picture.svg));
+    choices = { ...choices, pictureFile: choices.pictureFile ?? this.pictureName(report) };
+    return 'Upload it with your post. The snippet points there.';
   }
 
   private files(report: Report): TemplateResult {
@@ -139,13 +140,9 @@ export default class EmbedDialog extends Dialog {
     );
     const folderPlace = html`<label class="labelled">The folder’s address, from the post
         ${textInput('The folder’s address', folder, (typed) => choose({ folder: typed }))}</label>
-      ${isOnThisComputer(new URL(location.href)) ? nothing : this.folderButton()}`;
+      ${isOnThisComputer() ? nothing : this.folderButton()}`;
     const picturePlace = html`<label class="labelled">The picture’s address, from the post
-        ${textInput('The picture’s address', file, (typed) => choose({ pictureFile: typed }))}</label>
-      <div class="row">
-        <button @click=${() => this.attempt('picture', () => this.savePicture(report))}>Download the picture</button>
-        ${this.outcomeOf('picture')}
-      </div>`;
+      ${textInput('The picture’s address', file, (typed) => choose({ pictureFile: typed }))}</label>`;
     return html`<div class="files">
       ${isOfflineCopy() ? nothing : ownFolder} ${folder === undefined ? nothing : folderPlace}
       ${form === 'Iframe' || form === 'Markdown' ? nothing : ownPicture}
@@ -171,22 +168,25 @@ export default class EmbedDialog extends Dialog {
   private figure(report: Report): { preview: unknown; snippet?: string } {
     const settings = settingsOf(choices, this.store, report);
     const fragment = linkOf(this.store, '').slice(1);
+    const { form, folder } = choices;
+    const embedding = {
+      folder: folder === undefined ? servedFolder() : asFolder(folder),
+      fragment,
+      settings,
+      title: titleOf(choices),
+      frameHeight: this.frameHeight,
+    };
+    const live = this.livePreview(settings, fragment);
+    if (form === 'Iframe') return { preview: live, snippet: snippets.Iframe(embedding) };
+
     this.askForPicture(report, fragment);
     const { result: picture, pending, problem } = this.picture;
     if (problem && !pending) throw new Error(problem.message);
-    const isLive = choices.form === 'Element' || choices.form === 'Iframe';
-    const preview = isLive
-      ? this.livePreview(settings, fragment)
-      : picture && html`<img src=${picture.dataUrl} alt=${picture.description}>`;
+    const still = picture && html`<img src=${picture.dataUrl} alt=${picture.description}>`;
+    const preview = form === 'Element' ? live : still;
     if (!picture || pending) return { preview };
-    const snippet = snippets[choices.form]({
-      folder: choices.folder === undefined ? servedFolder() : asFolder(choices.folder),
-      fragment,
-      settings,
-      picture: { ...picture, source: this.pictureFile(report)?.trim() || picture.dataUrl },
-      frameHeight: this.frameHeight,
-    });
-    return { preview, snippet };
+    const source = this.pictureFile(report)?.trim() || picture.dataUrl;
+    return { preview, snippet: snippets[form]({ ...embedding, picture: { ...picture, source } }) };
   }
 
   private figureOrProblem(report: Report): { preview: unknown; snippet?: string } {
@@ -203,19 +203,23 @@ export default class EmbedDialog extends Dialog {
     const formButton = (form: Form): TemplateResult =>
       html`<button aria-pressed=${form === choices.form} @click=${() => choose({ form })}>${form}</button>`;
     return html`<div class="columns">
-      <div>${figureForm({ store, choices, choose }, report)} ${this.files(report)}</div>
+      <div>${figureForm({ store, choices, choose }, report)}</div>
       <div>
         <section class="preview" aria-label="Preview" tabindex="0">${preview}</section>
         <div class="row forms" role="group" aria-label="Form of the snippet">
           ${(Object.keys(snippets) as Form[]).map(formButton)}
         </div>
         <p class="note">${FORM_NOTES[choices.form]}</p>
-        <textarea id="text" class="code" rows="4" readonly aria-label="Snippet" .value=${snippet ?? ''}></textarea>
+        <textarea id="text" class="code" rows="4" readonly aria-label="Snippet"
+          placeholder=${this.picture.pending ? 'Drawing its picture…' : nothing} .value=${snippet ?? ''}></textarea>
         <div class="row">
           <button class="primary" ?disabled=${!snippet} @click=${this.copy}>Copy snippet</button>
-          ${this.outcomeOf('copy')}
+          <button ?hidden=${choices.form === 'Iframe'} ?disabled=${!snippet}
+            @click=${() => this.attempt('picture', () => this.savePicture(report))}>Download the picture</button>
+          ${this.outcomeOf('copy')} ${this.outcomeOf('picture')}
         </div>
         ${this.localWarning('Upload Shardshift’s folder beside your post, and the figure needs no other host.')}
+        ${this.files(report)}
       </div>
     </div>`;
   }

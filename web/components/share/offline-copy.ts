@@ -1,15 +1,10 @@
 import { strToU8, type Unzipped, unzipSync, zipSync } from 'fflate';
+import { ARCHIVE, isOfflineCopy } from './site-address.ts';
 
 // offline.html is the explorer in one file. It carries the rest of the site as a zip, from which it
 // takes its engine, so that even a copy with no network can hand out the folder to upload.
 
 const FILE_NAME = 'offline.html';
-const ARCHIVE = 'script#site-archive';
-
-/** Whether this page is such a file, with no site beside it. */
-export function isOfflineCopy(): boolean {
-  return document.querySelector(ARCHIVE) !== null;
-}
 
 /** The site's files by path, or only those that `wanted` matches. */
 export function archivedFiles(page: Document, wanted = /./): Unzipped {

@@ -8,7 +8,7 @@ import type { ThemeName } from '../../charts/theme.ts';
 export interface Picture {
   svg: string;
   dataUrl: string;
-  title: string;
+
   /** What it shows and its caveats, for `alt`. */
   description: string;
   width: number;
@@ -20,9 +20,9 @@ const CHART_WIDTH = 640;
 /** A view that is words or a table has no picture, and the plan's throughput stands in for it. */
 export function chartsOf(views: string[]): string[] {
   const charts = views
-    .map((view) => (view === 'breakdown' ? 'time' : view))
+    .map((view) => (['breakdown', 'compare'].includes(view) ? 'time' : view))
     .filter((name) => chartNames.includes(name));
-  return charts.length > 0 ? charts : ['throughput'];
+  return charts.length > 0 ? [...new Set(charts)] : ['throughput'];
 }
 
 function sizeOf(svg: string, side: 'width' | 'height'): number {
@@ -46,13 +46,13 @@ export async function drawPicture(
   }
   const svg = `<svg xmlns="${SVG_NAMESPACE}" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">${stack}</svg>`;
   const sentences = new Set([
-    ...drawings.map(({ note }) => note),
+    ...drawings.flatMap(({ caveat, note }) => [caveat, note]),
     ...drawings.map(({ title, summary }) => `${title}. ${summary}`),
   ]);
   return {
     svg,
     dataUrl: `data:image/svg+xml;base64,${btoa(strFromU8(strToU8(svg), true))}`,
-    title: drawings.map(({ title }) => title).join('; '),
+
     description: [...sentences].filter(Boolean).join(' '),
     width,
     height,

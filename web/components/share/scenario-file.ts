@@ -4,8 +4,7 @@ import { decodeText, textLimitBytes } from '../../engine/text.ts';
 import { SCHEMA_FILE } from '../../schema/file-name.ts';
 import { readSource } from '../source.ts';
 import type { Report, Store, ViewState } from '../store.ts';
-import { isOfflineCopy } from './offline-copy.ts';
-import { isOnThisComputer, servedFolder } from './site-address.ts';
+import { isOfflineCopy, isOnThisComputer, servedFolder } from './site-address.ts';
 
 /** A name that every file system takes, without an extension. */
 export function fileStem({ scenario, plan, resolved }: Report): string {
@@ -16,7 +15,7 @@ export function fileStem({ scenario, plan, resolved }: Report): string {
 
 /** It names its schema only by an address that will mean the same to whoever gets the file. */
 export function scenarioText({ scenario, plan }: Report): string {
-  const isPublished = !isOfflineCopy() && !isOnThisComputer(new URL(location.href));
+  const isPublished = !isOfflineCopy() && !isOnThisComputer();
   const $schema = isPublished ? servedFolder() + SCHEMA_FILE : undefined;
   const saved = { $schema, ...scenario, engine_version: plan.engine_version };
   return `${JSON.stringify(saved, null, 2)}\n`;

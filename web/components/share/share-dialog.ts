@@ -7,8 +7,9 @@ import { saveFile } from '../figure/save.ts';
 import { linkOf } from '../source.ts';
 import type { Report } from '../store.ts';
 import { Dialog } from './dialog.ts';
-import { isOfflineCopy, offlineFile } from './offline-copy.ts';
+import { offlineFile } from './offline-copy.ts';
 import { fileStem, readScenarioFile, scenarioText } from './scenario-file.ts';
+import { isOfflineCopy } from './site-address.ts';
 
 const LONG_LINK_CHARACTERS = 2000;
 

@@ -1,8 +1,17 @@
 const LOOPBACK =
   /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
 
-/** Whether an address means something else, or nothing, on anyone else's computer. */
-export function isOnThisComputer({ protocol, hostname }: URL): boolean {
+/** Where offline.html keeps the rest of the site. */
+export const ARCHIVE = 'script#site-archive';
+
+/** Whether this page is an offline file, with no site beside it. */
+export function isOfflineCopy(): boolean {
+  return document.querySelector(ARCHIVE) !== null;
+}
+
+/** Whether this page's address means something else, or nothing, on anyone else's computer. */
+export function isOnThisComputer(): boolean {
+  const { protocol, hostname } = location;
   return !protocol.startsWith('http') || LOOPBACK.test(hostname);
 }
 

@@ -12,7 +12,9 @@ export interface Embedding {
   /** A link's fragment, without its `#`. */
   fragment: string;
   settings: Settings;
-  picture: { source: string; title: string; description: string; width: number; height: number };
+  picture: { source: string; description: string; width: number; height: number };
+  /** Names an iframe for a screen reader. */
+  title: string;
   /** What an iframe takes until it has sized itself, or where no script may. */
   frameHeight: number;
 }
@@ -63,10 +65,10 @@ export const snippets = {
     ].join('\n');
   },
 
-  Iframe({ folder, fragment, settings, picture, frameHeight }: Embedding): string {
+  Iframe({ folder, fragment, settings, title, frameHeight }: Omit<Embedding, 'picture'>): string {
     const query = new URLSearchParams(given({ ...settings, group: '' }));
     const frame = tag('iframe', {
-      title: picture.title,
+      title,
       width: '100%',
       height: frameHeight,
       loading: 'lazy',

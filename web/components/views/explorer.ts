@@ -11,7 +11,7 @@ import { status } from '../explorer/status.ts';
 import { explorerStyles } from '../explorer/styles.ts';
 import { mount } from '../mount.ts';
 import { sharingButtons } from '../share/buttons.ts';
-import { isOfflineCopy } from '../share/offline-copy.ts';
+import { isOfflineCopy } from '../share/site-address.ts';
 import type { Change, Report } from '../store.ts';
 import { View } from '../view.ts';
 import ControlsView from './controls.ts';

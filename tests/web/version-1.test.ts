@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { engine } from '../../web/engine/node-engine.ts';
+import { frozenScenarios, readFrozen } from './support/frozen.ts';
+
+// What a file means is pinned, and no predicted speed is. A later release may add to any of it.
+const meanings = readFrozen('version-1-resolved.json');
+const presets = readFrozen('version-1-presets.json');
+
+test.each(frozenScenarios)('%s opens whole, with the same defaults', async (name, scenario) => {
+  const { given, scenario: resolved } = await engine.call('scenario', { scenario });
+  expect(given).toEqual(scenario);
+  expect(resolved).toMatchObject(meanings[name]);
+  const plan = await engine.call('plan', { scenario });
+  expect(plan.totals.adaptive.completed).toBe(true);
+});
+
+test('every model preset keeps its shape', async () => {
+  for (const [model, shape] of Object.entries(presets.models)) {
+    const report = await engine.call('scenario', { scenario: { version: 1, model } });
+    expect(report.model.shape, model).toEqual(shape);
+  }
+});
+
+test('every accelerator preset keeps its figures and its node', async () => {
+  for (const [accelerator, figures] of Object.entries<any>(presets.accelerators)) {
+    const scenario = { version: 1, cluster: { accelerator } };
+    const report = await engine.call('scenario', { scenario });
+    expect({ ...report.accelerator, ...report.scenario.cluster }).toMatchObject(figures);
+  }
+});
