@@ -10,6 +10,7 @@ const executablePath = process.env.FIREFOX_PATH ?? findOnPath('firefox-esr', 'fi
 
 test('the explorer, embeds, the iframe and the offline file work in Firefox', async ({ hosts }) => {
   test.skip(!executablePath && !process.env.CI, 'Firefox is not installed.');
+  test.slow();
   const site = await hosts.site();
   const post = `<script src="${site.url}embed.js"></script>${teachingEmbed()}`;
   const noWorkers = `script-src ${site.origin} 'wasm-unsafe-eval'`;

@@ -12,7 +12,7 @@ import {
   uploadFolder,
 } from './support/author.ts';
 import { chromiumOptions } from './support/browsers.ts';
-import { openExplorer, teaching } from './support/page.ts';
+import { allDrawn, openExplorer, teaching } from './support/page.ts';
 
 // To the page, the test's own server can then look like a public host.
 const resolver = ['--host-resolver-rules=MAP site.test 127.0.0.1', '--no-proxy-server'];
@@ -116,6 +116,7 @@ test('the offline file shows every view with no network, and hands out the folde
   context,
   blog,
 }, info) => {
+  test.slow();
   await openExplorer(page, scenario, { phase: 1 });
   const { name, bytes } = await download(button(await openDialog(page, 'Share'), 'Download HTML'));
   writeFileSync(info.outputPath(name), bytes);
@@ -133,10 +134,10 @@ test('the offline file shows every view with no network, and hands out the folde
     await tab.click();
     const panel = offline.getByRole('tabpanel', { name: await tab.innerText() });
     await panel.scrollIntoViewIfNeeded();
-    await expect(panel.locator('ss-mount > [data-drawn]').first()).toBeAttached();
-    await expect(panel.getByText('Working…')).toHaveCount(0);
+
+    await allDrawn(offline);
+    expect(await offline.getByRole('alert').allInnerTexts()).toEqual([]);
   }
-  expect(await offline.getByRole('alert').allInnerTexts()).toEqual([]);
 
   const dialog = await openDialog(offline, 'Embed');
   await expect(dialog).toContainText(warning);

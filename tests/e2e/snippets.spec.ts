@@ -67,7 +67,9 @@ test('each form of snippet works when pasted into a post', async ({ page, browse
     const frame = page.frameLocator('iframe');
     expect((await drawnReport(frame.locator('shard-shift'))).scenario).toEqual(scenario);
     const slack = () =>
-      frame.locator('html').evaluate((root) => Math.abs(innerHeight - root.offsetHeight));
+      frame
+        .locator('html')
+        .evaluate((root: HTMLElement) => Math.abs(innerHeight - root.offsetHeight));
     const table = button(frame.locator('body'), /^Table/).first();
     for (const expanded of ['true', 'false']) {
       await table.click();

@@ -87,7 +87,7 @@ export default class EmbedDialog extends Dialog {
   protected override async saveFolder(): Promise<string> {
     const saved = await super.saveFolder();
     this.useFolder();
-    return `${saved} The snippet points there.`;
+    return `${saved} The snippet points there. It runs from any web server, but not from a file.`;
   }
 
   private askForPicture({ scenario }: Report, fragment: string): void {
