@@ -32,6 +32,7 @@ type Scale = (gpus: number) => number;
 const EXTRAS = [
   { name: 'ep', value: ({ ep = 1 }: Layout): number => (ep > 1 ? ep : 0) },
   { name: 'ZeRO', value: ({ zero = 0 }: Layout): number => zero },
+  { name: 'idle', value: ({ idle_gpus = 0 }: Layout): number => idle_gpus },
 ];
 
 interface Bar {

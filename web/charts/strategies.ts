@@ -21,7 +21,7 @@ export function nameOf(plan: PlanReport, strategy: Strategy): string {
 }
 
 export function whyNot(result: Result): string {
-  return result.layout ? 'out of memory' : 'no valid layout';
+  return result.layout && result.peak_memory_gib !== null ? 'out of memory' : 'cannot run';
 }
 
 export function ratesOf(plan: PlanReport, strategy: Strategy): number[] {

@@ -47,7 +47,7 @@ export const plans = {
   '50 phases': plan(fifty),
   'last phase does not fit': plan([
     phase(4096, SMALL, 7e5, 7e5, 0),
-    phase(32768, { dp: 8, tp: 2, pp: 2, cp: 2, ep: 8 }, 4e5, 0, 0),
+    phase(32768, { dp: 8, tp: 2, pp: 2, cp: 1, ep: 8, idle_gpus: 32 }, 4e5, 0, 0),
     phase(2 ** 24, ROBUST, 0, 0, 0),
   ]),
   'nothing fits': plan([phase(2 ** 23, ROBUST, 0, 0, 0), phase(2 ** 24, null, 0, 0, 0)]),

@@ -74,3 +74,15 @@ test('a map searched in bands is the map searched whole, after a coarser draft',
     whole.tokens_per_s[4],
   ]);
 });
+
+test('a layout that no batch suits is not said to be out of memory', async () => {
+  const phases = [1024, 8192].map((seq) => ({ seq, tokens: 1e9, batch_tokens: 16384 }));
+  const search = { pp: [1], cp: [1], tp: [1, 4] };
+  const scenario = { version: 1, cluster: { gpus: 8 }, search, phases };
+  const { summary } = await drawChart(
+    'throughput',
+    { call: engine.call, scenario: { ...scenario, baseline: 'dp=8' } },
+    options,
+  );
+  expect(summary).toMatch(/your layout .* first fails at 8K tokens \(cannot run\)/);
+});
