@@ -20,14 +20,13 @@ async function storeOf(scenario: any) {
 
 describe('the newest question', () => {
   test('skips those overtaken while it waited, and hides an outdated failure', async () => {
-    const first = Promise.withResolvers<string>();
     const skipped = vi.fn();
     const problems: unknown[] = [];
     const latest = new Latest<string>(() => problems.push(latest.problem));
-    latest.ask(() => first.promise);
+    latest.ask(() => Promise.reject(new Error('outdated')));
     latest.ask(skipped);
     latest.ask(async () => 'newest');
-    first.reject(new Error('outdated'));
+
     await vi.waitUntil(() => !latest.pending);
     expect(latest.result).toBe('newest');
     expect(skipped).not.toHaveBeenCalled();

@@ -1,6 +1,7 @@
 import { type CSSResultGroup, LitElement, type PropertyDeclarations } from 'lit';
 import type { ThemeName } from '../charts/theme.ts';
 import type { CommandName } from '../engine/types/commands.ts';
+import type { ExplainRequest } from '../engine/types/explain.ts';
 import type { LayoutRequest } from '../engine/types/layout.ts';
 import type { Scenario } from '../engine/types/scenario.ts';
 import { Answer, type Question } from './answer.ts';
@@ -24,6 +25,7 @@ export abstract class View extends LitElement {
   private onScreen = false;
   private stale = false;
   private measuredWidth = 0;
+  private measuredHeight = 0;
   private unsubscribe: (() => void) | undefined;
 
   private readonly sight = new IntersectionObserver((entries) => {
@@ -32,6 +34,7 @@ export abstract class View extends LitElement {
   });
 
   private readonly size = new ResizeObserver(([entry]) => {
+    this.measuredHeight = entry?.contentRect.height ?? 0;
     const width = Math.floor(entry?.contentRect.width ?? 0);
     if (width === 0 || width === this.measuredWidth) return;
     this.measuredWidth = width;
@@ -71,6 +74,11 @@ export abstract class View extends LitElement {
     return this.store.view.layout ?? this.report.plan.phases[this.phase]?.adaptive.layout ?? {};
   }
 
+  /** The request that explains that layout. */
+  protected get explainRequest(): ExplainRequest {
+    return { ...this.workload, layout: this.layout, matrix: false };
+  }
+
   /** A question that returns undefined is not asked. */
   protected ask<Name extends CommandName>(command: Name, question: Question<Name>): Answer<Name> {
     return new Answer(this, command, question);
@@ -97,8 +105,14 @@ export abstract class View extends LitElement {
     else if (kind !== 'edit' && kind !== 'scenario') this.requestUpdate();
   }
 
+  /** During a drag a view may grow but not shrink, so that a slider below it does not jitter. */
+  private holdHeight(): void {
+    this.style.minHeight = this.store.dragging ? `${this.measuredHeight}px` : '';
+  }
+
   /** One view to a task, so that the page stays responsive while they all redraw. */
   private catchUp(): void {
+    this.holdHeight();
     if (!this.stale) return;
     catchingUp = catchingUp.then(() => {
       if (this.stale) this.requestUpdate();
@@ -114,6 +128,7 @@ export abstract class View extends LitElement {
 
   protected override render(): unknown {
     this.toggleAttribute('data-drawn', true);
+    this.holdHeight();
     return this.draw(this.report);
   }
 }

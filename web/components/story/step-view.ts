@@ -19,7 +19,7 @@ class StepView extends View {
 
   private readonly unsplit = this.ask('explain', () =>
     this.step.figure === 'cluster'
-      ? { ...this.workload, layout: { tp: 1, pp: 1 }, matrix: false }
+      ? { ...this.explainRequest, layout: { tp: 1, pp: 1 } }
       : undefined,
   );
   private readonly placed = this.ask('placement', () =>

@@ -17,11 +17,7 @@ function tuning({ layout, micro_batches }: ExplainReport): TemplateResult | unde
 
 /** The chosen layout: why it wins or loses, and its time and memory by term. */
 export default class BreakdownView extends View {
-  private readonly explained = this.ask('explain', () => ({
-    ...this.workload,
-    layout: this.layout,
-    matrix: false,
-  }));
+  private readonly explained = this.ask('explain', () => this.explainRequest);
 
   static override styles = [
     View.styles,

@@ -51,11 +51,7 @@ function total(label: string, amount: string): TemplateResult {
 
 /** Each term of a layout's time and memory, which opens to its formula and live values. */
 export default class FormulasView extends View {
-  private readonly explained = this.ask('explain', () => ({
-    ...this.workload,
-    layout: this.layout,
-    matrix: false,
-  }));
+  private readonly explained = this.ask('explain', () => this.explainRequest);
 
   static override styles = [
     View.styles,
