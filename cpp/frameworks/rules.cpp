@@ -28,6 +28,7 @@ LayoutRules::LayoutRules(const Job& job, int seq)
       layers_(job.model.layers()),
       one_connection_(rules_->needs_one_connection &&
                       is_before_blackwell(job.cluster.accelerator)) {
+  most_stages_ = rules_->strands_stages ? 2 * (layers_ / head_layers(job.model) + 1) : layers_;
   for (const LayerGroup& group : job.model.groups) {
     const Mlp& mlp = group.mlp;
     has_windows_ = has_windows_ || group.attention.window + group.attention.chunk > 0;
@@ -58,6 +59,7 @@ Rejection LayoutRules::check_pp(int pp) const {
   if (pp == 1) return none;
   if (!rules_->pipeline_parallel) return pp_unsupported;
   if (pp > layers_) return pp_layers;
+  if (pp > most_stages_) return pp_empty_stage;
   return job_->model.tied_embeddings && !rules_->pipelines_tied_embeddings ? pp_tied_embeddings
                                                                            : none;
 }

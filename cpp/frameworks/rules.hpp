@@ -18,6 +18,7 @@ enum class Rejection : std::uint8_t {
   pp_unsupported,
   pp_layers,
   pp_tied_embeddings,
+  pp_empty_stage,
   cp_seq,
   cp_with_tensor,
   cp_windows,
@@ -53,6 +54,8 @@ struct FrameworkRules {
   bool interleaving = true;
   bool needs_full_pipeline = false;  // a micro-batch for each stage
   bool pipelines_tied_embeddings = true;
+  // It cuts the stages by cost, and fails where the output layer is worth over two of them.
+  bool strands_stages = false;
   bool cp_ring = true;
   bool cp_all_to_all = true;
   bool cp_with_tensor = true;
@@ -118,6 +121,7 @@ class LayoutRules {
   int expert_ffn_ = 0;
   int experts_ = 0;
   int most_kv_heads_ = 0;
+  double most_stages_ = 0;  // before one is stranded
 };
 
 }  // namespace shardshift

@@ -6,20 +6,12 @@
 #include "io/model_json.hpp"
 
 namespace shardshift {
-namespace {
 
-std::string preset_name(ModelShape model) {
-  for (const ModelShape& preset : model_presets()) {
-    model.name = preset.name;
-    model.max_position_embeddings = preset.max_position_embeddings;
-    if (model == preset) {
-      return preset.name;
-    }
-  }
-  return "";
+bool is_same_shape(ModelShape model, const ModelShape& other) {
+  model.name = other.name;
+  model.max_position_embeddings = other.max_position_embeddings;
+  return model == other;
 }
-
-}  // namespace
 
 ModelShape with_layers(ModelShape model, std::span<const LayerGroup> layers,
                        const std::string& field) {
@@ -35,8 +27,10 @@ ModelShape with_layers(ModelShape model, std::span<const LayerGroup> layers,
     first_run += model.groups.size() == 1 ? 1 : 0;
   }
   model.groups.front().leading = model.groups.size() > 1 && model.groups.front().count == first_run;
-  if (model.name.empty()) {
-    model.name = preset_name(model);
+  for (const ModelShape& preset : model_presets()) {
+    if (model.name.empty() && is_same_shape(model, preset)) {
+      model.name = preset.name;
+    }
   }
   const Json shape = to_json(model);
   return read_model(Field(shape, field));

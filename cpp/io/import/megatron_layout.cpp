@@ -72,6 +72,12 @@ Stages read_stages(MegatronFlags& flags, int layers, int pp, std::vector<std::st
   return stages;
 }
 
+bool interleaves(MegatronFlags& flags) {
+  return flags.has("num-virtual-stages-per-pipeline-rank") ||
+         flags.has("num-layers-per-virtual-pipeline-stage") ||
+         flags.has("pipeline-model-parallel-layout");
+}
+
 int read_zero(MegatronFlags& flags) {
   const bool distributed = flags.has("use-distributed-optimizer");
   if (flags.has("use-torch-fsdp2")) {
@@ -114,7 +120,7 @@ Json read_megatron_layout(MegatronFlags& flags, const ModelShape& model, int gpu
   const Count replica_gpus = tp && pp && cp ? Count{*tp} * *pp * *cp : 0;
   const Degree dp =
       replica_gpus > 0 && gpus % replica_gpus == 0 ? Degree(gpus / replica_gpus) : Degree();
-  const Stages stages = !pp       ? Stages{}
+  const Stages stages = !pp       ? Stages{interleaves(flags) ? Degree() : 1}
                         : pp == 1 ? Stages{1, {model.layers()}}
                                   : read_stages(flags, model.layers(), *pp, warnings);
   const int zero = read_zero(flags);

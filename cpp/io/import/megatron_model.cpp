@@ -167,8 +167,13 @@ ImportedModel read_megatron_model(MegatronFlags& flags, const ModelShape& curren
                          .learned_positions = learns_positions(flags) ? positions : 0,
                          .max_position_embeddings = positions};
   imported.shape = with_layers(outer, read_layers(flags, hidden, layers), "the script's model");
-  if (imported.shape.name.empty()) {
-    imported.shape.name = "megatron-model";
+  // A likeness to a preset proves nothing where the vocabulary was borrowed from it.
+  if (imported.shape.name.empty() || !imported.warnings.empty()) {
+    imported.shape.name = is_same_shape(imported.shape, current) ? current.name : "megatron-model";
+  }
+  if (flags.has("vision-model-type")) {
+    imported.warnings.emplace_back(
+        "Only the language model is counted. A vision encoder is not modelled.");
   }
   if (flags.has("mtp-num-layers")) {
     imported.warnings.emplace_back("The multi-token prediction (MTP) layer is not counted.");

@@ -34,7 +34,8 @@ TEST_CASE("a script's model takes Megatron's defaults") {
   const std::string gpt2 =
       "--num-layers 12 --hidden-size 768 --num-attention-heads 12 --max-position-embeddings 1024 "
       "--merge-file m";
-  CHECK(read(gpt2).model == *find_model("gpt2"));
+  CHECK(read(gpt2, "gpt2").model == *find_model("gpt2"));
+  CHECK(read(gpt2).model.name == "megatron-model");
   CHECK_THAT(warnings(gpt2), ContainsSubstring("a vocabulary of 50,257 is assumed"));
   CHECK(read(gpt2 + " --num-query-groups 4").model.groups[0].attention.kv_heads == 12);
   CHECK(read(gpt2 + " --swiglu").model.groups[0].mlp.ffn == 2048);
@@ -50,7 +51,7 @@ TEST_CASE("a script holds latent attention and a pattern of expert layers") {
     --num-experts 256 --moe-layer-freq "([0]*3+[1]*58)" --moe-ffn-hidden-size 2048 --moe-router-topk 8 \
     --moe-shared-expert-intermediate-size 2048 --swiglu --normalization RMSNorm --disable-bias-linear \
     --position-embedding-type rope --max-position-embeddings 163840 \
-    --untie-embeddings-and-output-weights)sh")
+    --untie-embeddings-and-output-weights --vocab-size 129280)sh")
           .model == *find_model("deepseek-v3"));
 }
 
@@ -82,6 +83,7 @@ TEST_CASE("an unresolved value is left free, and never taken as the default") {
   const std::string text = "x.py --tensor-model-parallel-size $TP --seq-length 4096 --lr 1";
   CHECK(axis(text, "tp") == "null");
   CHECK(axis(text, "dp") == "null");
+  CHECK(axis("--pipeline-model-parallel-size $PP", "vpp") == "1");
   CHECK(read(text).unresolved == std::vector<std::string>{"TP"});
   CHECK(read(text).ignored == std::vector<std::string>{"--lr"});
   CHECK_THAT(warnings(text),
