@@ -156,9 +156,9 @@ Import import_table(std::string_view text, TableKind kind, const Json& scenario)
           std::move(after), std::move(table.warnings)};
 }
 
-Import import_runs(const Field& table, const Json& given) {
+Import import_runs(std::string_view table, const Json& given) {
   Json scenario = for_real_model(given);
-  const Json request = Json::object({{"scenario", scenario}, {"table", table.text()}});
+  const Json request = Json::object({{"scenario", scenario}, {"table", table}});
   const Json report = calibrate_command(Field(request), {});
   const Field fit(report);
   const auto error = [&fit](std::string_view key) {
@@ -175,25 +175,37 @@ Import import_runs(const Field& table, const Json& given) {
   return import;
 }
 
+// Text copied from a chat or a README comes in a code fence.
+std::string_view without_fence(std::string_view text) {
+  constexpr std::string_view fence = "```";
+  const std::string_view fenced = trimmed(text);
+  const std::size_t start = fenced.find('\n');
+  if (!fenced.starts_with(fence) || !fenced.ends_with(fence) || start == std::string_view::npos) {
+    return text;
+  }
+  return fenced.substr(start, fenced.size() - fence.size() - start);
+}
+
 Import import_file(const Field& request, const Json& scenario) {
   const Field file = request["file"];
   if (file && !file.is_text()) {
     return import_json(file, scenario, request["name"]);
   }
-  const std::string_view text = trimmed(file.text());
+  const std::string_view whole = without_fence(file.text());
+  const std::string_view text = trimmed(whole);
   if (text.empty()) {
     file.fail("is empty");
   }
   if (text.starts_with('{') || text.starts_with("//") || text.starts_with("/*")) {
-    const Json document = Json::parse(file.text(), "file");
+    const Json document = Json::parse(whole, "file");
     return import_json(Field(document, "file"), scenario, request["name"]);
   }
   if (mentions_megatron_flag(text.substr(0, limits::script_bytes))) {
-    return import_script(file.text(), scenario);
+    return import_script(whole, scenario);
   }
-  if (const TableKind kind = table_kind(file.text()); kind != TableKind::none) {
-    return kind == TableKind::runs ? import_runs(file, scenario)
-                                   : import_table(file.text(), kind, scenario);
+  if (const TableKind kind = table_kind(whole); kind != TableKind::none) {
+    return kind == TableKind::runs ? import_runs(whole, scenario)
+                                   : import_table(whole, kind, scenario);
   }
   if (text.starts_with("PK\x03\x04")) {
     file.fail("is a workbook or an archive; save the sheet as CSV, or paste its cells");

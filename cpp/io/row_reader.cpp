@@ -1,15 +1,36 @@
 #include "io/row_reader.hpp"
 
+#include <algorithm>
+
 #include "domain/ascii.hpp"
 #include "domain/limits.hpp"
 
 namespace shardshift {
+namespace {
+
+// A spreadsheet's sum would otherwise be read as one more phase, step or run.
+bool is_summary(std::string_view first_cell) {
+  constexpr std::size_t longest_label_bytes = 16;
+  if (first_cell.size() > longest_label_bytes || is_digit(first_cell.front())) {
+    return false;
+  }
+  std::string label = lower_case(unquoted(first_cell));
+  std::erase_if(label, [](char letter) { return letter == ' ' || letter == ':'; });
+  return has_word("total totals grandtotal subtotal sum", label);
+}
+
+}  // namespace
 
 bool RowReader::next() {
   cells_.clear();
   fault_ = {};
   while (cells_.empty() && fault_.empty() && !rest_.empty()) {
     read_row();
+    const auto first =
+        std::ranges::find_if(cells_, [](std::string_view cell) { return !cell.empty(); });
+    if (first != cells_.end() && is_summary(*first)) {
+      cells_.clear();
+    }
   }
   return !cells_.empty() || !fault_.empty();
 }

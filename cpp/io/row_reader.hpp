@@ -6,7 +6,7 @@
 
 namespace shardshift {
 
-// Cuts delimited text into rows of cells, and skips the empty rows.
+// Cuts delimited text into rows of cells, and skips empty rows and rows of totals.
 class RowReader {
  public:
   RowReader(std::string_view text, char delimiter, int rows_before = 0)

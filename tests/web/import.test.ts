@@ -59,6 +59,13 @@ test('each kind of file changes only its own part of a scenario', async () => {
   expect((await bring(scenario.model as object)).model).toEqual(scenario.model);
 });
 
+test.each(['config.json', 'phases.csv', 'pretrain.sh'])(
+  '%s is read inside a code fence',
+  async (file) => {
+    expect(await bring(`\`\`\`text\n${sample(file)}\`\`\`\n`)).toEqual(await bring(sample(file)));
+  },
+);
+
 test('a config leaves the teaching model, and drops a layout that no longer applies', async () => {
   const config = JSON.parse(sample('config.json'));
   expect(

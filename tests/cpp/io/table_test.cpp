@@ -35,6 +35,7 @@ TEST_CASE("a table as people save it gives the clean file's result") {
            "seq,step_time_s\n8192,2.457\n131072,1234.5",
            "\xEF\xBB\xBFseq,step_time_s\r\n8192,2.457\r\n131072,1234.5\r\n",
            "seq,step_time_s\r8192,2.457\r131072,1234.5\r",
+           "id,seq,step_time_s\na,8192,2.457\nb,131072,1234.5\nTotal:,139264,1236.957",
            "SEQ;Step time (s)\n8192;2,457\n131072;1234,5\n",
            "Length;step_time_s\n8.192;2,457\n131.072;1.234,5\n",
            "seq\tstep_time_s\n8,192\t2.457\n128k\t1,234.5\n",
