@@ -96,15 +96,15 @@ void add_update(CollectiveList& list, const Step& step) {
   };
   const Update& update = step.update;
   const bool whole = step.sharding.zero->all_reduces;
-  add("weight all-gather", update.dense_groups.shard, update.dense.gather);
-  add(whole ? "gradient all-reduce" : "gradient reduce-scatter", update.dense_groups.shard,
+  add("weight all-gather", step.sharding.dense_groups.shard, update.dense.gather);
+  add(whole ? "gradient all-reduce" : "gradient reduce-scatter", step.sharding.dense_groups.shard,
       update.dense.reduce);
-  add("gradient all-reduce across replicas", update.dense_groups.replicas,
+  add("gradient all-reduce across replicas", step.sharding.dense_groups.replicas,
       update.dense.reduce_replicas);
-  add("expert weight all-gather", update.expert_groups.shard, update.experts.gather);
+  add("expert weight all-gather", step.sharding.expert_groups.shard, update.experts.gather);
   add(whole ? "expert gradient all-reduce" : "expert gradient reduce-scatter",
-      update.expert_groups.shard, update.experts.reduce);
-  add("expert gradient all-reduce across replicas", update.expert_groups.replicas,
+      step.sharding.expert_groups.shard, update.experts.reduce);
+  add("expert gradient all-reduce across replicas", step.sharding.expert_groups.replicas,
       update.experts.reduce_replicas);
 }
 

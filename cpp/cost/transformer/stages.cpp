@@ -21,21 +21,13 @@ Stage stage_at(int index, const StageSplit& split, const Schedule& schedule, int
   const double layers = split.stage_layers(index, schedule.pp, schedule.vpp);
   const double leading =
       schedule.pp == 1 ? leading_layers : leading_on_stage(index, split, schedule, leading_layers);
-  const bool last = index == schedule.pp - 1;
-  const double chunks = chunks_in_flight(index, schedule);
-  const double round = std::min<double>(schedule.pp, schedule.micro_batches);
-  // The last chunk goes backward at once, while the stage's others each hold a round.
-  const double in_flight = last && schedule.pp > 1 && schedule.vpp > 1
-                               ? round * (layers - split.last) + split.last
-                               : chunks * layers / schedule.vpp;
-  const double leading_in_flight = leading > 0 ? in_flight * leading / layers : 0;
-  return {.index = index,
-          .leading_layers = leading,
-          .body_layers = layers - leading,
-          .first = index == 0,
-          .last = last,
-          .leading_in_flight = leading_in_flight,
-          .body_in_flight = in_flight - leading_in_flight};
+  Stage stage{.index = index,
+              .leading_layers = leading,
+              .body_layers = layers - leading,
+              .first = index == 0,
+              .last = index == schedule.pp - 1};
+  count_in_flight(stage, split, schedule);
+  return stage;
 }
 
 Stages critical_stages(const StageSplit& split, const Schedule& schedule, int leading_layers) {

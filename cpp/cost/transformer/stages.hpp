@@ -34,6 +34,19 @@ struct Stages {
   [[nodiscard]] const Stage* end() const { return candidates.data() + count; }
 };
 
+// This alone depends on the number of micro-batches.
+inline void count_in_flight(Stage& stage, const StageSplit& split, const Schedule& schedule) {
+  const double layers = stage.layers();
+  const double round = std::min<double>(schedule.pp, schedule.micro_batches);
+  // The last chunk goes backward at once, while the stage's others each hold a round.
+  const double in_flight = stage.last && schedule.vpp > 1
+                               ? round * (layers - split.last) + split.last
+                               : chunks_in_flight(stage.index, schedule) * layers / schedule.vpp;
+  stage.leading_in_flight =
+      stage.leading_layers > 0 ? in_flight * stage.leading_layers / layers : 0;
+  stage.body_in_flight = in_flight - stage.leading_in_flight;
+}
+
 Stage stage_at(int index, const StageSplit& split, const Schedule& schedule, int leading_layers);
 Stages critical_stages(const StageSplit& split, const Schedule& schedule, int leading_layers);
 

@@ -102,20 +102,28 @@ PipelineTime time_pipeline(Seconds slowest, const Schedule& schedule, const Grid
 // From those, and zero and shard_group.
 struct Sharding {
   const ZeroStage* zero = nullptr;
-  int dense_ranks = 1;
-  int expert_ranks = 1;
+  DataGroups dense_groups;
+  DataGroups expert_groups;
   ShardShares shares;
 };
 
-inline Sharding sharding_for(const Layout& layout, const Setup& setup) {
+inline DataGroups data_groups(int shard_ranks, int all_ranks, int stride, const Grid& grid,
+                              const Setup& setup) {
+  return {.shard = place_group(shard_ranks, stride, grid.job, setup.data_fabric),
+          .replicas = place_group(std::max(all_ranks / shard_ranks, 1), stride * shard_ranks,
+                                  grid.job, setup.data_fabric)};
+}
+
+inline Sharding sharding_for(const Layout& layout, const Grid& grid, const Setup& setup) {
   // Hybrid sharding repeats the experts as often as the rest, as far as their ranks allow.
   const int replicas = layout.dp * layout.cp / layout.shard_group;
   const int expert_dp = std::max(layout.expert_dp(), 1);
   const int expert_ranks = replicas == 1 ? expert_dp : expert_dp / std::gcd(expert_dp, replicas);
   const int experts = layout.zero == 0 ? 1 : expert_ranks;
   return {.zero = &setup.zero[layout.pp > 1 ? 1 : 0][layout.zero],
-          .dense_ranks = layout.shard_group,
-          .expert_ranks = experts,
+          .dense_groups =
+              data_groups(layout.shard_group, layout.dp * layout.cp, layout.tp, grid, setup),
+          .expert_groups = data_groups(experts, expert_dp, layout.ep * layout.etp, grid, setup),
           .shares = {.dense = 1.0 / layout.shard_group, .experts = 1.0 / experts}};
 }
 
@@ -129,8 +137,6 @@ inline Allocated stage_memory(const StageLoad& load, const MicroBatchMemory& mem
 
 // What the stage with the most parameters does for them, which the others wait for.
 struct Update {
-  DataGroups dense_groups;
-  DataGroups expert_groups;
   DataExchanges dense;
   DataExchanges experts;
   DataTime whole;
@@ -141,27 +147,15 @@ struct Update {
   [[nodiscard]] Seconds total() const { return exposed.gather + exposed.reduce + optimizer; }
 };
 
-inline DataGroups data_groups(int shard_ranks, int all_ranks, int stride, const Grid& grid,
-                              const Setup& setup) {
-  return {.shard = place_group(shard_ranks, stride, grid.job, setup.data_fabric),
-          .replicas = place_group(std::max(all_ranks / shard_ranks, 1), stride * shard_ranks,
-                                  grid.job, setup.data_fabric)};
-}
-
 // `compute` is that of one micro-batch on a stage.
-inline Update update_of(const Layout& layout, const Sharding& sharding, Params params,
-                        double layers, Seconds compute, const Schedule& schedule, const Grid& grid,
-                        const Setup& setup) {
+inline Update update_of(const Sharding& sharding, Params params, double layers, Seconds compute,
+                        const Schedule& schedule, const Setup& setup) {
   const ZeroStage& zero = *sharding.zero;
   Update update;
-  update.dense_groups =
-      data_groups(sharding.dense_ranks, layout.dp * layout.cp, layout.tp, grid, setup);
-  update.dense = data_exchanges(params.dense, layers, update.dense_groups, schedule.micro_batches,
+  update.dense = data_exchanges(params.dense, layers, sharding.dense_groups, schedule.micro_batches,
                                 zero, setup);
   if (params.experts > 0) {
-    update.expert_groups =
-        data_groups(sharding.expert_ranks, layout.expert_dp(), layout.ep * layout.etp, grid, setup);
-    update.experts = data_exchanges(params.experts, layers, update.expert_groups,
+    update.experts = data_exchanges(params.experts, layers, sharding.expert_groups,
                                     schedule.micro_batches, zero, setup);
   }
   update.whole = {.gather = update.dense.gather.total() + update.experts.gather.total(),

@@ -45,9 +45,13 @@ void StepScorer::settle_stages(const Layout& layout) {
     return;
   }
   parts_.schedule = schedule_of(layout);
-  parts_.stages = critical_stages(layout.split, parts_.schedule, setup_->leading_layers);
+  const StageSplit& split = layout.split;
+  parts_.stages =
+      stages_.get(7 * layout.vpp + split.last, {layout.pp, layout.vpp, split.first, split.last},
+                  [&] { return critical_stages(split, parts_.schedule, setup_->leading_layers); });
   parts_.heaviest = 0;
   for (int i = 0; i < parts_.stages.count; ++i) {
+    count_in_flight(parts_.stages.candidates[i], split, parts_.schedule);
     parts_.loads[i] =
         stage_load(parts_.stages.candidates[i], parts_.shard, parts_.batch, parts_.memory, *setup_);
     if (parts_.loads[i].params.total() > parts_.loads[parts_.heaviest].params.total()) {
@@ -82,11 +86,18 @@ void StepScorer::time_stages() {
   stages_timed_ = true;
 }
 
+inline const Sharding& StepScorer::current_sharding(const Layout& layout) {
+  // A prime spreads the groups, which are mostly powers of two, over the slots.
+  return shardings_.get(4 * (layout.shard_group % 13) + layout.zero,
+                        {layout.zero, layout.shard_group, layout.dp * layout.cp, layout.tp,
+                         layout.pp, layout.ep, layout.etp},
+                        [&] { return sharding_for(layout, parts_.grid, *setup_); });
+}
+
 inline Update StepScorer::update(const Layout& layout, const Sharding& sharding) const {
-  return update_of(layout, sharding, parts_.loads[parts_.heaviest].params,
+  return update_of(sharding, parts_.loads[parts_.heaviest].params,
                    parts_.stages.candidates[parts_.heaviest].layers(),
-                   parts_.time.whole_model_compute / layout.pp, parts_.schedule, parts_.grid,
-                   *setup_);
+                   parts_.time.whole_model_compute / layout.pp, parts_.schedule, *setup_);
 }
 
 inline Score StepScorer::untimed_score(const Sharding& sharding) const {
@@ -108,7 +119,7 @@ inline void StepScorer::add_time(Score& score, const Layout& layout, Seconds upd
 
 Score StepScorer::score(const Layout& layout) {
   settle_stages(layout);
-  const Sharding sharding = sharding_for(layout, *setup_);
+  const Sharding& sharding = current_sharding(layout);
   Score score = untimed_score(sharding);
   if (score.fits) {
     time_stages();
@@ -120,7 +131,7 @@ Score StepScorer::score(const Layout& layout) {
 Step StepScorer::step(const Layout& layout) {
   settle_stages(layout);
   time_stages();
-  Step step{.parts = parts_, .sharding = sharding_for(layout, *setup_)};
+  Step step{.parts = parts_, .sharding = current_sharding(layout)};
   step.update = update(layout, step.sharding);
   step.score = untimed_score(step.sharding);
   add_time(step.score, layout, step.update.total());

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cost/cost_model.hpp"
+#include "cost/transformer/memo.hpp"
 #include "cost/transformer/step.hpp"
 #include "domain/batch.hpp"
 
@@ -50,6 +51,7 @@ class StepScorer final : public Scorer {
   void time_micro_batch();
   void time_stages();
 
+  const Sharding& current_sharding(const Layout& layout);
   [[nodiscard]] Update update(const Layout& layout, const Sharding& sharding) const;
   [[nodiscard]] Score untimed_score(const Sharding& sharding) const;
   void add_time(Score& score, const Layout& layout, Seconds update_time) const;
@@ -59,6 +61,8 @@ class StepScorer final : public Scorer {
   BatchRange batches_;
   Layout settled_;
   StepParts parts_;
+  Memo<std::array<int, 4>, Stages, 64> stages_;
+  Memo<std::array<int, 7>, Sharding, 64> shardings_;
   bool kernels_settled_ = false;
   bool stages_settled_ = false;
   bool micro_batch_timed_ = false;
