@@ -47,7 +47,7 @@ export interface AccuracyReport {
   /** The runs with the largest held-out errors, worst first. */
   worst: AccuracyRun[];
   memory: { kind: 'allocated' | 'reserved'; runs: number; median_error: number }[];
-  /** Runs that ran or failed, and the share of each whose fit the model got right. */
+  /** How many runs ran or failed, and of each how many the model got right. */
   verdicts: {
     ran: number;
     ran_said_to_fit: number;
