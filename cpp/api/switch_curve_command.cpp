@@ -24,12 +24,13 @@ std::pair<Seconds, Seconds> cost_range(Seconds own, Seconds break_even) {
 
 Json switch_curve_command(const Field& request, const Host& host) {
   request.allow_only({"scenario", "points"});
-  int count = 32;
-  request["points"].read(count, 2, 200);
   const Scenario scenario = requested_scenario(request);
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
   Plans plans(*model, scenario, Plans::BreakEven::find);
+  // Where the GPUs vary, each point searches for static-robust again.
+  int count = plans.run.gpus_vary ? 8 : 32;
+  request["points"].read(count, 2, 200);
   const Outcome& optimum = plans.optimal.outcome;
 
   Json points = Json::array();

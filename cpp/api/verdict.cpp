@@ -6,6 +6,7 @@
 #include "api/plan_json.hpp"
 #include "api/trust.hpp"
 #include "domain/text.hpp"
+#include "io/number.hpp"
 
 namespace shardshift::api {
 namespace {
@@ -28,10 +29,17 @@ Json range_json(const Saving& saving, double whole) {
                        {"high", saving.high * whole}});
 }
 
-// An estimate claims no more than three digits.
+// An estimate claims no more than two digits.
 std::string estimate(double value) {
-  const double unit = value < 1000 ? 0 : std::pow(10.0, std::floor(std::log10(value)) - 2);
-  return rounded(unit > 0 ? std::round(value / unit) * unit : value);
+  const double unit = value > 0 ? std::pow(10.0, std::floor(std::log10(value)) - 1) : 1;
+  return rounded(std::round(value / unit) * unit);
+}
+
+std::string duration_estimate(Seconds time) {
+  const std::string text = duration_text(time);
+  const std::size_t unit = text.find(' ');
+  return estimate(parse_number(text.substr(0, unit), Suffixes::decimal).value_or(0)) +
+         text.substr(unit);
 }
 
 std::string span_text(const std::string& low, const std::string& high) {
@@ -51,12 +59,12 @@ std::string money_text(const Price& price, double amount) {
 }
 
 std::string speedup_text(double ratio) {
-  return ratio < 1.1 ? fill("{}% faster than", {rounded(100 * (ratio - 1))})
+  return ratio < 1.1 ? fill("{}% faster than", {estimate(100 * (ratio - 1))})
                      : fill("{}× as fast as", {rounded(ratio)});
 }
 
 std::string switches_text(int count) {
-  return count == 1 ? "once" : (count == 2 ? "twice" : grouped(count) + " times");
+  return fill(count == 1 ? "{} change of layout" : "{} changes of layout", {grouped(count)});
 }
 
 class Verdict {
@@ -116,7 +124,7 @@ class Verdict {
     if (*speedup_ - 1 > rate_resolution) {
       return {"stay_put", fill("stay put: changing layout would gain {}% over {}, which is inside "
                                "the model's error of {}%.",
-                               {rounded(100 * (*speedup_ - 1)), rival_, rounded(100 * error_)})};
+                               {estimate(100 * (*speedup_ - 1)), rival_, estimate(100 * error_)})};
     }
     const Layout held = plans_->run.rates.sharding(plans_->robust.schedule.front().sharding);
     return {
@@ -134,26 +142,26 @@ class Verdict {
                   {starts ? stop_reason(plans_->run, *held_->stop) : "it does not fit at the start",
                    duration});
     }
-    return fill("no single layout can run every phase; changing layout {} completes the run in {}.",
+    return fill("no single layout can run every phase; with {} the run completes in {}.",
                 {switches_text(adaptive_->switches), duration});
   }
 
   [[nodiscard]] std::string gain_text() const {
-    const std::string move = adaptive_->switches > 0
-                                 ? "changing layout " + switches_text(adaptive_->switches)
-                                 : "holding another layout";
-    const std::string gain = fill("{} trains {} {}", {move, speedup_text(*speedup_), rival_});
+    const std::string move =
+        adaptive_->switches > 0 ? switches_text(adaptive_->switches) : "another layout";
+    const std::string gain =
+        fill("with {} the run trains {} {}", {move, speedup_text(*speedup_), rival_});
     if (scenario_->cost_model == CostModelKind::teaching) {
-      return fill("{}, with phases measured in {}.",
-                  {gain, plans_->run.timed() ? "time" : "tokens"});
+      return fill("{}, when phases are given in {}.",
+                  {gain, plans_->run.timed() ? "seconds" : "tokens"});
     }
     const Price& price = scenario_->control.price;
     const double money = gpu_hours() * price.per_gpu_hour;
     return fill(
         "{}, and saves {}: {} GPU-hours, or {}.",
         {gain,
-         span_text(duration_text(held_->time * saving_.low),
-                   duration_text(held_->time * saving_.high)),
+         span_text(duration_estimate(held_->time * saving_.low),
+                   duration_estimate(held_->time * saving_.high)),
          span_text(estimate(gpu_hours() * saving_.low), estimate(gpu_hours() * saving_.high)),
          span_text(money_text(price, money * saving_.low),
                    money_text(price, money * saving_.high))});

@@ -45,7 +45,7 @@ Plan optimal_plan(Run& run, SwitchCost& cost, const Plan& robust) {
   if (!list.whole && list.whole_at_least_cost) {
     path = shortest_path(run, cost, list.choices, {.pricing_budget = 0});
   }
-  double least_regret = run.timed() || run.has_outages ? 0 : cost.unavoidable().value;
+  double least_regret = cost.least_regret();
   if (path && list.whole_at_least_cost) {
     least_regret = path->regret;
   }

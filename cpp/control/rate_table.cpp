@@ -52,6 +52,17 @@ std::vector<Pace> RateTable::matching(ConditionId id, const AxisLimits& pins,
   return search_row(id, scenario_->search.overridden_by(pins), least_tokens_per_s);
 }
 
+std::vector<Pace> RateTable::rescalings(ConditionId id, ShardingId sharding) {
+  const auto [entry, is_new] = rows_[id].families.try_emplace(family_of(this->sharding(sharding)));
+  if (is_new) {
+    AxisLimits pins = pin_sharding(entry->first);
+    pins[Axis::dp].clear();
+    pins[Axis::shard_group].clear();
+    entry->second = matching(id, pins);
+  }
+  return entry->second;
+}
+
 std::vector<Pace> RateTable::among(ConditionId id, const std::set<ShardingId>& shardings,
                                    double least_tokens_per_s) {
   std::vector<Pace> paces;

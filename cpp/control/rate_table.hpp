@@ -33,6 +33,12 @@ struct Pace {
   [[nodiscard]] bool goes_on() const { return tokens_per_s > 0 || waits; }
 };
 
+// A sharding without the axes that follow the number of GPUs.
+inline Layout family_of(Layout sharding) {
+  sharding.dp = sharding.shard_group = 1;
+  return sharding;
+}
+
 // The throughput of each sharding under each condition, at its best tuning. It searches only for
 // what it is asked, and only once.
 class RateTable {
@@ -57,6 +63,8 @@ class RateTable {
   std::vector<Pace> at_least(ConditionId id, double tokens_per_s);
   // The shardings that agree with `pins` and run, best first.
   std::vector<Pace> matching(ConditionId id, const AxisLimits& pins, double least_tokens_per_s = 0);
+  // Those that differ from `sharding` only in what follows the number of GPUs, best first.
+  std::vector<Pace> rescalings(ConditionId id, ShardingId sharding);
   // Those of `shardings` that run and reach a rate, best first.
   std::vector<Pace> among(ConditionId id, const std::set<ShardingId>& shardings,
                           double least_tokens_per_s = 0);
@@ -70,6 +78,7 @@ class RateTable {
     Condition condition;
     Pace best;
     std::map<ShardingId, Cell> cells;
+    std::map<Layout, std::vector<Pace>> families;
     std::vector<Pace> listed;
     std::optional<double> listed_from;  // `listed` has every sharding that reaches this rate
   };

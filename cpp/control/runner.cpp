@@ -44,6 +44,9 @@ void Runner::switch_at(Seconds moment, ShardingId sharding) {
   const ConditionId condition = run_->segments[segment_].condition;
   const Pace before = std::exchange(pace_, run_->rates.pace(condition, sharding));
   stall_left_ = cost_->stall({}, before.sharding, sharding);
+  // A stall as long as the phase is ruled out wherever in the phase it begins.
+  const double phase_amount = run_->scenario.phases[run_->segments[segment_].phase].amount;
+  phase_began_ = phase_began_ && stall_left_.value < phase_amount;
   note_switch(
       {.before = condition, .from = before.sharding, .stall = stall_left_, .extra = stall_left_});
 }

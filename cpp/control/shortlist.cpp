@@ -7,11 +7,26 @@
 namespace shardshift {
 namespace {
 
-// The budgets. Segments × choices may not pass the first. With more conditions than the second,
-// only shardings within the third's share of the best are listed.
+// The budgets, in segments × choices: past the first, shardings that another beats everywhere are
+// dropped, and past the second, the slower of those that remain.
+constexpr double exact_budget = 1e6;
 constexpr double path_budget = 2e7;
-constexpr std::size_t deeply_listed_conditions = 64;
+
+// A shallow list has only the shardings within this share of the best.
 constexpr double shallow_share = 0.9;
+
+// Where nodes fail, segments can be so short that no bound keeps a deep list from holding
+// every sharding that fits.
+bool lists_deeply(const Run& run) {
+  constexpr std::size_t most_conditions = 64;
+  constexpr Count most_gpus_over_conditions = 4096;
+  Count gpus = 0;
+  for (const ConditionUse& use : run.uses) {
+    gpus += run.rates.condition(use.condition).workload.gpus;
+  }
+  const bool has_failures = run.gpus_vary && run.scenario.control.workload.failures;
+  return run.uses.size() <= most_conditions && (!has_failures || gpus <= most_gpus_over_conditions);
+}
 
 std::set<ShardingId> shardings_in(const Schedule& schedule) {
   std::set<ShardingId> shardings;
@@ -99,16 +114,38 @@ double rate_to_matter(Run& run, const SwitchCost& cost, const Plan& robust,
   return 1 / (1 / held + 2 * spread.value / use.shortest);
 }
 
-// Lists what matters in each condition, then tries that in the others. A search offers only a few
-// of the shardings that leave GPUs idle, so those are tried even where the list went deep enough.
+// Adds to a condition's list those of `shardings` that it lacks, where they reach a rate.
+void extend(Run& run, ConditionId condition, std::set<ShardingId> shardings,
+            double least_tokens_per_s, std::vector<Pace>& paces) {
+  for (const Pace& pace : paces) {
+    shardings.erase(pace.sharding);
+  }
+  for (const Pace& pace : run.rates.among(condition, shardings, least_tokens_per_s)) {
+    paces.insert(
+        std::ranges::upper_bound(paces, pace.tokens_per_s, std::greater{}, &Pace::tokens_per_s),
+        pace);
+  }
+}
+
+// Lists each condition down to the rate that the allowance needs. Where that would be most of what
+// fits, it lists only what matters there, and then tries what matters in the other conditions. A
+// search offers only a few of the shardings that leave GPUs idle, so those are tried everywhere.
 Choices deep_choices(Run& run, const SwitchCost& cost, const Plan& robust, double allowance) {
+  constexpr double cheaply_listed_share = 0.7;
+  const auto needed = [&](const ConditionUse& use) {
+    return run.rate_within(use.condition, use.shortest, allowance);
+  };
+  const auto listed = [&](const ConditionUse& use) {
+    const bool cheap =
+        needed(use) >= cheaply_listed_share * run.rates.best(use.condition).tokens_per_s;
+    return std::max(needed(use), cheap ? 0 : rate_to_matter(run, cost, robust, use));
+  };
   Choices choices(run.rates.conditions());
   std::set<ShardingId> pool = shardings_in(robust.schedule);
   std::set<ShardingId> idling = pool;
   for (const ConditionUse& use : run.uses) {
     const double matters = rate_to_matter(run, cost, robust, use);
-    const double needed = run.rate_within(use.condition, use.shortest, allowance);
-    choices[use.condition] = run.rates.at_least(use.condition, std::max(needed, matters));
+    choices[use.condition] = run.rates.at_least(use.condition, listed(use));
     for (const Pace& pace : choices[use.condition]) {
       if (!run.gpus_vary && !faster(matters, pace.tokens_per_s)) {
         pool.insert(pace.sharding);
@@ -119,23 +156,20 @@ Choices deep_choices(Run& run, const SwitchCost& cost, const Plan& robust, doubl
     }
   }
   for (const ConditionUse& use : run.uses) {
-    const double needed = run.rate_within(use.condition, use.shortest, allowance);
-    std::set<ShardingId> tried = rate_to_matter(run, cost, robust, use) > needed ? pool : idling;
-    for (const Pace& pace : choices[use.condition]) {
-      tried.insert(pace.sharding);
-    }
-    choices[use.condition] = run.rates.among(use.condition, tried, needed);
+    extend(run, use.condition, listed(use) > needed(use) ? pool : idling, needed(use),
+           choices[use.condition]);
   }
   return choices;
 }
 
-Shortlist shallow_list(Run& run, double allowance) {
+Shortlist shallow_list(Run& run, const Plan& robust, double allowance) {
   Shortlist list{.choices = Choices(run.rates.conditions())};
   for (const ConditionUse& use : run.uses) {
     const double needed = run.rate_within(use.condition, use.shortest, allowance);
     const double affordable = shallow_share * run.rates.best(use.condition).tokens_per_s;
     list.whole = list.whole_at_least_cost = list.whole && needed >= affordable;
     list.choices[use.condition] = run.rates.at_least(use.condition, std::max(needed, affordable));
+    extend(run, use.condition, shardings_in(robust.schedule), needed, list.choices[use.condition]);
   }
   return list;
 }
@@ -144,23 +178,25 @@ Shortlist shallow_list(Run& run, double allowance) {
 
 Shortlist shortlist(Run& run, const SwitchCost& cost, const Plan& known, const Plan& robust) {
   const double allowance = regret_allowance(run, cost, known) + run.ideal * 1e-12;
-  const bool shallow = run.uses.size() > deeply_listed_conditions;
-  Shortlist list = shallow ? shallow_list(run, allowance)
+  const bool shallow = !lists_deeply(run);
+  Shortlist list = shallow ? shallow_list(run, robust, allowance)
                            : Shortlist{.choices = deep_choices(run, cost, robust, allowance)};
 
-  const auto most = static_cast<std::size_t>(path_budget / run.size());
-  const auto over_budget = [&] {
-    return std::ranges::any_of(list.choices,
-                               [&](const auto& paces) { return paces.size() > most; });
+  const auto most_within = [&](double budget) {
+    return static_cast<std::size_t>(budget / run.size());
+  };
+  const auto passes = [&](double budget) {
+    return std::ranges::any_of(
+        list.choices, [&](const auto& paces) { return paces.size() > most_within(budget); });
   };
   const bool dropping_is_exact = !cost.depends_on_layouts() && !run.has_outages;
-  if (!shallow && (dropping_is_exact || over_budget())) {
+  if (!shallow && (dropping_is_exact || passes(exact_budget))) {
     drop_dominated(list.choices, run.rates.shardings());
     list.whole = dropping_is_exact;
     list.whole_at_least_cost = !run.has_outages;
   }
-  if (over_budget()) {
-    cut_to(most, known, list.choices);
+  if (passes(path_budget)) {
+    cut_to(most_within(path_budget), known, list.choices);
     list.whole = list.whole_at_least_cost = false;
   }
   return list;

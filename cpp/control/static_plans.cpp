@@ -10,13 +10,6 @@
 namespace shardshift {
 namespace {
 
-// The axes that follow the number of GPUs.
-AxisLimits rescalable(AxisLimits pins) {
-  pins[Axis::dp].clear();
-  pins[Axis::shard_group].clear();
-  return pins;
-}
-
 AxisLimits pin_degrees(const Degrees& degrees) {
   AxisLimits pins;
   pins[Axis::dp] = {degrees.dp};
@@ -110,8 +103,7 @@ class RobustSearch {
       return {*start_};
     }
     if (run_->gpus_vary) {
-      return run_->rates.matching(condition,
-                                  rescalable(pin_sharding(run_->rates.sharding(sharding))));
+      return run_->rates.rescalings(condition, sharding);
     }
     const Pace pace = run_->rates.pace(condition, sharding);
     return pace.runs() ? std::vector{pace} : std::vector<Pace>{};
@@ -134,11 +126,8 @@ class RobustSearch {
   }
 
   bool is_new_family(ShardingId sharding) {
-    Layout family = run_->rates.sharding(sharding);
-    if (run_->gpus_vary) {
-      family.dp = family.shard_group = 1;
-    }
-    return considered_.insert(family).second;
+    const Layout held = run_->rates.sharding(sharding);
+    return considered_.insert(run_->gpus_vary ? family_of(held) : held).second;
   }
 
   void consider(ShardingId sharding) {

@@ -104,6 +104,28 @@ Seconds SwitchCost::unavoidable() const {
   return total;
 }
 
+// A segment is either stalled in or waited out, and a wait loses at least its own work.
+double SwitchCost::least_regret() const {
+  double fastest = 0;
+  for (ConditionId condition = 0; condition < run_->rates.conditions(); ++condition) {
+    fastest = std::max(fastest, run_->rates.best(condition).tokens_per_s);
+  }
+  double regret = 0;
+  bool may_have_waited = false;
+  for (const Segment& segment : run_->segments) {
+    const double stall = std::min(least(interruption_of(segment, false), false),
+                                  least(interruption_of(segment, may_have_waited), false))
+                             .value;
+    may_have_waited = run_->rates.condition(segment.condition).returning_gpus > 0;
+    if (run_->timed()) {
+      regret += std::min(stall, segment.amount) * run_->rates.best(segment.condition).tokens_per_s;
+    } else {
+      regret += may_have_waited ? std::min(stall, segment.amount / fastest) : stall;
+    }
+  }
+  return regret;
+}
+
 // Ranks receive at the same time, so the one that lacks the most sets the pace.
 Seconds SwitchCost::transfer(ShardingId from, ShardingId to, int lost_gpus) {
   const auto [entry, is_new] = transfers_.try_emplace({from, to, lost_gpus});

@@ -113,7 +113,6 @@ async function planSpeed() {
   }
 }
 
-await planSpeed();
-scaling();
-limits();
-policyTable();
+const parts = { planSpeed, scaling, limits, policyTable };
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(parts)) await parts[name]();

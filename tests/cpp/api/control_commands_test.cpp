@@ -180,7 +180,8 @@ TEST_CASE("a plan's switch opens to its traffic and the bytes that move") {
 }
 
 TEST_CASE("past 256 GPUs the matrix is by node") {
-  const Reply traffic = taught("traffic", R"("cluster": {"gpus": 1024})", R"("seq": 4096)");
+  const Reply traffic =
+      taught("traffic", R"("cluster": {"gpus": 1024})", R"("seq": 4096, "layout": "dp=256,tp=4")");
   CHECK(traffic["matrix"]["unit"].text() == "node");
   CHECK(number_of(traffic["matrix"]["size"]) == 128);
   CHECK(traffic["crossover"]["points"].size(10) == 2);
