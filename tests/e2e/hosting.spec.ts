@@ -32,7 +32,7 @@ for (const type of ['text/javascript', 'module']) {
     const script = `<script type="${type}" src="${url}embed.js"></script>`;
     await page.goto(await hosts.blog(script + teachingEmbed()));
     expect(await shownSpeedup(page)).toBe('2.62');
-    expect(page.workers()).toHaveLength(1);
+    expect(page.workers().length).toBeGreaterThan(0);
   });
 }
 

@@ -13,7 +13,7 @@ test('an embed loads at most 300 KB gzipped to show its first chart', async ({ p
   await shownSpeedup(page);
   await page.waitForLoadState('networkidle');
 
-  const sizes = requests
+  const sizes = [...new Set(requests)]
     .map((path) => ({ path, bytes: gzipSync(readFileSync(siteFolder + path)).length }))
     .sort((a, b) => b.bytes - a.bytes);
   const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);

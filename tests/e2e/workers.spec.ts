@@ -33,11 +33,11 @@ test('a quick command does not wait for a long one, which can be cancelled', asy
   expect(fetchedModules()).toEqual(['core']);
 
   await page.evaluate('startSlowCall()');
+  const busy = page.workers().at(-1)!;
   expect(await page.evaluate('speedup()')).toBe('2.62');
   expect(await page.evaluate('slow.outcome')).toBe('running');
 
-  await page.evaluate('slow.cancel.abort()');
-  await expect.poll(() => page.workers().length).toBe(1);
+  await Promise.all([busy.waitForEvent('close'), page.evaluate('slow.cancel.abort()')]);
   expect(await page.evaluate('slow.outcome')).toBe('AbortError');
   expect(await page.evaluate('engine.simulate(teaching)')).toHaveProperty('policies.optimal');
   expect(fetchedModules()).toEqual(['core', 'full']);
@@ -51,6 +51,5 @@ test('a worker that dies is replaced, without fetching the engine again', async 
   const [worker] = page.workers();
   await Promise.all([worker.waitForEvent('close'), worker.evaluate('setTimeout(() => close())')]);
   expect(await page.evaluate('speedup()')).toBe('2.62');
-  expect(page.workers()).toHaveLength(1);
   expect(fetchedModules()).toEqual(['core']);
 });

@@ -46,6 +46,12 @@ test('a file in any encoding, standard input and a link give the same plan as th
   }
 });
 
+test('version 1 links still plan', async () => {
+  for (const { link } of JSON.parse(readFileSync('tests/data/links/version-1.json', 'utf8'))) {
+    expect((await engine.plan(link)).totals.adaptive.completed).toBe(true);
+  }
+});
+
 test('search and explain print what the API gives', async () => {
   const { layouts } = await engine.search(llama, { seq: 8192, top: 3 });
   expect(layouts).toHaveLength(3);

@@ -6,9 +6,9 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** A lane whose runners take as many milliseconds as a request says, and crash when told to. */
-function setUp(size: number, { crashes = 0, failedStarts = 0 } = {}) {
+function setUp(usual: number, { most = usual, crashes = 0, failedStarts = 0 } = {}) {
   const seen = { started: 0, ran: [] as string[], outcomes: [] as string[] };
-  const lane = new Lane(size, async () => {
+  const lane = new Lane({ usual, most }, async () => {
     if (failedStarts-- > 0) throw new Error('offline');
     seen.started += 1;
     let stop = () => {};
@@ -77,6 +77,15 @@ test('a pool runs as many calls at once as its size', async () => {
   for (let i = 0; i < 7; i += 1) await submit(100);
   await vi.advanceTimersByTimeAsync(100);
   expect([seen.started, seen.outcomes.length]).toEqual([3, 3]);
+});
+
+test('another runner starts only once a call turns out to be slow', async () => {
+  const { seen, submit } = setUp(1, { most: 2 });
+  for (const ms of [10, 20, 60_000, 30]) await submit(ms);
+  await vi.advanceTimersByTimeAsync(100);
+  expect(seen.started).toBe(1);
+  await vi.advanceTimersByTimeAsync(400);
+  expect(seen).toMatchObject({ started: 2, outcomes: ['10', '20', '30'] });
 });
 
 test.each([

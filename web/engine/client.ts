@@ -5,9 +5,11 @@ import { coreCommands, longCommands } from './routing.ts';
 
 const poolSize = Math.min(globalThis.navigator?.hardwareConcurrency ?? 2, 8);
 
-const coreLane = new Lane(1, () => modules.core.startRunner());
-const quickLane = new Lane(1, () => modules.full.startRunner());
-const longLane = new Lane(poolSize, () => modules.full.startRunner());
+const coreLane = new Lane({ usual: 1, most: 3 }, () => modules.core.startRunner());
+const quickLane = new Lane({ usual: 1, most: 3 }, () => modules.full.startRunner());
+const longLane = new Lane({ usual: poolSize, most: poolSize + 1 }, () =>
+  modules.full.startRunner(),
+);
 
 function laneFor(command: string): Lane {
   if (coreCommands.includes(command)) return coreLane;

@@ -5,6 +5,9 @@ import type { Runner } from './worker/runner.ts';
 /** Unwanted work may run this long, since it may be about to end and a restart is not free. */
 const graceMs = 200;
 
+/** A call that has run this long no longer holds up those behind it. */
+const slowMs = 300;
+
 export interface Call extends CallOptions {
   command: string;
   request: string;
@@ -24,16 +27,23 @@ function sameChannel(a: Call, b: Call): boolean {
   return a.channel !== undefined && a.channel === b.channel && a.command === b.command;
 }
 
-/** A queue of calls, served by up to `size` runners that start when they are first needed. */
+/** Up to `usual` runners start as calls arrive. The rest start only in place of one that is slow. */
+export interface LaneSize {
+  usual: number;
+  most: number;
+}
+
+/** A queue of calls, and the runners that serve it. */
 export class Lane {
-  readonly #size: number;
+  readonly #size: LaneSize;
   readonly #startRunner: () => Promise<Runner>;
   readonly #idle: Runner[] = [];
   readonly #running = new Set<Job>();
   #queue: Job[] = [];
+  readonly #slow = new Set<Job>();
   #starting = 0;
 
-  constructor(size: number, startRunner: () => Promise<Runner>) {
+  constructor(size: LaneSize, startRunner: () => Promise<Runner>) {
     this.#size = size;
     this.#startRunner = startRunner;
   }
@@ -72,7 +82,8 @@ export class Lane {
     while (this.#queue.length > 0 && this.#idle.length > 0) {
       void this.#run(this.#queue.shift() as Job, this.#idle.pop() as Runner);
     }
-    while (this.#starting < Math.min(this.#queue.length, this.#size - this.#running.size)) {
+    const size = Math.min(this.#size.usual + this.#slow.size, this.#size.most);
+    while (this.#starting < Math.min(this.#queue.length, size - this.#running.size)) {
       void this.#addRunner();
     }
   }
@@ -92,6 +103,10 @@ export class Lane {
   async #run(job: Job, runner: Runner): Promise<void> {
     job.running = { runner, sinceMs: performance.now() };
     this.#running.add(job);
+    const slowTimer = setTimeout(() => {
+      this.#slow.add(job);
+      this.#dispatch();
+    }, slowMs);
     try {
       const onProgress = (fraction: number) => job.unwanted || job.onProgress?.(fraction);
       job.resolve(await runner.run(job.command, job.request, onProgress));
@@ -101,9 +116,11 @@ export class Lane {
       runner.stop();
       this.#recover(job, error);
     }
+    clearTimeout(slowTimer);
     clearTimeout(job.stopTimer);
     job.running = undefined;
     this.#running.delete(job);
+    this.#slow.delete(job);
     this.#dispatch();
   }
 
