@@ -14,6 +14,7 @@ test('an author who has only run the site at home puts two tied figures in a pos
   page,
   blog,
 }) => {
+  expect(readFileSync('README.md', 'utf8')).toContain('(docs/embedding.md)');
   const manual = readFileSync('docs/embedding.md', 'utf8');
   for (const step of ['Embed', 'Download the folder']) expect(manual).toContain(`**${step}**`);
 
