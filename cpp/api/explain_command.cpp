@@ -60,7 +60,6 @@ Json explain_command(const Field& request, const Host& /*host*/) {
       {"time_s", amounts_json(breakdown.time)},
       {"memory_gib", amounts_json(breakdown.memory)},
       {"overhead_gib", amounts_json(breakdown.overhead)},
-      {"required_memory_gib", in_gib(breakdown.score.required_memory)},
       {"capacity_gib", in_gib(model->capacity())},
       {"terms", Json::object({{"time", terms_json(breakdown.time)},
                               {"memory", terms_json(breakdown.memory)},

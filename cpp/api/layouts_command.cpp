@@ -16,8 +16,8 @@ namespace {
 constexpr std::array<std::string_view, 2> rows_names{"degrees", "all"};
 constexpr std::array<std::string_view, 3> status_names{"fits", "out_of_memory", "rejected"};
 // Sort keys past the axes. MFU orders as throughput does.
-constexpr std::array<std::string_view, 4> figure_names{"tokens_per_s", "mfu", "step_time_s",
-                                                       "peak_memory_gib"};
+constexpr std::array<std::string_view, 5> figure_names{"tokens_per_s", "mfu", "step_time_s",
+                                                       "peak_memory_gib", "required_memory_gib"};
 constexpr int default_page_rows = 50;
 
 std::size_t status_of(const SurveyRow& row) {
@@ -63,9 +63,9 @@ class RowOrder {
       return axis_value(row.scored.layout, static_cast<Axis>(key_));
     }
     const std::string_view figure = figure_names[key_ - axis_names.size()];
-    if (figure == "peak_memory_gib") {
-      return row.rejection == Rejection::none ? std::optional(score.peak_memory.value)
-                                              : std::nullopt;
+    if (figure.ends_with("memory_gib")) {
+      const Bytes memory = figure.starts_with("peak") ? score.peak_memory : score.required_memory;
+      return row.rejection == Rejection::none ? std::optional(memory.value) : std::nullopt;
     }
     if (!score.fits) {
       return std::nullopt;
@@ -134,6 +134,7 @@ Json row_json(const CostModel& model, const Workload& workload, const LayoutSpac
         {"label",
          degrees_label(Degrees{layout.dp, layout.tp, layout.pp, layout.cp}.layout(workload.gpus))},
         {"peak_memory_gib", nullptr},
+        {"required_memory_gib", nullptr},
         {"reason", space.describe(row.rejection, layout)},
     }));
   }

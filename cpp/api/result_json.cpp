@@ -19,6 +19,7 @@ Json result_json(const CostModel& model, const Workload& workload,
       {"tokens_per_s", score.fits ? score.tokens_per_s : 0},
       {"step_time_s", score.fits ? Json(score.step_time) : Json()},
       {"peak_memory_gib", scored ? Json(in_gib(score.peak_memory)) : Json()},
+      {"required_memory_gib", scored ? Json(in_gib(score.required_memory)) : Json()},
       {"mfu", score.fits ? model.mfu(workload, score.tokens_per_s) : std::nullopt},
   });
 }

@@ -66,6 +66,7 @@ class Curve {
       all.push_back(nodes * node);
     }
     all.push_back(std::min(own_gpus, most_gpus));
+    all.push_back(std::min(2 * own_gpus, most_gpus));
     return all;
   }
 
@@ -147,6 +148,19 @@ std::string curve_text(const std::vector<Point>& points, int most_gpus,
                duration_text(fastest.time)});
 }
 
+std::string doubling_text(const std::vector<Point>& points, int own_gpus) {
+  const auto own = std::ranges::find(points, own_gpus, &Point::gpus);
+  const auto doubled = std::ranges::find(points, 2 * own_gpus, &Point::gpus);
+  if (own == points.end() || doubled == points.end()) {
+    return "";
+  }
+  const double speedup = own->time / doubled->time;
+  const double extra = 2 / speedup - 1;
+  return fill("Your {} GPUs take {}. Twice as many take {}: {}× as fast, for {} {} GPU-hours. ",
+              {grouped(own_gpus), duration_text(own->time), duration_text(doubled->time),
+               rounded(speedup), percent(std::abs(extra)), extra < 0 ? "fewer" : "more"});
+}
+
 // Another accelerator comes in its own size of node, and trains in BF16 if it has no FP8.
 Scenario on_accelerator(Scenario scenario, const Field& name) {
   Cluster& cluster = scenario.job.cluster;
@@ -202,7 +216,8 @@ Json sizing_command(const Field& request, const Host& host) {
         {"points", Json::array(curve.points(), point_json)},
         {"fewest_that_fit", point_json(fitting)},
         {"fewest_by_deadline", point_json(in_time)},
-        {"text", curve_text(curve.points(), most_gpus, deadline, in_time)},
+        {"text", doubling_text(curve.points(), own_gpus) +
+                     curve_text(curve.points(), most_gpus, deadline, in_time)},
     }));
   }
   double tokens = 0;

@@ -43,14 +43,25 @@ struct Contrast {
         names_batch(model.job() == nullptr && a.global_batch != b.global_batch),
         time(paired_time(first, a, second, names_batch ? a : b)) {}
 
-  // The term on which the second layout gains (sign −1) or loses (+1) most: "0.2 s on compute".
-  [[nodiscard]] std::string largest(double sign) const {
-    const TermPair& pair = *std::ranges::max_element(
-        time, {}, [sign](const TermPair& term) { return sign * growth(term); });
-    const Seconds change{sign * growth(pair)};
-    return change > least_mentioned_share * first.score.step_time
-               ? fill("{} on {}", {duration_text(change), pair.label})
-               : "";
+  // The terms on which the second layout gains (sign −1) or loses (+1) most, as many as it takes to
+  // outweigh `rival`: "0.2 s on compute". Also gives their sum.
+  [[nodiscard]] std::pair<std::string, Seconds> largest(double sign, Seconds rival = {}) const {
+    std::vector<TermPair> left = time;
+    std::string words;
+    Seconds sum;
+    while (!left.empty() && sum <= rival) {
+      const auto pair = std::ranges::max_element(
+          left, {}, [sign](const TermPair& term) { return sign * growth(term); });
+      const Seconds change{sign * growth(*pair)};
+      if (change <= least_mentioned_share * first.score.step_time) {
+        break;
+      }
+      words +=
+          fill("{}{} on {}", {words.empty() ? "" : " plus ", duration_text(change), pair->label});
+      sum += change;
+      left.erase(pair);
+    }
+    return {words, sum};
   }
 
   // "saves … and pays …", for the second layout.
@@ -61,10 +72,13 @@ struct Contrast {
           fill("takes {} sequences a step rather than {}",
                {grouped(second_layout.global_batch), grouped(first_layout.global_batch)}));
     }
-    for (const auto& [verb, sign] : {std::pair{"saves ", -1.0}, std::pair{"pays ", 1.0}}) {
-      if (const std::string change = largest(sign); !change.empty()) {
-        clauses.push_back(verb + change);
-      }
+    const auto [paid, cost] = largest(1);
+    const std::string saved = largest(-1, cost).first;
+    if (!saved.empty()) {
+      clauses.push_back("saves " + saved);
+    }
+    if (!paid.empty()) {
+      clauses.push_back("pays " + paid);
     }
     std::string sentence = clauses.empty() ? "takes the same time on every term" : clauses.front();
     for (std::size_t index = 1; index < clauses.size(); ++index) {
@@ -212,8 +226,16 @@ std::string why_switch(const CostModel& model, const Workload& workload, const A
   if (const auto leanest = leanest_layout(model, workload, held)) {
     return fill("{}, {}", {opening, why_differ(model, workload, leanest->layout, to)});
   }
-  return fill("{}, {} cannot run: {}. The job moves to {}.",
-              {opening, old_label, why_no_layout(model, workload, held), sharding_label(to)});
+  const std::string reason = why_no_layout(model, workload, held);
+  Layout smallest = from;
+  smallest.micro_batch = 1;
+  smallest.global_batch = from.dp * from.pp;
+  smallest.idle_gpus = workload.gpus - from.used_gpus();
+  const Score score = model.scorer(workload)->score(smallest);
+  const std::string trouble = score.fits
+                                  ? "cannot run: " + reason
+                                  : fill("{}, and {}", {memory_shortage(model, score), reason});
+  return fill("{}, {} {}. The job moves to {}.", {opening, old_label, trouble, sharding_label(to)});
 }
 
 }  // namespace shardshift::api

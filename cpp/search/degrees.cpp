@@ -42,13 +42,13 @@ struct IdleSearch {
                : std::ranges::any_of(listed, [dp](int batch) { return batch % dp == 0; });
   }
 
-  // 0 where there is none.
+  // That leaves at least one node idle; 0 where there is none.
   [[nodiscard]] int largest_dp(int replica_gpus) const {
     const int common = std::gcd(replica_gpus, node);
     if (gpus % common != 0) {
       return 0;
     }
-    int dp = gpus / replica_gpus;
+    int dp = (gpus - node) / replica_gpus;
     if ((*limits)[Axis::global_batch].empty()) {
       dp = std::min(dp, batches->most());
     }

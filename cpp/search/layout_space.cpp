@@ -9,7 +9,8 @@
 namespace shardshift {
 namespace {
 
-constexpr std::array offered_micro_batches{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256};
+constexpr std::array offered_micro_batches{1,  2,  3,  4,  5,  6,  7,  8,  10,  11, 12,
+                                           14, 16, 20, 24, 32, 48, 64, 96, 128, 256};
 constexpr std::array counting{0, 1, 2, 3};
 // Hybrid sharding is offered over 1, 4, 16, … nodes.
 constexpr int shard_group_growth = 4;
@@ -65,6 +66,10 @@ Rejection LayoutSpace::check(const Degrees& degrees) const {
 std::string LayoutSpace::describe(Rejection rejection, const Layout& layout) const {
   if (rejection == Rejection::batch && (*limits_)[Axis::global_batch].empty()) {
     const Count unit = Count{layout.dp} * layout.micro_batch * (layout.vpp > 1 ? layout.pp : 1);
+    if (unit > batches_.most()) {
+      return fill("a step holds only {} sequences, and dp · micro-batch{} needs {}",
+                  {rounded(batches_.target()), layout.vpp > 1 ? " · pp" : "", grouped(unit)});
+    }
     return fill("no batch within {} of {} sequences is a multiple of dp · micro-batch{} = {}",
                 {percent(job_->training.batch_tolerance), rounded(batches_.target()),
                  layout.vpp > 1 ? " · pp" : "", grouped(unit)});

@@ -155,6 +155,7 @@ TEST_CASE("sizing finds the fewest GPUs that fit, and the fewest that finish in 
   const int fitting = curve["fewest_that_fit"]["gpus"].integer(2, 128);
   CHECK(days(fitting) == Approx(number_of(curve["fewest_that_fit"]["days"])));
   CHECK(days(fitting - (fitting <= 8 ? 1 : 8)) == 1e9);
+  CHECK_THAT(text_of(curve["text"]), ContainsSubstring(rounded(days(16) / days(32)) + "× as fast"));
   const int in_time = curve["fewest_by_deadline"]["gpus"].integer(16, 128);
   CHECK(days(in_time) <= 5);
   CHECK(days(in_time - 8) > 5);

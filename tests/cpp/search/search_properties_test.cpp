@@ -124,3 +124,16 @@ TEST_CASE("nodes idle when the network is too slow to be worth crossing") {
   job.cluster.inter_node_bandwidth = gbit_per_s(0.01);
   CHECK(best_layout(TransformerModel(job), workload, {}).value().layout.idle_gpus == 8);
 }
+
+TEST_CASE("no smaller dp beats the search where the batch divides badly") {
+  const Job job{.model = *find_model("qwen3-30b-a3b"),
+                .cluster = {.accelerator = *find_accelerator("h200-sxm")},
+                .training = {}};
+  const Workload workload{.seq = 4096, .gpus = 96, .batch_tokens = 1 << 22};
+  AxisLimits every_dp;
+  for (int dp = 1; dp <= workload.gpus; ++dp) {
+    every_dp[Axis::dp].push_back(dp);
+  }
+  const Scored widest = best_layout(TransformerModel(job), workload, every_dp).value();
+  CHECK_FALSE(faster(widest.score.tokens_per_s, best_rate(job, workload)));
+}

@@ -36,5 +36,7 @@ export interface Result {
   tokens_per_s: number;
   step_time_s: number | null;
   peak_memory_gib: number | null;
+  /** The peak with the allocator's slack and the runtime's own memory: what has to fit. */
+  required_memory_gib: number | null;
   mfu: number | null;
 }

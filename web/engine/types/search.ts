@@ -24,7 +24,8 @@ export interface SearchReport {
 }
 
 export type LayoutStatus = 'fits' | 'out_of_memory' | 'rejected';
-export type SortKey = Axis | 'tokens_per_s' | 'step_time_s' | 'peak_memory_gib' | 'mfu';
+export type SortKey =
+  Axis | 'tokens_per_s' | 'step_time_s' | 'peak_memory_gib' | 'required_memory_gib' | 'mfu';
 
 /** One page of the table of layouts, sorted and filtered in the engine. */
 export interface LayoutsRequest extends WorkloadRequest {
