@@ -5,10 +5,12 @@ import { median, quantile } from 'd3';
 import { siteFolder } from '../../web/cli/paths.ts';
 import { listen, staticFiles } from '../../web/cli/static-server.ts';
 import { encodeLink } from '../../web/engine/link.ts';
+import type { Scenario } from '../../web/engine/types/scenario.ts';
 import { chromiumOptions } from '../e2e/support/browsers.ts';
 import { allDrawn } from '../e2e/support/page.ts';
 import { report } from './support/report.ts';
 
+const LLAMA = { version: 1, model: 'llama-3.1-8b' };
 const edits = Number(process.argv[2] ?? 10_000);
 const server = await listen(staticFiles(siteFolder), 0);
 const browser = await chromium.launch(chromiumOptions);
@@ -90,11 +92,9 @@ async function memory() {
   };
 }
 
-async function open() {
+async function open(scenario: Scenario = LLAMA) {
   await page.goto('about:blank');
-  await page.goto(
-    `${server.url}#${encodeLink({ scenario: { version: 1, model: 'llama-3.1-8b' } })}`,
-  );
+  await page.goto(`${server.url}#${encodeLink({ scenario })}`);
   await page.locator('shard-shift[data-state="ready"]').waitFor();
   await page.waitForTimeout(5000);
   await allDrawn(page);
@@ -108,7 +108,8 @@ try {
   }
 
   console.log(`${edits} edits; growth is counted from the first fifth of them`);
-  await open();
+  // One phase keeps the wait short, and every part of the page still runs.
+  await open({ ...LLAMA, phases: [{ seq: 8192, tokens: 1e11 }] });
   const warmUp = Math.ceil(edits / 5);
   await page.evaluate(editMany, { from: 0, count: warmUp });
   const before = await memory();

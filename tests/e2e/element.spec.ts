@@ -28,6 +28,8 @@ test('a group shares one slider, within the author’s range, and leaves the hos
     return history.length;
   });
   await page.getByRole('slider').press('End');
+  await page.getByRole('textbox').fill('4k');
+  await expect(page.getByRole('textbox')).toHaveAccessibleDescription(/from 16 to 128/);
   const gpus = [];
   for (const element of elements) gpus.push((await reportOf(element)).plan.phases[0].gpus);
   expect(gpus).toEqual([128, 128, 64]);

@@ -4,7 +4,7 @@ import { badInput } from '../engine/errors.ts';
 import './choice-field.ts';
 import type { Option } from './choice-field.ts';
 import './number-field.ts';
-import type { Range } from './slider-stops.ts';
+import { boundOf, type Range } from './slider-stops.ts';
 import type { Store } from './store.ts';
 import { term } from './term.ts';
 
@@ -150,11 +150,6 @@ export interface ControlRequest {
   bounds?: { min: number; max: number };
 }
 
-function boundOf(text: string): number {
-  const [, digits, suffix = ''] = /^(.+?)([km])?$/i.exec(text) ?? [];
-  return Number(digits) * 1024 ** ['', 'k', 'm'].indexOf(suffix.toLowerCase());
-}
-
 /** Reads a `controls` attribute such as "gpus:8..512 seq:1k..128k memory". */
 export function parseControls(text: string): ControlRequest[] {
   const names = [...Object.keys(controls), 'phase'];
@@ -189,5 +184,5 @@ export function control(store: Store, { name, bounds }: ControlRequest): Templat
       .options=${spec.options} .other=${spec.other}></ss-choice>`;
   }
   return html`<ss-number .store=${store} path=${spec.path} .label=${spec.label} .unit=${spec.unit}
-    .scale=${spec.scale} .hint=${spec.hint} .range=${{ ...spec.range, ...bounds }}></ss-number>`;
+    .scale=${spec.scale} .hint=${spec.hint} .range=${{ ...spec.range, ...bounds, binding: Boolean(bounds) }}></ss-number>`;
 }

@@ -4,7 +4,7 @@ import { formatNumber } from '../charts/format.ts';
 import { define } from './define.ts';
 import { Field } from './field.ts';
 import { valueAt } from './paths.ts';
-import { nearestStop, type Range, sliderStops } from './slider-stops.ts';
+import { boundOf, nearestStop, type Range, sliderStops } from './slider-stops.ts';
 
 const inFull = (value: number): string => formatNumber(value, 15);
 const tidy = (value: number): number => Number(value.toPrecision(12));
@@ -80,13 +80,26 @@ export class NumberField extends Field {
     return current.trim() === inFull(amount) ? undefined : `= ${inFull(amount)}`;
   }
 
+  private get refusal(): string | undefined {
+    const { range, draft } = this;
+    if (!range?.binding || !draft?.trim()) return undefined;
+    const value = boundOf(draft);
+    if (value >= range.min && value <= range.max) return undefined;
+    return `This figure takes a number from ${inFull(range.min)} to ${inFull(range.max)}.`;
+  }
+
+  protected override get problem(): string | undefined {
+    return this.refusal ?? super.problem;
+  }
+
   private type(event: Event): void {
     this.draft = (event.target as HTMLInputElement).value;
-    this.commit(typed(this.draft));
+    if (this.refusal) this.requestUpdate();
+    else this.commit(typed(this.draft));
   }
 
   private endDraft(): void {
-    this.draft = undefined;
+    if (!this.refusal) this.draft = undefined;
     this.requestUpdate();
   }
 

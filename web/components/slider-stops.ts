@@ -5,6 +5,8 @@ export interface Range {
   log?: boolean;
   /** With `log`, at the powers of two alone. */
   doubling?: boolean;
+  /** A typed value may not leave it either. */
+  binding?: boolean;
   /** Every stop is a multiple of this. */
   step?: number;
 }
@@ -37,4 +39,10 @@ export function sliderStops(range: Range): number[] {
 export function nearestStop(stops: number[], value: number): number {
   const gaps = stops.map((stop) => Math.abs(stop - value));
   return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+}
+
+/** An end of a range, or a value held against one: "512", "128k". NaN for anything else. */
+export function boundOf(text: string): number {
+  const [, digits, suffix = ''] = /^(.+?)([km])?$/i.exec(text.replace(/[\s,]/g, '')) ?? [];
+  return Number(digits) * 1024 ** ['', 'k', 'm'].indexOf(suffix.toLowerCase());
 }
