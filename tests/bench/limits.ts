@@ -1,11 +1,10 @@
-// Runs the command at each limit, where it must finish within 1 GiB, and just past it, where it must
+// Runs the built command at each limit, where it must finish within 1 GiB, and just past it, where it must
 // refuse within a second. Times are the CPU's, start-up included, so that other work on the machine
 // does not count. Arguments choose limits by part of their name.
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { commandPath } from '../web/support/command.ts';
 import { report } from './support/report.ts';
 
-const command = fileURLToPath(new URL('../../web/cli/main.ts', import.meta.url));
 const usageHook = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
@@ -124,7 +123,7 @@ const limits: [string, string, number, (size: number) => string][] = [
 function run(name: string, input: string) {
   const { status, stderr, output } = spawnSync(
     process.execPath,
-    ['--import', usageHook, command, name, '-', '--json'],
+    ['--import', usageHook, commandPath, name, '-', '--json'],
     {
       input,
       encoding: 'utf8',
