@@ -2,7 +2,6 @@ import { badInput } from '../../engine/errors.ts';
 import { type ControlName, controls, parseControls } from '../controls.ts';
 import type { Range } from '../slider-stops.ts';
 import type { Report, Store } from '../store.ts';
-import { viewNames } from '../views/registry.ts';
 import type { Form, Settings } from './snippets.ts';
 
 /** A slider's ends as the author typed them. An empty one keeps its default. */
@@ -46,9 +45,7 @@ const VIEW_LABELS: Record<string, string> = {
   accuracy: 'Accuracy',
 };
 
-export const offeredViews = Object.entries(VIEW_LABELS).filter(([name]) =>
-  viewNames.includes(name),
-);
+export const offeredViews = Object.entries(VIEW_LABELS);
 
 export function titleOf({ views }: Choices): string {
   return `Shardshift: ${views.map((view) => VIEW_LABELS[view]).join(', ')}`;
@@ -96,7 +93,7 @@ export function sliderOf(
 }
 
 /** One word of the `controls` attribute. It throws what the element would say of a bad range. */
-export function controlWord(name: ControlName, ends: Ends, store: Store): string {
+function controlWord(name: ControlName, ends: Ends, store: Store): string {
   const range = sliderOf(name, store)?.range;
   // The attribute parts its words with spaces and commas, so "1,024" cannot go in as typed.
   const [min, max] = [ends.min, ends.max].map((end) => end?.replace(/\s|,(?=\d{3})/g, ''));

@@ -91,11 +91,11 @@ export default class EmbedDialog extends Dialog {
   }
 
   private askForPicture({ scenario }: Report, fragment: string): void {
-    const { engine, phase, view } = this.store;
+    const { engine, phase, pins, view } = this.store;
     const charts = chartsOf(choices.views);
     const theme = choices.theme === 'dark' ? 'dark' : 'light';
-    const pins = choices.views.includes('compare') ? view.pins : undefined;
-    const layouts = pins ?? (view.layout ? [view.layout] : []);
+    const chosen = view.layout ? [view.layout] : [];
+    const layouts = choices.views.includes('compare') && pins.length > 0 ? pins : chosen;
     const question = JSON.stringify([fragment, theme, charts, layouts]);
     if (question === this.pictured) return;
     this.pictured = question;

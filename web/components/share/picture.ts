@@ -8,7 +8,6 @@ import type { ThemeName } from '../../charts/theme.ts';
 export interface Picture {
   svg: string;
   dataUrl: string;
-
   /** What it shows and its caveats, for `alt`. */
   description: string;
   width: number;
@@ -52,7 +51,6 @@ export async function drawPicture(
   return {
     svg,
     dataUrl: `data:image/svg+xml;base64,${btoa(strFromU8(strToU8(svg), true))}`,
-
     description: [...sentences].filter(Boolean).join(' '),
     width,
     height,

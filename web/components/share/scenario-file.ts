@@ -1,7 +1,7 @@
 import { badInput } from '../../engine/errors.ts';
 import type { LinkState } from '../../engine/link.ts';
-import { decodeText, textLimitBytes } from '../../engine/text.ts';
 import { SCHEMA_FILE } from '../../schema/file-name.ts';
+import { fileText } from '../file-text.ts';
 import { readSource } from '../source.ts';
 import type { Report, Store, ViewState } from '../store.ts';
 import { isOfflineCopy, isOnThisComputer, servedFolder } from './site-address.ts';
@@ -23,10 +23,7 @@ export function scenarioText({ scenario, plan }: Report): string {
 
 /** Reads a file that holds a scenario or a link, and throws unless the engine takes it. */
 export async function readScenarioFile(file: File, store: Store): Promise<LinkState<ViewState>> {
-  if (file.size > textLimitBytes) {
-    throw badInput(file.name, `is larger than the limit of ${textLimitBytes / 2 ** 20} MiB`);
-  }
-  const text = decodeText(await file.arrayBuffer());
+  const text = await fileText(file);
   if (!text.trim()) throw badInput(file.name, 'is empty');
   const state = await readSource(text, store);
   await store.engine.call('scenario', { scenario: state.scenario });

@@ -25,6 +25,6 @@ export function asFolder(typed: string): string {
   const path = typed
     .trim()
     .replace(/[?#].*/s, '')
-    .replace(/(?:^|\/)(?:index\.html|embed\.(?:html|js))$/, '/');
+    .replace(/(^|\/)(?:index\.html|embed\.(?:html|js))$/, '$1');
   return path === '' || path.endsWith('/') ? path : `${path}/`;
 }

@@ -31,7 +31,7 @@ const views: Record<string, () => Promise<{ default: new () => View }>> = {
   calibration: () => import('./calibration.ts'),
 };
 
-export const viewNames = Object.keys(views);
+const viewNames = Object.keys(views);
 
 export async function createView(name: string): Promise<View> {
   const load = Object.hasOwn(views, name) ? views[name] : undefined;
