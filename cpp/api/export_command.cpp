@@ -5,6 +5,7 @@
 #include "api/launches.hpp"
 #include "api/request.hpp"
 #include "api/result_json.hpp"
+#include "api/trust.hpp"
 #include "domain/input_error.hpp"
 #include "domain/text.hpp"
 #include "frameworks/launch.hpp"
@@ -50,7 +51,8 @@ Json phase_list(const Target& target, const Scenario& scenario, const CostModel&
   for (const PlannedLaunch& launch : planned) {
     if (launch.scored) {
       const Count done = legs.empty() ? 0 : legs.back().last_step;
-      legs.push_back({launch.workload, launch.scored->layout, done + 1, done + launch.steps});
+      legs.push_back({launch.workload, launch.scored->layout, done + 1, done + launch.steps,
+                      model.capacity() - launch.scored->score.required_memory});
     }
   }
   auto leg = legs.begin();
@@ -71,7 +73,14 @@ Json phase_list(const Target& target, const Scenario& scenario, const CostModel&
                       {"last_step", place.leg.last_step},
                       {"reshards", previous != nullptr && sharding_of(previous->layout) !=
                                                               sharding_of(place.leg.layout)}}));
-    return entry.merge(launch_json(write_launch(target, place)));
+    Launch patch = write_launch(target, place);
+    if (const Score& score = launch.scored->score; is_tight(model, score)) {
+      patch.warnings.insert(
+          patch.warnings.begin(),
+          fill("Memory is tight: it needs {} of {}. Try a few steps before you commit to it.",
+               {gib_text(score.required_memory), gib_text(model.capacity())}));
+    }
+    return entry.merge(launch_json(patch));
   });
 }
 

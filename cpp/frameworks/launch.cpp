@@ -71,9 +71,10 @@ Launch write_launch(const Target& target, const LegInRun& place) {
              {grouped(batch), grouped(leg.workload.batch_tokens)}));
   }
   if (leg.layout.idle_gpus > 0) {
-    launch.warnings.push_back(
-        fill("Launch on {} of the {} GPUs, which is faster than using them all.",
-             {grouped(leg.layout.used_gpus()), grouped(leg.workload.gpus)}));
+    launch.warnings.push_back(fill(
+        "Launch on {} of the {} GPUs: no layout that uses them all is as fast with this batch. "
+        "A batch that divides better over them may be faster still.",
+        {grouped(leg.layout.used_gpus()), grouped(leg.workload.gpus)}));
   }
   if (leg.workload.document_length > 0) {
     launch.warnings.emplace_back(

@@ -17,6 +17,7 @@ struct Leg {
   Layout layout;
   Count first_step = 1;  // counted from 1, through the whole run
   Count last_step = 1;
+  Bytes spare_memory;  // on the fullest GPU
 };
 
 // A leg in its run.

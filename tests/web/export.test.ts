@@ -146,6 +146,27 @@ test('each phase takes over at the step where the one before stops', async () =>
   expect(second.warnings.join()).toContain('max_position_embeddings of 2,048');
 });
 
+test('a launch warns when memory is tight, and when the loss may take what is left', async () => {
+  const search = {
+    tp: [1],
+    pp: [1],
+    cp: [1],
+    micro_batch: [1],
+    zero: [1],
+    shard_group: [64],
+    recompute: ['none'],
+  };
+  const roomy = await launch({ search });
+  const { required_memory_gib } = await engine.call('explain', {
+    scenario: job({ search }),
+    phase: 0,
+  });
+  const accelerator = { like: 'h100-sxm', memory_gib: required_memory_gib + 0.2 };
+  const tight = await launch({ search, cluster: { accelerator } });
+  expect(roomy.warnings).toEqual([]);
+  expect(tight.warnings.join()).toMatch(/Memory is tight.*more logits than predicted/);
+});
+
 test('a batch ramp has a launch for each stage', async () => {
   const { phases } = await exported({ workload: { batch_ramp: { from_tokens: '1M', stages: 2 } } });
   const batches = phases.map(({ args }) => Number(after(args, '--global-batch-size')));

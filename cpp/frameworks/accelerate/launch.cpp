@@ -29,9 +29,11 @@ constexpr std::string_view script_settings =
 SEQUENCE_LENGTH = {}
 MICRO_BATCH_SIZE = {}
 
-# Give this to Accelerator as gradient_accumulation_plugin. With FSDP, gradients that wait for the
-# last micro-batch stay unsharded, which the prediction does not allow for.
-GRADIENT_ACCUMULATION = GradientAccumulationPlugin(num_steps={}, sync_each_batch={})
+# Give this to Accelerator as gradient_accumulation_plugin.
+# FSDP must sync each batch, or gradients stay unsharded.
+GRADIENT_ACCUMULATION = GradientAccumulationPlugin(
+    num_steps={}, sync_each_batch={}
+)
 )";
 
 std::string config_text(const LegInRun& place) {

@@ -134,6 +134,21 @@ void add_kernels(Launch& launch, const Layout& layout, const Training& training)
   }
 }
 
+// The runs behind the prediction used Transformer Engine's loss, which Megatron no longer allows.
+void warn_of_logits(Launch& launch, const LegInRun& place) {
+  constexpr double extra_bytes_per_logit = 4;
+  const Layout& layout = place.leg.layout;
+  const double tokens =
+      static_cast<double>(layout.micro_batch) * place.leg.workload.seq / layout.cp;
+  const Bytes extra{extra_bytes_per_logit * tokens * place.job.model.vocab / layout.tp};
+  if (!place.job.training.fused_loss && extra > place.leg.spare_memory) {
+    launch.warnings.push_back(
+        fill("Megatron's loss may keep {} more logits than predicted, and only {} is spare. "
+             "If the last stage runs out of memory, lower the micro-batch or raise tp or cp.",
+             {gib_text(extra), gib_text(place.leg.spare_memory)}));
+  }
+}
+
 void add_checkpoint(Launch& launch, const LegInRun& place) {
   const Leg& leg = place.leg;
   launch.add({"--ckpt-format", uses_fsdp(leg.layout) ? "fsdp_dtensor" : "torch_dist"});
@@ -188,6 +203,7 @@ Launch write(const LegInRun& place) {
   launch.add("--global-batch-size", layout.global_batch);
   add_memory_savings(launch, layout);
   add_kernels(launch, layout, job.training);
+  warn_of_logits(launch, place);
   add_checkpoint(launch, place);
 
   if (uses_fsdp(layout)) {

@@ -103,12 +103,14 @@ export default class LaunchView extends View {
 
   private plan({ phases, refused, warnings }: ExportReport): TemplateResult {
     const { chosen = -1 } = this;
+    // A run is launched from its start, unless the reader has picked a phase.
+    const wanted = this.store.view.phase === undefined ? 0 : this.phase;
     const shown =
-      phases[chosen]?.phase === this.phase
+      phases[chosen]?.phase === wanted
         ? chosen
         : Math.max(
             0,
-            phases.findLastIndex(({ phase }) => phase === this.phase),
+            phases.findIndex(({ phase }) => phase === wanted),
           );
     const launch = phases[shown] as ExportPhase;
     const refusal = refused.find(({ phase }) => phase === launch.phase) ?? refused[0];
