@@ -92,7 +92,17 @@ test('a drag makes one history entry, which Back, Forward and reload restore', a
   await openExplorer(page);
   const gpus = async () => (await reportOf(page)).resolved.scenario.cluster.gpus;
   const [start, entries] = [page.url(), await page.evaluate(() => history.length)];
+  const asked = await page.locator('shard-shift').evaluateHandle(({ store }: any) => {
+    const [commands, call] = [new Set<string>(), store.engine.call];
+    store.engine.call = (command: string, ...rest: unknown[]) => {
+      if (store.dragging && !store.settled) commands.add(command);
+      return call(command, ...rest);
+    };
+    return commands;
+  });
   await drag(page, page.getByRole('slider', { name: 'GPUs', exact: true }));
+  // Nothing below the fold is computed.
+  expect(await asked.evaluate((commands) => [...commands].sort())).toEqual(['plan', 'scenario']);
   expect(await gpus()).toBe(1024);
   await expect(page).not.toHaveURL(start);
   expect(await page.evaluate(() => history.length)).toBe(entries + 1);

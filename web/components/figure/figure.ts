@@ -165,8 +165,10 @@ export class Figure<Report> extends LitElement {
   // Positions go through the CSS object model, because a strict policy refuses style attributes.
   protected override updated(): void {
     const [ring, tip] = this.renderRoot.querySelectorAll<HTMLElement>('.ring, .stage .tip');
-    const { target, zoom } = this;
+    const { target } = this;
     if (!ring || !target) return;
+    // Reading it forces a layout, which a drag with nothing pointed at need not pay for.
+    const { zoom } = this;
     const [x, y, width, height] = [
       target.x / zoom,
       target.y / zoom,
