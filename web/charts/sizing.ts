@@ -1,7 +1,14 @@
 import { extent, max } from 'd3';
 import type { SizingCurve, SizingPoint, SizingReport } from '../engine/types/map.ts';
 import type { Chart, Point } from './chart.ts';
-import { formatCompact, formatCount, formatInteger, formatNumber } from './format.ts';
+import {
+  formatCompact,
+  formatCount,
+  formatDuration,
+  formatInteger,
+  formatNumber,
+  timeUnitFor,
+} from './format.ts';
 import {
   AXIS_TITLE_HEIGHT,
   BOTTOM_AXIS_HEIGHT,
@@ -19,6 +26,7 @@ import { listTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
 import { seriesColour } from './theme.ts';
 
+const DAY_SECONDS = 86_400;
 const TITLE = 'Days against GPU-hours';
 
 function sizingChoices({ curves }: SizingReport): { curve: SizingCurve; point: SizingPoint }[] {
@@ -56,14 +64,23 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
     ...choices.map(({ point }) => point.days),
     ...(deadline ? [deadline] : []),
   ]);
-  const x = logAxis([soonest / 1.4, latest * 1.4], [frame.left, frame.right], formatNumber);
+  const unit = timeUnitFor(Math.min(latest, 365) * DAY_SECONDS);
+  const inUnit = (days: number): number => (days * DAY_SECONDS) / unit.seconds;
+  const x = logAxis(
+    [inUnit(soonest / 1.4), inUnit(latest * 1.4)],
+    [frame.left, frame.right],
+    formatNumber,
+  );
   drawLeftAxis(sheet, frame, y.ticks, 'GPU-hours for the whole run');
-  drawBottomAxis(sheet, frame, x.ticks, 'Days to finish, log scale');
+  drawBottomAxis(sheet, frame, x.ticks, `Time to finish (${unit.name}), log scale`);
 
-  const pixel = (point: SizingPoint): Point => ({ x: x.at(point.days), y: y.at(point.gpu_hours) });
+  const pixel = (point: SizingPoint): Point => ({
+    x: x.at(inUnit(point.days)),
+    y: y.at(point.gpu_hours),
+  });
   const inside = frameBox(frame);
   if (deadline) {
-    const at = x.at(deadline);
+    const at = x.at(inUnit(deadline));
     sheet.rules([vertical(at, top, bottom)], { stroke: palette.ink, strokeDasharray: '3 3' });
     const spots: Spot[] = [
       { x: at + 6, y: bottom - 10 },
@@ -102,6 +119,9 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
   for (const curve of curves) {
     const style = { ...SMALL, halo: true, fill: curve.colour };
     const answers = answersOf(curve);
+    const own = curve.points.find(({ gpus }) => gpus === report.gpus);
+    if (own && answers.every(([answer]) => answer.gpus !== own.gpus))
+      answers.push([own, 'your size']);
     for (const [point, words] of answers) {
       const gpus = formatInteger(point.gpus);
       const wordings = curves.length > 2 ? [gpus] : [`${gpus}: ${words}`, gpus];
@@ -140,12 +160,14 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
         { label: 'Accelerator' },
         { label: 'GPUs', format: formatInteger },
         { label: 'Days', format: formatNumber },
+        { label: 'Hours', format: formatNumber },
         { label: 'GPU-hours', format: formatNumber },
       ],
       rows: choices.map(({ curve, point }) => [
         curve.label,
         point.gpus,
         point.days,
+        point.days * 24,
         point.gpu_hours,
       ]),
     }),
@@ -155,7 +177,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
         const { curve, point } = choices[index];
         return [
           `${curve.label}, ${formatCount(point.gpus, 'GPU')}`,
-          `${formatNumber(point.days)} days, ${formatCompact(point.gpu_hours)} GPU-hours`,
+          `${formatDuration(point.days * DAY_SECONDS)}, ${formatCompact(point.gpu_hours)} GPU-hours`,
         ];
       },
     ),

@@ -28,7 +28,7 @@ import { teachingCaveat, varies } from './kit/phases.ts';
 import { Sheet } from './kit/sheet.ts';
 import { gridTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
-import { MOMENTS, secondsOfMoment, stateAt } from './moment.ts';
+import { cropped, MOMENTS, secondsOfMoment, stateAt } from './moment.ts';
 import type { Table } from './table.ts';
 import { POLICY_LABELS } from './theme.ts';
 import { drawLaneKey, drawLanes, outcomeOf } from './timeline-lanes.ts';
@@ -168,7 +168,7 @@ function tabulate({ policies }: SimulateReport): Table {
 
 /** Its targets are the moments of the run, and its selection is the playhead. */
 export const timelineChart: Chart<SimulateReport> = (report, options) => {
-  const { timeline } = report;
+  const timeline = report.timeline && cropped(report.timeline);
   if (!timeline?.seconds || timeline.workload.length === 0) {
     return emptyDrawing(TITLE, 'No policy can start: no layout fits the first phase.', options);
   }
@@ -217,6 +217,10 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
     svg: sheet.render(drawKey(sheet, unlabelled, frame.bottom + BOTTOM_AXIS_HEIGHT)),
     title: TITLE,
     summary: `${report.text} ${outcomes.join('; ')}.`,
+    note:
+      timeline === report.timeline
+        ? undefined
+        : `The slowest policy runs off the chart, until ${formatDuration(report.timeline?.seconds)}.`,
     caveat: teachingCaveat(report.cost_model),
     table: () => tabulate(report),
     targets: { ...targets, down: MOMENTS / 10 },

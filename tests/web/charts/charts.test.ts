@@ -2,7 +2,9 @@ import { createHash } from 'node:crypto';
 import { parseHTML } from 'linkedom';
 import { describe, expect, test } from 'vitest';
 import { toSvgFile } from '../../../web/charts/svg-file.ts';
+import { timelineChart } from '../../../web/charts/timeline.ts';
 import { cases } from './cases.ts';
+import { simulated } from './reports.ts';
 
 const { document } = parseHTML('<html></html>');
 
@@ -39,4 +41,12 @@ describe.each(cases)('$name, $state', ({ name, chart, report, usual }) => {
     }
     expect(words.join()).not.toMatch(/NaN|undefined|Infinity|null|\u26a0/);
   });
+});
+
+test('a policy that takes far longer than the rest runs off the timeline', () => {
+  const report = simulated(4);
+  report.timeline.seconds = report.timeline.lanes[2].spans.at(-1).end_s = 2400;
+  const { note, targets } = timelineChart(report, { width: 480, theme: 'light', document });
+  expect(note).toBe('The slowest policy runs off the chart, until 40 min.');
+  expect(targets!.at(targets!.count - 1).lines[0]).toMatch(/^At 5.9\d min/);
 });

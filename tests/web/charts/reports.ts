@@ -232,7 +232,7 @@ export function sized(labels: string[], sizes: number): any {
       text: `${label}: ${sizes} sizes fit.`,
     };
   });
-  return { deadline_days: 30, curves };
+  return { gpus: 64, deadline_days: 30, curves };
 }
 
 export function placed(count: number, idle = 0): any {

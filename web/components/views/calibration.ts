@@ -22,6 +22,16 @@ function without({ jobs }: Calibration, { job, run }: CalibratedRun): Calibratio
   return left.length > 0 ? { jobs: left } : undefined;
 }
 
+/** All that the reader must set to make the same run. */
+function describeRun(
+  run: Omit<SuggestedRun, 'why' | 'predicted_s'> & { predicted_s: number | null },
+): string {
+  const { idle_gpus = 0, global_batch, micro_batch, recompute } = run.layout;
+  const gpus = formatCount(run.gpus - idle_gpus, 'GPU');
+  const batch = `${formatCount(global_batch ?? 0, 'sequence')} of ${formatLength(run.seq)} tokens`;
+  return `${run.label} on ${gpus}: ${batch}, micro-batch ${micro_batch}, recompute ${recompute}; predicted at ${formatDuration(run.predicted_s)}`;
+}
+
 export default class CalibrationView extends ChartView {
   static override properties = {
     suggestion: { state: true },
@@ -91,12 +101,18 @@ export default class CalibrationView extends ChartView {
   }
 
   private drawForm({ plan }: Report): TemplateResult {
-    const { seq, gpus, batch_tokens, adaptive } = plan.phases[this.phase];
-    const run = this.suggestion ?? {
-      seq,
-      gpus,
-      label: this.store.view.layout ? 'the layout that you chose' : adaptive.label,
-    };
+    const { seq, gpus, adaptive } = plan.phases[this.phase];
+    const { layout, label, step_time_s } = adaptive;
+    const planned =
+      layout && !this.store.view.layout
+        ? { seq, gpus, layout, label, predicted_s: step_time_s }
+        : undefined;
+    const typed = this.layoutText?.trim();
+    const run = this.suggestion ?? planned;
+    const subject =
+      run && !typed
+        ? describeRun(run)
+        : `${typed || 'the layout that you chose'} at ${formatLength(run?.seq ?? seq)} tokens`;
     const keep =
       (key: 'time' | 'layoutText') =>
       ({ target }: Event): void => {
@@ -110,8 +126,7 @@ export default class CalibrationView extends ChartView {
           <input type="text" autocomplete="off" spellcheck="false" placeholder="dp=8,tp=8" .value=${live(this.layoutText ?? '')} @input=${keep('layoutText')}></label>
         <button class="primary">Calibrate</button>
       </div>
-      <p class="note">For a step of ${formatLength(batch_tokens)} tokens at length ${formatLength(run.seq)}, on
-        ${formatCount(run.gpus, 'GPU')}, with ${this.layoutText?.trim() || run.label}.</p>
+      <p class="note">For one step of ${subject}.</p>
     </form>`;
   }
 
@@ -138,10 +153,7 @@ export default class CalibrationView extends ChartView {
       this.renderRoot.querySelector<HTMLElement>('#time')?.focus();
     };
     return html`<div><h3>Most worth measuring next</h3><ol>${runs.map(
-      (
-        run,
-      ) => html`<li><b>${run.label}</b> at ${formatLength(run.seq)} on ${formatCount(run.gpus, 'GPU')},
-        predicted at ${formatDuration(run.predicted_s)}. ${run.why}
+      (run) => html`<li>${describeRun(run)}. ${run.why}
         <button class="link" @click=${() => enter(run)}>Enter its time</button></li>`,
     )}</ol></div>`;
   }
