@@ -1,4 +1,4 @@
-import { greatest } from 'd3';
+import { greatest, groups } from 'd3';
 import type {
   Lane,
   PolicyTotals,
@@ -148,7 +148,13 @@ export function drawLaneKey(sheet: Sheet, { lanes, layouts }: Timeline, top: num
           palette,
           held.map(([, layout]) => layout),
         )
-      : held.map(([label, layout]): KeyEntry => ({ label, colour: layoutFill(palette, layout) }));
+      : // Layouts that differ only in dp share a colour, and so an entry.
+        groups(held, ([, layout]) => layoutFill(palette, layout)).map(
+          ([colour, alike]): KeyEntry => ({
+            label: alike.map(([label]) => label).join(' or '),
+            colour,
+          }),
+        );
   entries.push({ label: 'switch or stall', colour: palette.muted });
   if (spans.some((span) => span.state === 'wait'))
     entries.push({ label: 'waiting for nodes', colour: palette.rule });
