@@ -69,7 +69,7 @@ export const glossary = {
   ],
   static_robust: [
     'Static-robust',
-    'The one layout that is best over the whole run, among those that fit every phase. It is the baseline for the speedup.',
+    'The one layout that is best over the whole run, among those that fit every phase. It is the baseline for the speedup, unless you give your own layout.',
   ],
   switch: [
     'Switch',

@@ -85,10 +85,10 @@ export function layoutColumns(
     },
     {
       label: 'Memory (GiB)',
-      heading: 'Peak GiB',
-      value: (row) => row.peak_memory_gib,
+      heading: 'Memory, GiB',
+      value: (row) => row.required_memory_gib,
       format: formatNumber,
-      sortKey: 'peak_memory_gib',
+      sortKey: 'required_memory_gib',
     },
     {
       label: 'MFU',

@@ -136,6 +136,8 @@ export class ShardShift extends LitElement {
   }
 
   private follow({ kind }: Change): void {
+    // Another scenario is of this engine's making.
+    if (kind === 'scenario' && !this.opening.pending) this.opening.result = undefined;
     if (this.store?.pending) this.dataset.state = 'loading';
     if (kind !== 'settled') this.requestUpdate();
   }

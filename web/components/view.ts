@@ -24,7 +24,6 @@ export abstract class View extends LitElement {
 
   private onScreen = false;
   private stale = false;
-  private measuredWidth = 0;
   private measuredHeight = 0;
   private unsubscribe: (() => void) | undefined;
 
@@ -35,10 +34,6 @@ export abstract class View extends LitElement {
 
   private readonly size = new ResizeObserver(([entry]) => {
     this.measuredHeight = entry?.contentRect.height ?? 0;
-    const width = Math.floor(entry?.contentRect.width ?? 0);
-    if (width === 0 || width === this.measuredWidth) return;
-    this.measuredWidth = width;
-    requestAnimationFrame(() => this.requestUpdate());
   });
 
   /** Takes the element's `controls` attribute, and throws if it is wrong. */
@@ -57,11 +52,6 @@ export abstract class View extends LitElement {
 
   protected get theme(): ThemeName {
     return this.store.theme;
-  }
-
-  /** In pixels. */
-  protected get width(): number {
-    return this.measuredWidth || this.clientWidth;
   }
 
   /** The start of a request about the selected phase. */

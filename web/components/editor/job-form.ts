@@ -88,7 +88,7 @@ export function trainingForm(inputs: Inputs, { resolved: { model } }: Report): T
     ${inputs.choice('training.kernels', 'Kernels', { current: 'Today’s', legacy: 'Older ones' })}
     ${inputs.flag('training.overlap', 'Overlap communication with compute')}
     ${inputs.flag('training.flash_attention', 'Flash attention')}
-    ${inputs.flag('training.fused_loss', 'Fused loss')}
+    ${inputs.flag('training.fused_loss', 'Loss in chunks, keeping no logits')}
     <p class="note full">This is full training with Adam. LoRA and offload are not modelled.</p>`;
 }
 

@@ -1,10 +1,10 @@
 import { html } from 'lit';
 import { term } from '../term.ts';
 
-export const lead = html`<p class="prose lead">A large model trains on many GPUs at once, split by
+export const lead = html`A large model trains on many GPUs at once, split by
   <span class="dp">${term('dp', 'data')}</span>, by <span class="tp">${term('tp', 'tensor')}</span>, by
   <span class="pp">${term('pp', 'pipeline stage')}</span> or by <span class="cp">${term('cp', 'context')}</span>.
-  The best split moves as its ${term('seq', 'sequences')} get longer.</p>`;
+  Longer ${term('seq', 'sequences')} of text need more memory, so the best split moves during a run.`;
 
 export const teachingCaveats = html`<div class="sides caveats">
   <p class="note"><b>Real gains are smaller.</b> In the teaching model a step costs the same whatever

@@ -3,7 +3,7 @@ import { css } from 'lit';
 export const explorerStyles = css`
   .article { width: min(100% - 2 * clamp(16px, 4vw, 40px), 1120px); margin: 0 auto;
     padding-bottom: 40px; container-type: inline-size; }
-  .lead { max-width: none; margin: 0 0 22px; padding-bottom: 16px; color: var(--ss-muted);
+  .lead { max-width: none; margin: 0 0 18px; padding-bottom: 12px; color: var(--ss-muted);
     border-bottom: 1px solid var(--ss-rule); font-size: 16.5px; line-height: 1.45; text-wrap: pretty; }
   .charts { display: grid; gap: 16px 36px; margin-top: 22px;
     grid-template-columns: repeat(2, minmax(0, 1fr)); }

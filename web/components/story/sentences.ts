@@ -25,7 +25,8 @@ export function memory({ plan, unsplit }: Facts): string {
   const need = `At ${formatLength(unsplit.seq)} tokens a whole copy needs ${formatGib(unsplit.peak_memory_gib)}, and a GPU has ${formatGib(unsplit.capacity_gib)}.`;
   if (unsplit.fits) return `${need} It fits, and the fastest layout is ${best.label}.`;
   if (!best.fits) return `${need} Even shared among every GPU, it does not fit.`;
-  return `${need} The fastest layout that fits is ${best.label}, at ${formatGib(best.peak_memory_gib)} a GPU.`;
+  const copies = formatCount(best.layout?.dp ?? 1, 'copy', 'copies');
+  return `${need} The fastest layout that fits is ${best.label}: ${copies}, each shared by a team of GPUs that hold ${formatGib(best.peak_memory_gib)} apiece.`;
 }
 
 export function nodeEdge({ plan }: Facts): string {

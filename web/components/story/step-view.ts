@@ -39,6 +39,7 @@ class StepView extends View {
       .prose { font-size: 17px; }
       .callout { margin: 16px 0 20px; }
       .note { margin-bottom: 6px; }
+      ss-mount + ss-mount { margin-top: 16px; }
       .finding { min-height: 4.65em; }
       .fields { margin: 0 0 20px; gap: 8px 20px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 160px), 1fr)); }
       @container (width < 760px) { .step { grid-template-columns: minmax(0, 1fr); gap: 0; } }
@@ -70,7 +71,7 @@ class StepView extends View {
         <p class="note">${step.invitation}</p>
         <div class="fields">${parseControls(step.controls).map((request) => control(store, request))}</div>
       </div>
-      <div>${this.figure()}</div>
+      <div>${this.figure()}${step.second && mount(step.second, store)}</div>
     </div>`;
   }
 }

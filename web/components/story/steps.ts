@@ -11,6 +11,8 @@ export interface Step {
   finding(facts: tell.Facts): string;
   invitation: string;
   figure: 'cluster' | 'morph' | 'throughput' | 'timeline';
+  /** A view to show under the figure. */
+  second?: 'morph';
   controls: string;
 }
 
@@ -20,7 +22,7 @@ export const STEPS: Step[] = [
   {
     title: 'Memory forces sharding',
     scenario: () => ({ ...TEACHING, phases: [{ seq: 2048, seconds: 600 }] }),
-    idea: 'The simplest layout gives every GPU a whole copy of the model and different text to read: that is data parallelism, or dp. But a copy must also hold its activations, which grow with the length of the text. When they no longer fit, GPUs team up and share a copy: that is tensor parallelism, or tp.',
+    idea: 'The simplest layout gives every GPU a whole copy of the model and different text to read: that is data parallelism, or dp. But a copy must also hold its activations, which grow with the length of the text. When they no longer fit, GPUs team up and each holds one piece of a copy, a shard: that is tensor parallelism, or tp.',
     finding: tell.memory,
     invitation: 'Drag the length, and watch the teams grow.',
     figure: 'cluster',
@@ -47,10 +49,11 @@ export const STEPS: Step[] = [
   {
     title: 'The same on a real model',
     scenario: (catalog) => catalog.examples[1].scenario,
-    idea: 'A real step holds a fixed number of tokens, so a cautious layout wastes far less. Real jobs also have more ways to save memory, such as ZeRO and recompute, and they cut long sequences into pieces, which is context parallelism, or cp.',
+    idea: 'A real step holds a fixed number of tokens, so a cautious layout wastes far less, and speed falls with length, as attention grows dearer. Real jobs also have more ways to save memory, such as ZeRO and recompute, and they cut long sequences into pieces, which is context parallelism, or cp.',
     finding: ({ plan }) => plan.verdict.text,
     invitation: 'Try another model, or more GPUs.',
     figure: 'throughput',
+    second: 'morph',
     controls: 'model gpus',
   },
   {
@@ -60,7 +63,7 @@ export const STEPS: Step[] = [
       phases: [1024, 16_384].map((seq) => ({ seq, seconds: 900 })),
       switch: { seconds: 8 },
     }),
-    idea: 'A switch stalls the job, and a live controller sees only noisy measurements. Greedy takes whatever looks fastest now. Hysteresis waits until a gain has lasted. Payback switches once the time lost would have paid for it.',
+    idea: 'A switch stalls the job. A controller, the program that picks the layout as the job runs, sees only noisy measurements. Greedy takes whatever looks fastest now. Hysteresis waits until a gain has lasted. Payback switches once the time lost would have paid for it.',
     finding: tell.thrashing,
     invitation: 'Take the noise away, or make a switch dearer.',
     figure: 'timeline',

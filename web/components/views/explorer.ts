@@ -82,6 +82,14 @@ export default class ExplorerView extends View {
     </aside>`;
   }
 
+  /** A real run needs the transformer model, whose form has the model and the accelerator. */
+  private planRun({ currentTarget }: Event): void {
+    const { store } = this;
+    if (this.report.plan.cost_model === 'teaching')
+      store.replace(store.catalog.examples[1].scenario);
+    void this.edit(true, currentTarget as HTMLElement);
+  }
+
   private async startTour(): Promise<void> {
     this.store.setView({ step: this.store.view.step ?? 1 });
     await this.updateComplete;
@@ -101,7 +109,7 @@ export default class ExplorerView extends View {
         </div>
         <div>
           <h2>Planning a run?</h2>
-          <p class="prose">Bring your own files, or ${this.editButton('fill in the form', 'link')}.</p>
+          <p class="prose">Bring your own files, or <button class="link" @click=${this.planRun}>fill in the form</button>.</p>
           ${mount('import', store)}
         </div>
       </div>
@@ -126,7 +134,8 @@ export default class ExplorerView extends View {
     const { store } = this;
     return html`<div class=${this.editing ? 'editing' : ''}>
       <div class="article">
-        ${masthead(store, this.editButton('Edit the scenario', 'primary'), sharingButtons(store))} ${lead}
+        ${masthead(store, this.editButton('Edit the scenario', 'primary'), sharingButtons(store))}
+        <p class="prose lead">${lead} <button class="link" @click=${this.startTour}>Start with the tour →</button></p>
         <ss-verdict-view .store=${store} .eager=${true}></ss-verdict-view>
         <div class="charts">
           <div><ss-throughput-view .store=${store} .eager=${true}></ss-throughput-view>${throughputCaption}</div>

@@ -7,8 +7,7 @@ import {
   formatPercent,
   formatSpeedup,
 } from '../../charts/format.ts';
-import { POLICY_LABELS } from '../../charts/theme.ts';
-import type { Result } from '../../engine/types/layout.ts';
+import { nameOf, whyNot } from '../../charts/strategies.ts';
 import type { PlanPhase, PlanReport, Strategy } from '../../engine/types/plan.ts';
 import type { Report } from '../store.ts';
 import '../table.ts';
@@ -17,18 +16,15 @@ import { term } from '../term.ts';
 import { View } from '../view.ts';
 import { idleTag, layoutWords } from '../words.ts';
 
-const failure = (result: Result): string =>
-  result.peak_memory_gib === null ? 'cannot run' : 'out of memory';
-
-function rate(strategy: Strategy, only?: 'wide'): Column<PlanPhase> {
+function rate(plan: PlanReport, strategy: Strategy, only?: 'wide'): Column<PlanPhase> {
   return {
-    label: `${POLICY_LABELS[strategy]} (tokens/s)`,
-    heading: html`${term(strategy, POLICY_LABELS[strategy])}<small>tokens/s</small>`,
-    value: ({ [strategy]: result }) => (result.fits ? result.tokens_per_s : failure(result)),
+    label: `${nameOf(plan, strategy)} (tokens/s)`,
+    heading: html`${term(strategy, nameOf(plan, strategy))}<small>tokens/s</small>`,
+    value: ({ [strategy]: result }) => (result.fits ? result.tokens_per_s : whyNot(result)),
     cell: ({ [strategy]: result }) =>
       result.fits
         ? formatInteger(result.tokens_per_s)
-        : html`<span class="problem">${failure(result)}</span>`,
+        : html`<span class="problem">${whyNot(result)}</span>`,
     format: formatInteger,
     only,
   };
@@ -59,14 +55,15 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
           ? html`${layoutWords(adaptive)} ${idleTag(adaptive)} ${trust?.tight ? html`<span class="tag warn">tight</span>` : nothing}`
           : 'nothing fits',
     },
-    rate('adaptive'),
-    rate('static_small', 'wide'),
-    rate('static_robust', 'wide'),
+    rate(plan, 'adaptive', teaching ? undefined : 'wide'),
+    rate(plan, 'static_small', 'wide'),
+    rate(plan, 'static_robust', 'wide'),
     {
       label: teaching ? 'Gain (teaching model)' : 'Gain',
       heading: html`Gain${teaching ? html`<small>teaching</small>` : nothing}`,
       value: (phase) => phase.gain,
       format: formatSpeedup,
+      only: teaching ? undefined : 'wide',
     },
     {
       label: 'Step time (s)',
@@ -79,9 +76,9 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
     {
       label: 'Memory (GiB)',
       heading: html`Memory<small>GiB</small>`,
-      value: ({ adaptive }) => adaptive.peak_memory_gib,
+      value: ({ adaptive }) => adaptive.required_memory_gib,
       format: formatNumber,
-      only: 'wide',
+      only: teaching ? 'wide' : undefined,
     },
     !teaching && {
       label: 'MFU',
@@ -96,7 +93,7 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
       value: (phase) => phase.seconds,
       cell: (phase) => formatDuration(phase.seconds),
       format: formatNumber,
-      only: teaching ? 'saved' : 'wide',
+      only: teaching ? 'saved' : undefined,
     },
     { label: 'Idle GPUs', value: ({ adaptive }) => adaptive.layout?.idle_gpus ?? 0, only: 'saved' },
     { label: 'Static-small layout', value: (phase) => phase.static_small.label, only: 'saved' },
@@ -118,7 +115,7 @@ export default class PhaseTableView extends View {
       .rows=${plan.phases} .selected=${this.phase}
       @choose=${({ detail }: CustomEvent<number>) => this.store.setView({ phase: detail })}>
       ${small ? `Static-small holds ${small}.` : ''}
-      ${robust ? `Static-robust holds ${robust}.` : 'No one layout fits every phase.'}
+      ${robust ? `${plan.baseline === 'user' ? 'Your layout is' : 'Static-robust holds'} ${robust}.` : `${plan.baseline === 'user' ? 'Your layout fits no phase' : 'No one layout fits every phase'}.`}
     </ss-table>`;
   }
 }

@@ -66,8 +66,9 @@ export default class VerdictView extends View {
         color: var(--ss-muted); font-size: 13px; line-height: 1.35; }
       .figure b { display: block; margin-bottom: 2px; color: var(--ss-ink);
         font: 400 36px/1.1 var(--ss-serif); font-variant-numeric: lining-nums tabular-nums; }
-      .figure:first-child { width: 164px; }
+      .figure:first-child:not(:last-child) { width: 164px; }
       .figure:last-child { padding-right: 0; }
+      .figure:only-child { max-width: 170px; }
       .figure:first-child b { color: var(--ss-accent); }
       .figure button.link { display: block; }
       .trust { margin: 6px 0 0; color: var(--ss-muted); font-size: 13px; }
@@ -75,8 +76,8 @@ export default class VerdictView extends View {
       @container (width < 820px) {
         .verdict { grid-template-columns: minmax(0, 1fr); }
         .sentence { font-size: 22px; }
-        .figure, .figure:first-child { flex: 1 1 auto; width: 140px; max-width: none; padding: 0 4px 0 12px; }
-        .figure:last-child { width: 175px; }
+        .figure, .figure:first-child:not(:last-child) { flex: 1 1 auto; width: 140px; max-width: none; padding: 0 4px 0 12px; }
+        .figure:last-child { width: 175px; max-width: none; }
         .figure b { font-size: 30px; }
       }
     `,
@@ -85,6 +86,10 @@ export default class VerdictView extends View {
   private figures(plan: PlanReport): TemplateResult {
     const baseline =
       plan.baseline === 'user' ? 'your layout' : term('static_robust', 'the best fixed layout');
+    const { completed, switches, seconds } = plan.totals.adaptive;
+    if (plan.cost_model !== 'teaching' && completed && switches === 0) {
+      return html`<div class="figure"><b>${formatDuration(seconds)}</b>for the whole run</div>`;
+    }
     if (plan.cost_model !== 'teaching') {
       return html`<div class="figure" ?hidden=${plan.speedup === null}
         ><b>${formatSpeedup(plan.speedup)}</b>the speed of ${baseline}</div>`;
@@ -101,6 +106,7 @@ export default class VerdictView extends View {
     const { plan } = report;
     const shortfall = plan.phases.find((phase) => phase.shortfall)?.shortfall;
     const bands = plan.phases.flatMap(({ trust }) => trust?.error_band ?? []);
+    const calibrated = plan.phases.some(({ trust }) => trust?.calibrated);
     const doubts = [
       plan.phases.some(({ trust }) => trust?.validated === false) &&
         'Not validated on this accelerator',
@@ -115,7 +121,7 @@ export default class VerdictView extends View {
           <p class="sentence" aria-live="polite" aria-atomic="true">${glossed(plan.verdict.text)}</p>
           ${
             bands.length > 0
-              ? html`<p class="trust">Step times ±${span(bands, (band) => formatPercent(band, 0))}<span
+              ? html`<p class="trust">Step times ±${span(bands, (band) => formatPercent(band, 0))}${calibrated ? ', calibrated to your runs' : ''}<span
             >${doubts.map((doubt) => ` · ${doubt}`)}</span></p>`
               : nothing
           }

@@ -6,7 +6,7 @@ import {
   formatNumber,
   formatPercent,
 } from '../../charts/format.ts';
-import { POLICY_LABELS } from '../../charts/theme.ts';
+import { nameOf, STRATEGIES } from '../../charts/strategies.ts';
 import type { PlanReport, Range, Strategy } from '../../engine/types/plan.ts';
 import '../number-field.ts';
 import type { Report } from '../store.ts';
@@ -15,8 +15,6 @@ import type { Column } from '../table.ts';
 import { term } from '../term.ts';
 import { View } from '../view.ts';
 import { glossed } from '../words.ts';
-
-const STRATEGIES: Strategy[] = ['adaptive', 'static_robust', 'static_small'];
 
 function saving(
   label: string,
@@ -28,13 +26,14 @@ function saving(
   }</dd></div>`;
 }
 
-function columnsOf({ totals, verdict }: PlanReport): Column<Strategy>[] {
+function columnsOf(plan: PlanReport): Column<Strategy>[] {
+  const { totals, verdict } = plan;
   return [
     {
       label: 'Strategy',
-      value: (name) => POLICY_LABELS[name],
+      value: (name) => nameOf(plan, name),
       cell: (name) =>
-        html`${term(name, POLICY_LABELS[name])}${totals[name].completed ? nothing : html`<small>stops early</small>`}`,
+        html`${term(name, nameOf(plan, name))}${totals[name].completed ? nothing : html`<small>stops early</small>`}`,
     },
     { label: 'Completes', value: (name) => (totals[name].completed ? 'yes' : 'no'), only: 'saved' },
     { label: 'Tokens', value: (name) => totals[name].tokens, format: formatCompact },
@@ -91,11 +90,15 @@ export default class WorthView extends View {
       <p class="prose">${glossed(`${plan.verdict.text} ${switch_text}`)}</p>
       <dl>
         ${
-          savings && [
-            saving('Time saved', savings.days, (days) => formatDuration(days * 86_400, 2)),
-            saving('GPU-hours saved', savings.gpu_hours, (hours) => formatCompact(hours, 2)),
-            saving(`Money saved (${currency})`, savings.money, (money) => formatCompact(money, 2)),
-          ]
+          savings && plan.totals.adaptive.switches > 0
+            ? [
+                saving('Time saved', savings.days, (days) => formatDuration(days * 86_400, 2)),
+                saving('GPU-hours saved', savings.gpu_hours, (hours) => formatCompact(hours, 2)),
+                saving(`Money saved (${currency})`, savings.money, (money) =>
+                  formatCompact(money, 2),
+                ),
+              ]
+            : nothing
         }
         <div><dt>${term('break_even', 'Break-even switch cost')}</dt>
           <dd><b>${breakEven === null ? 'none' : formatDuration(breakEven)}</b></dd></div>
