@@ -52,7 +52,7 @@ class GlossaryTerm extends LitElement {
     const fitsBelow = words.bottom + card.offsetHeight < innerHeight;
     card.style.left = `${Math.max(MARGIN_PX, Math.min(words.left, furthestLeft))}px`;
     card.style.top = `${fitsBelow ? words.bottom : words.top - card.offsetHeight}px`;
-    addEventListener('wheel', this.close, { once: true, passive: true });
+    addEventListener('scroll', this.close, { once: true, capture: true });
   }
 
   protected override render(): TemplateResult {
