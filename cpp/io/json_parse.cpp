@@ -51,8 +51,9 @@ std::string made_strict(std::string_view text) {
     if (letter > ' ' && letter != '/') {
       comma = letter == ',' ? strict.size() : std::string::npos;
     }
-    const auto word = std::ranges::find_if(
-        non_finite, [&](std::string_view name) { return text.substr(at).starts_with(name); });
+    const auto word = std::ranges::find_if(non_finite, [&](std::string_view name) {
+      return letter == name.front() && text.substr(at).starts_with(name);
+    });
     if (word != non_finite.end()) {
       strict += in_quotes(*word);
       at += word->size();
@@ -64,11 +65,13 @@ std::string made_strict(std::string_view text) {
   return strict;
 }
 
+enum class OnSyntaxError : std::uint8_t { give_up, fail };
+
 // Builds the document, and stops as soon as it is past a limit.
 class Builder {
  public:
-  Builder(Value& root, std::string_view text, std::string_view field)
-      : root_(&root), text_(text), field_(field) {}
+  Builder(Value& root, std::string_view text, std::string_view field, OnSyntaxError on_error)
+      : root_(&root), text_(text), field_(field), on_error_(on_error) {}
 
   bool null() { return add(nullptr); }
   bool boolean(bool value) { return add(value); }
@@ -94,6 +97,9 @@ class Builder {
   }
 
   bool parse_error(std::size_t position, const std::string& token, const Value::exception& error) {
+    if (on_error_ == OnSyntaxError::give_up) {
+      return false;
+    }
     const std::string_view before = text_.substr(0, position - std::min<std::size_t>(position, 1));
     const std::size_t line_start = before.rfind('\n') + 1;
     const std::string place =
@@ -153,10 +159,19 @@ class Builder {
   Value* root_;
   std::string_view text_;
   std::string_view field_;
+  OnSyntaxError on_error_;
   std::vector<Value*> open_;
   std::string key_;
   int count_ = 0;
 };
+
+bool build(Value& root, std::string_view text, std::string_view field, OnSyntaxError on_error) {
+  Builder builder(root, text, field, on_error);
+  // The parser is named directly, since sax_parse would also link the binary formats' readers.
+  auto input = nlohmann::detail::input_adapter(text.data(), text.data() + text.size());
+  return nlohmann::detail::parser<Value, decltype(input)>(std::move(input), nullptr, true, true)
+      .sax_parse(&builder);
+}
 
 }  // namespace
 
@@ -165,13 +180,11 @@ Json Json::parse(std::string_view text, std::string_view field) {
     throw InputError(std::string(field), fill("is larger than the limit of {} MiB",
                                               {grouped(limits::text_bytes >> 20)}));
   }
-  const std::string strict = made_strict(text);
+  // Most text is strict already, and is then read once and never copied.
   Json document;
-  Builder builder(*document.value_, strict, field);
-  // The parser is named directly, since sax_parse would also link the binary formats' readers.
-  auto input = nlohmann::detail::input_adapter(strict);
-  nlohmann::detail::parser<Value, decltype(input)>(std::move(input), nullptr, true, true)
-      .sax_parse(&builder);
+  if (!build(*document.value_, text, field, OnSyntaxError::give_up)) {
+    build(*document.value_, made_strict(text), field, OnSyntaxError::fail);
+  }
   return document;
 }
 
