@@ -136,7 +136,7 @@ export function seriesColour(palette: Palette, index: number): string {
   return [...palette.series, palette.ink][index % (palette.series.length + 1)];
 }
 
-/** The colour of an amount that lies `share` of the way from least to most. Each carries text in `ink`. */
+/** The colour of an amount that lies `share` of the way from least to most. */
 export function rampColour({ ramp, ink }: Palette, share: number): string {
   const position = Math.min(1, Math.max(0, share)) * (ramp.length - 1);
   const below = Math.min(Math.floor(position), ramp.length - 2);

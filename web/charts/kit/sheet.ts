@@ -39,7 +39,7 @@ type Label = Spot & TextStyle & { words: string };
 const ANCHOR_SHARE = { start: 0, middle: 0.5, end: 1 };
 const AT = { x: (point: Point) => snap(point.x), y: (point: Point) => snap(point.y) };
 
-export function labelBox(words: string, { x, y, anchor = 'start' }: Spot, font: Font): Box {
+function labelBox(words: string, { x, y, anchor = 'start' }: Spot, font: Font): Box {
   const width = textWidth(words, font);
   const height = 1.2 * (font.size ?? FONT_SIZE);
   return { x: x - width * ANCHOR_SHARE[anchor], y: y - height / 2, width, height };

@@ -2,8 +2,6 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { calibratedTermsChart, calibrationChart } from '../../charts/calibration.ts';
 import { formatCount, formatDuration, formatLength } from '../../charts/format.ts';
-import { badInput } from '../../engine/errors.ts';
-import { decodeText, textLimitBytes } from '../../engine/text.ts';
 import type {
   CalibratedRun,
   CalibrateReport,
@@ -12,6 +10,7 @@ import type {
   SuggestedRun,
 } from '../../engine/types/calibrate.ts';
 import { ChartView } from '../figure/chart-view.ts';
+import { fileText } from '../file-text.ts';
 import { problemOf } from '../latest.ts';
 import type { Report } from '../store.ts';
 
@@ -92,12 +91,7 @@ export default class CalibrationView extends ChartView {
   }
 
   private async addTable(file: File | undefined): Promise<void> {
-    if (!file) return;
-    await this.add(async () => {
-      if (file.size > textLimitBytes)
-        throw badInput(file.name, `is larger than ${textLimitBytes / 2 ** 20} MiB`);
-      return { table: decodeText(await file.arrayBuffer()) };
-    });
+    if (file) await this.add(async () => ({ table: await fileText(file) }));
   }
 
   private drawForm({ plan }: Report): TemplateResult {
@@ -133,7 +127,6 @@ export default class CalibrationView extends ChartView {
   private drawDropZone(): TemplateResult {
     const drop = (event: DragEvent): void => {
       event.preventDefault();
-      event.stopPropagation();
       void this.addTable(event.dataTransfer?.files[0]);
     };
     const pick = async ({ target }: Event): Promise<void> => {

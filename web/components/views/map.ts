@@ -29,7 +29,7 @@ export default class MapView extends ChartView {
       costModel: this.report.plan.cost_model,
       axis: this.chosen('map_axis', this.axes),
       ...(this.chosen('map_mode', MODES) === 'loss' && {
-        pinned: this.store.view.pins?.[0] ?? this.layout,
+        pinned: this.store.pins[0] ?? this.layout,
       }),
     }),
     (question, work) => searchMap(this.store.engine, question, work),
@@ -73,9 +73,8 @@ export default class MapView extends ChartView {
     const mode = this.chosen('map_mode', MODES);
     const losing = mode === 'loss' && picture.map.pinned_loss !== undefined;
     const chart = losing ? lossMapChart : mode === 'throughput' ? throughputMapChart : mapChart;
-    const held = this.store.view.pins?.length
-      ? 'the first pinned layout'
-      : 'the selected phase’s layout';
+    const held =
+      this.store.pins.length > 0 ? 'the first pinned layout' : 'the selected phase’s layout';
     const caption = `Each cell is a full search, and dp takes the GPUs that the named degrees leave. ${
       losing ? `It holds ${held}. ` : ''
     }Choose a cell to open it.`;
