@@ -115,7 +115,8 @@ std::string stop_reason(Run& run, const Stop& stop) {
     return "every node is lost";
   }
   if (stop.sharding == no_sharding) {
-    return fill("no layout fits at {} tokens on {} GPUs", {length, grouped(workload.gpus)});
+    return fill("no layout fits at {} tokens on {} {}",
+                {length, grouped(workload.gpus), workload.gpus == 1 ? "GPU" : "GPUs"});
   }
   const Layout sharding = run.rates.sharding(stop.sharding);
   const std::string label = sharding_label(sharding);

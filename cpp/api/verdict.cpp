@@ -176,6 +176,9 @@ class Verdict {
     if (adaptive_->switches <= held_->switches) {
       return fill("Switching would pay if a switch cost less than {}.", {limit});
     }
+    if (speedup_.value_or(1) - 1 <= rate_resolution) {
+      return "";
+    }
     const Seconds each = adaptive_->switching / adaptive_->switches;
     return fill("Here a switch {}; staying put wins once each costs {}.",
                 {each.value > 0 ? "adds " + duration_text(each) : "is free", limit});

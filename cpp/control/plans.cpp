@@ -13,10 +13,10 @@ namespace shardshift {
 Plans::Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted)
     : run(model, scenario),
       cost(run, scenario.control.switching),
-      small(static_small(run, cost)),
       robust(static_robust(run, cost)),
       break_even(wanted == BreakEven::find ? break_even_switch_cost(run, robust) : std::nullopt),
-      optimal(optimal_plan(run, cost, robust)) {}
+      optimal(optimal_plan(run, cost, robust)),
+      small(static_small(run, cost, optimal)) {}
 
 std::vector<MainStay> main_stays(const Run& run, const Schedule& schedule) {
   // By phase, condition and sharding. Under `no_sharding − 1` is the condition's whole amount.

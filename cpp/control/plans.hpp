@@ -14,11 +14,11 @@ struct Plans {
 
   Run run;
   SwitchCost cost;
-  Plan small;
   Plan robust;
   // It is found first, since the shardings that it lists then serve the optimum too.
   std::optional<Seconds> break_even;
   Plan optimal;
+  Plan small;
 };
 
 // Where a schedule does most of a phase's work.

@@ -184,9 +184,18 @@ AxisLimits sharding_pins(AxisLimits pins) {
   return pins;
 }
 
-Plan static_small(Run& run, SwitchCost& cost) {
-  const Segment& first = *std::ranges::find(run.segments, 0, &Segment::phase);
-  return plan_of(run, cost, {{.sharding = run.rates.best(first.condition).sharding}});
+Plan static_small(Run& run, SwitchCost& cost, const Plan& optimal) {
+  const auto first = std::ranges::find(run.segments, 0, &Segment::phase);
+  Pace best = run.rates.best(first->condition);
+  // The optimum may bring a sharding with idle GPUs that only another phase's search offers.
+  const Pace planned =
+      run.rates.pace(first->condition,
+                     sharding_at(optimal.schedule, static_cast<int>(first - run.segments.begin())));
+  if (!run.scenario.control.baseline && planned.runs() &&
+      faster(planned.tokens_per_s, best.tokens_per_s)) {
+    best = planned;
+  }
+  return plan_of(run, cost, {{.sharding = best.sharding}});
 }
 
 Plan static_robust(Run& run, SwitchCost& cost) {

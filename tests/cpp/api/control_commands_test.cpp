@@ -76,6 +76,16 @@ TEST_CASE("a gain inside the model's error is a reason to stay put") {
   CHECK_THAT(text_of(plan["verdict"]["text"]), ContainsSubstring("inside the model's error"));
 }
 
+TEST_CASE("static-small is never slower than the plan in the first phase") {
+  // Only the search at 32K offers dp 44, whose micro-batch divides the batch at 4K better.
+  const Reply plan("plan", R"({"scenario": {"version": 1, "model": "qwen3-30b-a3b",
+      "cluster": {"gpus": 96, "accelerator": "h200-sxm"}, "search": {"tp": [1, 2], "pp": [1, 2]},
+      "phases": [{"seq": "4k", "tokens": 1e11}, {"seq": "32k", "tokens": 2e10}]}})");
+  const Field first = plan["phases"].at(0);
+  CHECK(number_of(first["static_small"]["tokens_per_s"]) >=
+        number_of(first["adaptive"]["tokens_per_s"]));
+}
+
 TEST_CASE("where nothing fits, the plan says so and by how much") {
   const Reply plan =
       taught("plan", R"("phases": [{"seq": 512, "tokens": 1e9}, {"seq": "1M", "tokens": 1e9}])");
