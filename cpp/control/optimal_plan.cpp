@@ -32,7 +32,13 @@ Plan optimal_plan(Run& run, SwitchCost& cost, const Plan& robust) {
   }
 
   const Shortlist list = shortlist(run, cost, best, robust);
-  std::optional<Path> path = shortest_path(run, cost, list.choices);
+  // Where the GPUs vary the lists are long, and only the known plan keeps the ways through them
+  // few.
+  PathRules rules;
+  if (run.gpus_vary) {
+    rules.most_regret = best.regret + run.ideal * 1e-9;
+  }
+  std::optional<Path> path = shortest_path(run, cost, list.choices, rules);
   if (path) {
     if (Plan found = plan_of(run, cost, std::move(path->schedule)); beats(run, found, best)) {
       best = std::move(found);
@@ -45,7 +51,7 @@ Plan optimal_plan(Run& run, SwitchCost& cost, const Plan& robust) {
   if (!list.whole && list.whole_at_least_cost) {
     path = shortest_path(run, cost, list.choices, {.pricing_budget = 0});
   }
-  double least_regret = cost.least_regret();
+  double least_regret = cost.least_regret_ahead().front();
   if (path && list.whole_at_least_cost) {
     least_regret = path->regret;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -38,7 +39,12 @@ class PathFinder {
       : run_(&run), cost_(&cost), rules_(rules), first_label_(run.rates.shardings(), -1) {}
 
   std::optional<Path> find(const Choices& choices) {
+    const std::vector<double> ahead =
+        rules_.most_regret ? cost_->least_regret_ahead() : std::vector<double>{};
     for (segment_ = 0; segment_ < run_->size(); ++segment_) {
+      if (rules_.most_regret) {
+        most_regret_ = *rules_.most_regret - ahead[segment_ + 1];
+      }
       cross_segment(choices[run_->segments[segment_].condition]);
       if (labels_.empty()) {
         return std::nullopt;
@@ -188,7 +194,7 @@ class PathFinder {
   }
 
   [[nodiscard]] bool is_beaten(const Label& label) const {
-    return (closes_phase_ && !label.phase_began) ||
+    return label.regret > most_regret_ || (closes_phase_ && !label.phase_began) ||
            std::ranges::any_of(std::span(next_).subspan(rivals_begin_),
                                [&](const Label& rival) { return no_worse(rival, label); });
   }
@@ -217,6 +223,7 @@ class PathFinder {
   PathRules rules_;
   int segment_ = 0;
   bool closes_phase_ = false;
+  double most_regret_ = std::numeric_limits<double>::infinity();  // at the segment's end
   bool priced_ = true;
   std::vector<Label> labels_;  // at the segment's start, with each sharding's together
   std::vector<int> first_label_;

@@ -1,6 +1,7 @@
 #include "control/switch_cost.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "control/reshard.hpp"
 
@@ -105,12 +106,12 @@ Seconds SwitchCost::unavoidable() const {
 }
 
 // A segment is either stalled in or waited out, and a wait loses at least its own work.
-double SwitchCost::least_regret() const {
+std::vector<double> SwitchCost::least_regret_ahead() const {
   double fastest = 0;
   for (ConditionId condition = 0; condition < run_->rates.conditions(); ++condition) {
     fastest = std::max(fastest, run_->rates.best(condition).tokens_per_s);
   }
-  double regret = 0;
+  std::vector<double> regrets;
   bool may_have_waited = false;
   for (const Segment& segment : run_->segments) {
     const double stall = std::min(least(interruption_of(segment, false), false),
@@ -118,12 +119,15 @@ double SwitchCost::least_regret() const {
                              .value;
     may_have_waited = run_->rates.condition(segment.condition).returning_gpus > 0;
     if (run_->timed()) {
-      regret += std::min(stall, segment.amount) * run_->rates.best(segment.condition).tokens_per_s;
+      regrets.push_back(std::min(stall, segment.amount) *
+                        run_->rates.best(segment.condition).tokens_per_s);
     } else {
-      regret += may_have_waited ? std::min(stall, segment.amount / fastest) : stall;
+      regrets.push_back(may_have_waited ? std::min(stall, segment.amount / fastest) : stall);
     }
   }
-  return regret;
+  regrets.push_back(0);
+  std::partial_sum(regrets.rbegin(), regrets.rend(), regrets.rbegin());
+  return regrets;
 }
 
 // Ranks receive at the same time, so the one that lacks the most sets the pace.

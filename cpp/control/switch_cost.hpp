@@ -36,8 +36,9 @@ class SwitchCost {
   [[nodiscard]] Seconds most() const;
   // What every schedule stalls, in a run with no outage to wait out.
   [[nodiscard]] Seconds unavoidable() const;
-  // The regret that stalls and waits bring to every schedule, in any run.
-  [[nodiscard]] double least_regret() const;
+  // For each segment and the run's end, the regret that stalls and waits bring to every schedule
+  // from there on.
+  [[nodiscard]] std::vector<double> least_regret_ahead() const;
 
   [[nodiscard]] const SwitchSettings& settings() const { return settings_; }
   [[nodiscard]] bool depends_on_layouts() const {

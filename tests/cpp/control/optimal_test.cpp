@@ -54,7 +54,7 @@ TEST_CASE("the optimal schedule equals brute force") {
     REQUIRE(plans.optimal.gap == 0);
     if (std::isfinite(least)) {
       REQUIRE(plans.optimal.regret == Approx(least).margin(plans.run.ideal * 1e-11));
-      REQUIRE(plans.cost.least_regret() <= least + plans.run.ideal * 1e-11);
+      REQUIRE(plans.cost.least_regret_ahead().front() <= least + plans.run.ideal * 1e-11);
       switches += plans.optimal.outcome.switches > 0 ? 1 : 0;
       const ShardingId best = plans.run.rates.best(plans.run.segments[0].condition).sharding;
       skips += plans.optimal.schedule[0].sharding != best ? 1 : 0;
