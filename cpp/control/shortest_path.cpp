@@ -44,6 +44,12 @@ class PathFinder {
     for (segment_ = 0; segment_ < run_->size(); ++segment_) {
       if (rules_.most_regret) {
         most_regret_ = *rules_.most_regret - ahead[segment_ + 1];
+        next_room_ = 0;
+        if (run_->timed() && segment_ + 1 < run_->size()) {
+          const Segment& next = run_->segments[segment_ + 1];
+          next_rate_ = run_->rates.best(next.condition).tokens_per_s;
+          next_room_ = next.amount * next_rate_ - (ahead[segment_ + 1] - ahead[segment_ + 2]);
+        }
       }
       cross_segment(choices[run_->segments[segment_].condition]);
       if (labels_.empty()) {
@@ -141,15 +147,20 @@ class PathFinder {
       if (is_beaten(crossed(ideal, least_switch, pace))) {
         return;
       }
-      if (source.pace.sharding == pace.sharding) {
+      const auto switched = [&](Seconds stall) {
+        Label label = crossed(source, stall, pace);
+        ++label.switches;
+        return label;
+      };
+      Label label = switched(least_switch);
+      if (source.pace.sharding == pace.sharding || is_beaten(label)) {
         continue;
       }
-      const bool prices =
-          !cost_->depends_on_layouts() || cost_->ranks_visited() < rules_.pricing_budget;
-      priced_ = priced_ && prices;
-      Label label = crossed(
-          source, prices ? cost_->entering(segment_, source.pace, pace) : least_switch, pace);
-      ++label.switches;
+      if (!cost_->depends_on_layouts() || cost_->ranks_visited() < rules_.pricing_budget) {
+        label = switched(cost_->entering(segment_, source.pace, pace));
+      } else {
+        priced_ = false;
+      }
       if (!is_beaten(label)) {
         label.since = segment_;
         label.earlier = stay_of(source);
@@ -194,7 +205,8 @@ class PathFinder {
   }
 
   [[nodiscard]] bool is_beaten(const Label& label) const {
-    return label.regret > most_regret_ || (closes_phase_ && !label.phase_began) ||
+    const double owed = std::min(label.stall_left.value * next_rate_, next_room_);
+    return label.regret + owed > most_regret_ || (closes_phase_ && !label.phase_began) ||
            std::ranges::any_of(std::span(next_).subspan(rivals_begin_),
                                [&](const Label& rival) { return no_worse(rival, label); });
   }
@@ -224,6 +236,10 @@ class PathFinder {
   int segment_ = 0;
   bool closes_phase_ = false;
   double most_regret_ = std::numeric_limits<double>::infinity();  // at the segment's end
+  // A stall left over loses the next segment's tokens, up to those that every way could still
+  // train.
+  double next_rate_ = 0;
+  double next_room_ = 0;
   bool priced_ = true;
   std::vector<Label> labels_;  // at the segment's start, with each sharding's together
   std::vector<int> first_label_;
