@@ -69,8 +69,9 @@ Json accuracy_command(const Field& request, const Host& /*host*/) {
       {"picks",
        Json::object({{"sweeps", accuracy.sweeps}, {"mean_loss", accuracy.mean_pick_loss}})},
       {"method",
-       "Each run is predicted with constants fitted on the other models' runs alone; the "
-       "formulas and priors were chosen with all of these runs in view."},
+       "Each held-out time comes from constants fitted on the other models' runs alone. The "
+       "figures for memory, fit and picks are not held out, and the formulas and priors were "
+       "chosen with all of these runs in view."},
   });
 }
 

@@ -3,7 +3,8 @@
 #include "api/api.hpp"
 #include "io/field.hpp"
 
-// Each command is defined in the file of its name. web/engine/types says what it takes and gives.
+// Each command is defined in the file of its name, and the map's three in one. web/engine/types
+// says what each takes and gives.
 namespace shardshift::api {
 
 Json catalog_command(const Field& request, const Host& host);

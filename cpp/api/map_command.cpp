@@ -6,6 +6,7 @@
 #include "api/map_axis.hpp"
 #include "api/request.hpp"
 #include "api/result_json.hpp"
+#include "control/static_plans.hpp"
 #include "domain/input_error.hpp"
 #include "domain/ladder.hpp"
 #include "domain/limits.hpp"
@@ -29,12 +30,9 @@ int nearest_index(const std::vector<Count>& rungs, double value) {
 
 // A pinned layout keeps its degrees and sharding. Its dp and its tuning follow the cell.
 AxisLimits held_limits(const Field& pinned, const Scenario& scenario) {
-  AxisLimits pins = read_axis_limits(pinned);
-  for (const Axis axis :
-       {Axis::dp, Axis::shard_group, Axis::micro_batch, Axis::global_batch, Axis::recompute,
-        Axis::sequence_parallel, Axis::cp_comm, Axis::idle_gpus}) {
-    pins[axis].clear();
-  }
+  AxisLimits pins = sharding_pins(read_axis_limits(pinned));
+  pins[Axis::dp].clear();
+  pins[Axis::shard_group].clear();
   return scenario.search.overridden_by(pins);
 }
 
@@ -154,6 +152,11 @@ Json map_cell_command(const Field& request, const Host& /*host*/) {
   std::vector<Phase>& phases = scenario.phases;
   auto place = std::ranges::find(phases, workload, &Phase::workload);
   if (place == phases.end()) {
+    if (scenario.control.workload.lengths) {
+      throw InputError("workload.lengths", fill("has no step padded to {} tokens; pick a length "
+                                                "that the run has, or give the run as phases",
+                                                {grouped(workload.seq)}));
+    }
     if (phases.size() >= limits::phases) {
       throw InputError(
           "phases", fill("has no room for the cell: the limit is {}", {grouped(limits::phases)}));

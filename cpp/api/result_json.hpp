@@ -10,8 +10,7 @@ namespace shardshift::api {
 
 Json layout_json(const CostModel& model, const Layout& layout);
 
-// {layout, label, fits, tokens_per_s, step_time_s, peak_memory_gib, mfu}. Without a layout, it says
-// that nothing fits.
+// A layout with its speed and memory. Without a layout, it says that nothing fits.
 Json result_json(const CostModel& model, const Workload& workload,
                  const std::optional<Scored>& scored);
 

@@ -37,6 +37,11 @@ class Remedies {
   }
 
   void try_shorter_sequences() {
+    // A patch can cap drawn lengths, but not a trace, and stated buckets would pad them again.
+    const std::optional<Lengths>& lengths = scenario_->control.workload.lengths;
+    if (lengths && !(lengths->trace.empty() && lengths->buckets.empty())) {
+      return;
+    }
     Workload changed = workload_;
     changed.seq = static_cast<int>(std::bit_floor(static_cast<unsigned>(workload_.seq - 1)));
     for (int halving = 0; halving < most_doublings && changed.seq >= 128;
@@ -66,11 +71,13 @@ class Remedies {
     }
   }
 
-  // The smallest preset that fits.
+  // The smallest preset that fits, and has the job's precision.
   void try_more_memory(Bytes required) {
+    const bool needs_fp8 = scenario_->job.training.precision == Precision::fp8;
     const Accelerator* smallest = nullptr;
     for (const Accelerator& preset : accelerator_presets()) {
-      if (preset.memory >= required && (smallest == nullptr || preset.memory < smallest->memory)) {
+      const bool serves = preset.memory >= required && (!needs_fp8 || preset.fp8_peak.value > 0);
+      if (serves && (smallest == nullptr || preset.memory < smallest->memory)) {
         smallest = &preset;
       }
     }
@@ -149,9 +156,14 @@ Json workload_patch(const Scenario& scenario, const Workload& from, const Worklo
   if (to.gpus != from.gpus && from.gpus == scenario.job.cluster.gpus) {
     return nested("cluster", "gpus", to.gpus);
   }
+  // Step lengths stand in for the phases, so a patch to those would change nothing.
+  const bool has_lengths = scenario.control.workload.lengths.has_value();
   const bool is_a_phase = std::ranges::contains(scenario.phases, from, &Phase::workload);
-  if (to.batch_tokens != from.batch_tokens && !is_a_phase) {
+  if (to.batch_tokens != from.batch_tokens && (has_lengths || !is_a_phase)) {
     return nested("training", "batch_tokens", to.batch_tokens);
+  }
+  if (to.seq != from.seq && has_lengths) {
+    return nested("workload", "lengths", Json::object({{"longest", to.seq}}));
   }
   Scenario changed = scenario;
   for (Phase& phase : changed.phases) {

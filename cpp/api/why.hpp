@@ -21,7 +21,7 @@ std::vector<TermPair> paired_time(const Breakdown& first, const Layout& first_la
 // GiB by term, overheads included.
 std::vector<TermPair> paired_memory(const Breakdown& first, const Breakdown& second);
 
-// A clause: "needs 93.1 GiB of the GPU's 80 GiB".
+// A clause: "needs 93.1 GiB where a GPU has 80 GiB".
 std::string memory_shortage(const CostModel& model, const Score& score);
 
 // Which of two layouts is faster at one workload and by which terms, or why one does not fit.

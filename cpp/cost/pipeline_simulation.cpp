@@ -65,10 +65,11 @@ SimulatedPipeline simulate_pipeline(std::span<const ChunkTime> chunks, int pp, i
     ++next[stage];
     return true;
   };
+  // Each sweep goes down the stages and back, or a gradient would cost a sweep for every stage.
   for (bool moved = true; moved;) {
     moved = false;
-    for (int stage = 0; stage < pp; ++stage) {
-      while (run_next(stage)) {
+    for (int visit = 0; visit < 2 * pp; ++visit) {
+      while (run_next(std::min(visit, 2 * pp - 1 - visit))) {
         moved = true;
       }
     }

@@ -13,7 +13,7 @@ namespace shardshift::fit {
 
 enum class Owner : std::uint8_t { shared, chip, kernels, framework };
 
-// Memory is fitted first, since the loss's traffic follows from the bytes that it keeps.
+// The measurements that a constant is fitted on.
 enum class Evidence : std::uint8_t { memory, time };
 
 // One constant of one owner.

@@ -105,7 +105,7 @@ bool Field::flag() const {
     return value_->get<bool>();
   }
   const std::string word = is_text()     ? lower_case(text())
-                           : is_number() ? rounded(value_->get<double>())
+                           : is_number() ? Json(value_->get<double>()).dump()
                                          : "";
   if (word != "true" && word != "false" && word != "1" && word != "0") {
     fail_type("true or false");
@@ -197,8 +197,10 @@ std::vector<std::string_view> Field::keys() const {
 void Field::allow_only(std::span<const std::string_view> known) const {
   for (const std::string_view key : keys()) {
     if (std::ranges::find(known, key) == known.end()) {
-      (*this)[key.substr(0, limits::name_bytes)].fail(fill(
-          "is not a known field; did you mean {}?", {in_quotes(nearest(lower_case(key), known))}));
+      (*this)[key.substr(0, limits::name_bytes)].fail(
+          known.empty() ? "is not a known field; none is taken here"
+                        : fill("is not a known field; did you mean {}?",
+                               {in_quotes(nearest(lower_case(key), known))}));
     }
   }
 }

@@ -75,8 +75,8 @@ Json& Json::merge(Json members) {
   return *this;
 }
 
-std::string Json::dump(int indent) const {
-  return value_->dump(indent, ' ', false, Value::error_handler_t::replace);
+std::string Json::dump() const {
+  return value_->dump(-1, ' ', false, Value::error_handler_t::replace);
 }
 
 }  // namespace shardshift

@@ -69,8 +69,8 @@ class Json {
   // Sets each of another object's members.
   Json& merge(Json members);
 
-  // On one line, or indented by `indent` spaces a level.
-  [[nodiscard]] std::string dump(int indent = -1) const;
+  // On one line.
+  [[nodiscard]] std::string dump() const;
 
  private:
   friend class Field;

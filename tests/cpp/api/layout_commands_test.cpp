@@ -86,6 +86,35 @@ TEST_CASE("when nothing fits, every remedy makes something fit") {
   }
 }
 
+TEST_CASE("a remedy keeps the job's precision, and reaches lengths that vary by step") {
+  for (const std::string_view scenario :
+       {R"({"version": 1, "cluster": {"accelerator": "l40s", "gpus": 4},
+            "training": {"precision": "fp8"}, "phases": [{"seq": 131072, "tokens": 1e9}]})",
+        R"({"version": 1, "cluster": {"gpus": 2},
+            "workload": {"lengths": {"median": 1048576, "sigma": 0, "longest": 1048576}}})"}) {
+    const Reply reply = ask("advice", scenario, R"("phase": 0)");
+    REQUIRE(reply["shortfall"]["remedies"].size(10) >= 2);
+    for (const Field& remedy : reply["shortfall"]["remedies"].items(10)) {
+      CAPTURE(remedy["text"].text());
+      const Reply mended("plan", fill(R"({"scenario": {}})", {patched(scenario, remedy["patch"])}));
+      CHECK(mended["totals"]["adaptive"]["completed"].flag());
+    }
+  }
+}
+
+TEST_CASE("a map's cell opens only at a length that a trace has") {
+  const std::string_view traced = R"({"version": 1, "workload": {"lengths": {"trace": "4096x5"}}})";
+  CHECK(number_of(ask("map_cell", traced, R"("axis": "gpus", "value": 8, "seq": 4096)")["phase"]) ==
+        0);
+  CHECK_THAT(ask("map_cell", traced, R"("axis": "gpus", "value": 8, "seq": 8192)").error(),
+             ContainsSubstring("workload.lengths: has no step padded to 8,192 tokens"));
+}
+
+TEST_CASE("a number near 1 is no flag") {
+  CHECK(ask("search", llama, R"("seq": 8192, "top": 1, "exhaustive": 1.004)").error() ==
+        "exhaustive: must be true or false, not 1.004");
+}
+
 TEST_CASE("a nearby batch is suggested when it unlocks a clearly better layout") {
   const std::string_view awkward =
       R"({"version": 1, "training": {"batch_tokens": 4038656, "batch_tolerance": 0},
