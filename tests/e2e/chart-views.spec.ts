@@ -172,7 +172,7 @@ test('sizing answers by a date, on a second accelerator too, and names a bad dea
   await expect(page.getByRole('listitem').filter({ hasText: 'within 2 days' })).toHaveCount(2);
   await page.getByLabel('Finish within').fill('soon');
   await expect(page.getByRole('alert')).toContainText('deadline_days');
-  await expect(figure(page, 'Days against')).toContainText('deadline: 2 days');
+  await expect(figure(page, 'Time against')).toContainText('deadline: 2 days');
 });
 
 test('pointing at a GPU shows its shard and its peers, beside the pipeline', async ({

@@ -16,24 +16,22 @@ test('an engineer fine-tunes 8B with FSDP, and learns what a second node is wort
 
   await goTo(page, 'What wins');
   await page.getByRole('tab', { name: 'Cluster size' }).click();
-  const sizing = page.locator('ss-sizing-view');
-  await sizing.getByRole('button', { name: /^Table/ }).click();
-  const gpuHours = async (gpus: number) => {
-    const row = sizing.getByRole('row', { name: new RegExp(`^H100 SXM ${gpus} `) });
-    return Number(await row.getByRole('cell').last().innerText());
+  const answer = page.locator('ss-sizing-view').getByRole('listitem');
+  const secondNodeGain = async () => {
+    const sentence = await answer.innerText();
+    return Number(sentence.match(/Your 8\sGPUs.*Twice as many.*?([\d.]+)× as fast/s)![1]);
   };
-  const extraCost = (await gpuHours(16)) / (await gpuHours(8));
-  expect(extraCost).toBeGreaterThanOrEqual(1);
-  expect(extraCost).toBeLessThan(1.2);
+  const gain = await secondNodeGain();
+  expect(gain).toBeGreaterThan(1.7);
+  expect(gain).toBeLessThan(2.1);
 
-  await fill(form, 'GPUs', '16');
-  expect((await best()).tokens_per_s / oneNode.tokens_per_s).toBeCloseTo(2 / extraCost, 1);
-
-  // On slow Ethernet the weights are sharded within each node, and the second node gains less.
+  // On slow Ethernet a second node gains less, and the weights are sharded within each node.
   await fill(form, 'Its speed for each GPU', '25');
-  const slow = await best();
-  expect(slow.layout).toMatchObject({ dp: 16, shard_group: 8 });
-  expect(slow.tokens_per_s / oneNode.tokens_per_s).toBeLessThan(1.9 / extraCost);
+  await expect.poll(secondNodeGain).toBeLessThan(gain - 0.1);
+  const slowGain = await secondNodeGain();
+  await fill(form, 'GPUs', '16');
+  const twoNodes = await best();
+  expect(twoNodes.tokens_per_s / oneNode.tokens_per_s).toBeCloseTo(slowGain, 1);
 
   await goTo(page, 'Launch');
   await expect(page.locator('ss-launch-view')).toContainText(

@@ -27,7 +27,7 @@ import { SMALL } from './kit/text.ts';
 import { seriesColour } from './theme.ts';
 
 const DAY_SECONDS = 86_400;
-const TITLE = 'Days against GPU-hours';
+const TITLE = 'Time against GPU-hours';
 
 function sizingChoices({ curves }: SizingReport): { curve: SizingCurve; point: SizingPoint }[] {
   return curves.flatMap((curve) => curve.points.map((point) => ({ curve, point })));

@@ -29,7 +29,7 @@ export default class SizingView extends ChartView {
       legend { padding: 0 0 3px; }
       fieldset label { display: flex; gap: 4px; align-items: center; min-height: 24px; font-size: 14px; }
       input[type='date'] { display: block; width: 100%; margin-top: 3px; color: var(--ss-ink); font-size: 14px; }
-      ul { margin: 12px 0 0; padding-left: 18px; font-size: 14px; }
+      ul { margin: 16px 0; padding-left: 18px; }
     `,
   ];
 
@@ -93,8 +93,9 @@ export default class SizingView extends ChartView {
       </div>
       ${report.plan.cost_model === 'teaching' ? nothing : this.drawAccelerators(report)}
       ${this.sizing.show(
-        (sizing) => html`${this.figure(sizingChart, sizing)}
-          <ul>${sizing.curves.map((curve) => html`<li><b>${curve.label}:</b> ${curve.text}</li>`)}</ul>`,
+        (sizing) => html`
+          <ul>${sizing.curves.map((curve) => html`<li><b>${curve.label}:</b> ${curve.text}</li>`)}</ul>
+          ${this.figure(sizingChart, sizing)}`,
       )}`;
   }
 }
