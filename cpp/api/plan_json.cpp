@@ -14,8 +14,7 @@ std::string switch_note(const SwitchSettings& settings) {
     case SwitchMethod::restart:
       return fill(
           "A restart is assumed, not measured: a checkpoint written and read at {} GB/s, and {} to "
-          "start. "
-          "Every strategy restarts at each new phase.",
+          "start. Every strategy restarts at each new phase.",
           {rounded(settings.storage_bandwidth / gbyte_per_s(1)), duration_text(settings.startup)});
     case SwitchMethod::reshard:
       return fill(

@@ -5,6 +5,7 @@
 
 #include "api/plan_json.hpp"
 #include "api/trust.hpp"
+#include "domain/ascii.hpp"
 #include "domain/text.hpp"
 #include "io/number.hpp"
 
@@ -99,7 +100,7 @@ class Verdict {
     }
     return Json::object({{"kind", kind},
                          {"text", text},
-                         {"switch_text", switch_text()},
+                         {"switch_text", trimmed(unit_text() + switch_text())},
                          {"error", error_},
                          {"savings", std::move(savings)},
                          {"price_per_gpu_hour", price.per_gpu_hour},
@@ -127,11 +128,21 @@ class Verdict {
                                {estimate(100 * (*speedup_ - 1)), rival_, estimate(100 * error_)})};
     }
     const Layout held = plans_->run.rates.sharding(plans_->robust.schedule.front().sharding);
+    if (plans_->run.size() == 1) {
+      return {"stay_put", one_workload_text(held)};
+    }
     return {
         "stay_put",
         fill("stay put: {} is the best for the whole run{}, and no {}switch would pay for itself.",
              {sharding_label(held), held_->switches > 0 ? ", with dp following the GPUs" : "",
               held_->switches > 0 ? "other " : ""})};
+  }
+
+  [[nodiscard]] std::string one_workload_text(const Layout& held) const {
+    const Price& price = scenario_->control.price;
+    return fill("the fastest layout is {}: {} tokens/s, for {} and about {}.",
+                {sharding_label(held), estimate(held_->tokens_per_s()), duration_text(held_->time),
+                 money_text(price, gpu_hours() * price.per_gpu_hour)});
   }
 
   [[nodiscard]] std::string must_switch_text() const {
@@ -152,19 +163,27 @@ class Verdict {
     const std::string gain =
         fill("with {} the run trains {} {}", {move, speedup_text(*speedup_), rival_});
     if (scenario_->cost_model == CostModelKind::teaching) {
-      return fill("{}, when phases are given in {}.",
-                  {gain, plans_->run.timed() ? "seconds" : "tokens"});
+      return gain + ".";
     }
     const Price& price = scenario_->control.price;
     const double money = gpu_hours() * price.per_gpu_hour;
     return fill(
-        "{}, and saves {}: {} GPU-hours, or {}.",
-        {gain,
+        "{}: it takes {} and saves {}, which is {} GPU-hours or {}.",
+        {gain, duration_estimate(adaptive_->time),
          span_text(duration_estimate(held_->time * saving_.low),
                    duration_estimate(held_->time * saving_.high)),
          span_text(estimate(gpu_hours() * saving_.low), estimate(gpu_hours() * saving_.high)),
          span_text(money_text(price, money * saving_.low),
                    money_text(price, money * saving_.high))});
+  }
+
+  // The teaching model's speedup depends strongly on it.
+  [[nodiscard]] std::string unit_text() const {
+    if (scenario_->cost_model != CostModelKind::teaching || adaptive_->switches == 0) {
+      return "";
+    }
+    return plans_->run.timed() ? "Each phase runs for a set time. "
+                               : "Each phase trains a set number of tokens. ";
   }
 
   [[nodiscard]] std::string switch_text() const {
@@ -180,8 +199,13 @@ class Verdict {
       return "";
     }
     const Seconds each = adaptive_->switching / adaptive_->switches;
+    const bool restarts = scenario_->control.switching.method == SwitchMethod::restart &&
+                          each < plans_->cost.most() * 0.999;
+    const std::string cost =
+        fill(restarts ? "adds {} to the restarts that the run has anyway" : "takes {}",
+             {duration_text(each)});
     return fill("Here a switch {}; staying put wins once each costs {}.",
-                {each.value > 0 ? "adds " + duration_text(each) : "is free", limit});
+                {each.value > 0 ? cost : "is free", limit});
   }
 
   Plans* plans_;

@@ -69,8 +69,9 @@ TEST_CASE("a real plan restarts, and prices its savings as a range") {
 }
 
 TEST_CASE("a gain inside the model's error is a reason to stay put") {
-  const Reply plan =
-      real("plan", R"("phases": [{"seq": "4k", "tokens": 1e10}, {"seq": "16k", "tokens": 1e10}])");
+  const double break_even = number_of(real("plan", two_phases)["break_even_switch_seconds"]);
+  const Reply plan = real("plan", fill(R"({}, "switch": {"seconds": {}})",
+                                       {two_phases, std::to_string(0.99 * break_even)}));
   REQUIRE(number_of(plan["speedup"]) > 1);
   CHECK(plan["verdict"]["kind"].text() == "stay_put");
   CHECK_THAT(text_of(plan["verdict"]["text"]), ContainsSubstring("inside the model's error"));
@@ -84,6 +85,13 @@ TEST_CASE("static-small is never slower than the plan in the first phase") {
   const Field first = plan["phases"].at(0);
   CHECK(number_of(first["static_small"]["tokens_per_s"]) >=
         number_of(first["adaptive"]["tokens_per_s"]));
+}
+
+TEST_CASE("a run with one workload is told its layout and its time, and nothing of switches") {
+  const Reply plan = real("plan", R"("phases": [{"seq": "4k", "seconds": 10800}])");
+  CHECK_THAT(text_of(plan["verdict"]["text"]), ContainsSubstring("3 hours") &&
+                                                   ContainsSubstring("$96") &&
+                                                   !ContainsSubstring("switch"));
 }
 
 TEST_CASE("where nothing fits, the plan says so and by how much") {
@@ -178,10 +186,10 @@ TEST_CASE("the speedup falls with the switch cost, and is 1 from the break-even 
 }
 
 TEST_CASE("a plan's switch opens to its traffic and the bytes that move") {
-  const std::string entry = real("plan", two_phases)["switches"].at(0).copy().dump();
-  const Reply change = real("switch_traffic", two_phases, R"("switch": )" + entry);
+  const std::string entry = taught("plan", "")["switches"].at(1).copy().dump();
+  const Reply change = taught("switch_traffic", "", R"("switch": )" + entry);
   double received = 0;
-  for (const Field& bytes : change["received_bytes"].items(16)) {
+  for (const Field& bytes : change["received_bytes"].items(64)) {
     received += number_of(bytes);
   }
   CHECK(received > 0);

@@ -53,7 +53,7 @@ export interface Verdict {
   kind: 'switch' | 'stay_put' | 'must_switch' | 'no_fit';
   /** One sentence. */
   text: string;
-  /** A second one, on what a switch costs and may cost; empty where there is nothing to say. */
+  /** A little more, on what a switch costs and may cost; empty where there is nothing to say. */
   switch_text: string;
   /** The model's error on `speedup`. A gain inside it is a reason to stay put. */
   error: number;
