@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { commands } from '../../web/cli/commands/index.ts';
 import { decodeLink, encodeLink } from '../../web/engine/link.ts';
 import { load } from '../../web/engine/node.ts';
 import { textLimitBytes } from '../../web/engine/text.ts';
@@ -44,6 +45,14 @@ test('a file in any encoding, standard input and a link give the same plan as th
   for (const source of [saved('v1.0.json', text), utf16, '-', link, saved('link.txt', link)]) {
     expect(json(['plan', source], text)).toEqual(plan);
   }
+});
+
+test('the API has a method for each command that prints JSON', () => {
+  const names = commands
+    .filter(({ options }) => options.some(({ long, hidden }) => long === '--json' && !hidden))
+    .map((command) => command.name());
+  expect(names).toContain('plan');
+  expect(Object.keys(engine)).toEqual(expect.arrayContaining(names));
 });
 
 test('version 1 links still plan', async () => {

@@ -1,4 +1,5 @@
 import { formatInteger, formatNumber, formatPercent } from '../charts/format.ts';
+import { whyNot } from '../charts/strategies.ts';
 import type { Cell, Column } from '../charts/table.ts';
 import type { Result } from '../engine/types/layout.ts';
 import type { Shortfall } from '../engine/types/search.ts';
@@ -13,8 +14,7 @@ export const resultColumns: Column[] = [
 ];
 
 export function throughputCell(result: Result): Cell {
-  if (result.fits) return result.tokens_per_s;
-  return result.layout ? 'out of memory' : 'no layout';
+  return result.fits ? result.tokens_per_s : whyNot(result);
 }
 
 export function resultCells(result: Result): Cell[] {

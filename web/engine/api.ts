@@ -22,6 +22,7 @@ export interface Shardshift extends Engine {
   simulate: OnScenario<'simulate'>;
   calibrate: OnRuns<'calibrate'>;
   predict: OnRuns<'predict'>;
+  accuracy: (options?: CallOptions) => Promise<ResultOf<'accuracy'>>;
   import: (
     file: string | object,
     options?: Omit<Options<'import'>, 'file'> & { scenario?: ScenarioSource },
@@ -53,6 +54,7 @@ export async function open(engine: Engine): Promise<Shardshift> {
     simulate: taking('simulate', 'scenario'),
     calibrate: taking('calibrate', 'table'),
     predict: taking('predict', 'table'),
+    accuracy: (options) => engine.call('accuracy', {}, options),
     import: taking('import', 'file'),
     export: taking('export', 'scenario'),
   };

@@ -18,7 +18,6 @@ function laneFor(command: string): Lane {
 
 /** The engine that every element on a page shares. It loads nothing until it is called. */
 export const engine: Engine = {
-  poolSize,
   async call(command, request, options) {
     const call = { ...options, command, request: writeRequest(request) };
     return readReply(await laneFor(command).submit(call));

@@ -16,8 +16,6 @@ export interface CallOptions {
 }
 
 export interface Engine {
-  /** How many long commands run at once. */
-  readonly poolSize: number;
   call<C extends CommandName>(
     command: C,
     request: RequestOf<C>,

@@ -13,7 +13,6 @@ let instance: Promise<Instance> | undefined;
 
 /** Runs the full module on the calling thread, so a call that has started cannot be stopped. */
 export const engine: Engine = {
-  poolSize: 1,
   async call(command, request, { signal, onProgress = () => {} } = {}) {
     const json = writeRequest(request);
     instance ??= start();
