@@ -46,8 +46,10 @@ function barColour(palette: Palette, { layouts }: Breakdown, row: Row, layout: n
 /** Each bar starts where the one above it ends, so the terms are seen to add up. */
 function drawBreakdown(breakdown: Breakdown, options: ChartOptions): Drawing {
   const { title, layouts, unit, capacity } = breakdown;
+  // A term under a millionth of the whole is what a smooth maximum leaves of nothing.
+  const least = 1e-6 * sum(breakdown.rows, (row) => row.amounts[0]);
   const terms = breakdown.rows
-    .filter((row) => row.amounts.some((amount) => amount > 0))
+    .filter((row) => row.amounts.some((amount) => amount > least))
     .map((row) => ({ ...row, label: row.label.replace(/^the /, '') }));
   if (terms.length === 0) return emptyDrawing(title, 'There is no layout to break down.', options);
   const format = unit === 's' ? formatDuration : formatGib;
