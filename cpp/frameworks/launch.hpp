@@ -51,6 +51,10 @@ struct Launch {
   void add(std::string_view flag, Count value);
 };
 
+// For a target that runs the user's own model code.
+inline constexpr std::string_view model_must_chunk_loss =
+    "The prediction assumes a loss in chunks that keeps no logits, which the model must provide.";
+
 // A framework that a plan can be exported to.
 struct Target {
   std::string_view name;

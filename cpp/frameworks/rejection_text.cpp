@@ -104,7 +104,10 @@ std::string LayoutRules::describe(Rejection rejection, const Layout& layout) con
       return say("interleaving needs the {} micro-batches of a step to be a multiple of pp {}",
                  {layout.micro_batches(), pp});
     case split:
-      return say("the stages must share all {} layers, and none may be empty", {layers_});
+      return say(
+          "the stages must share all {} layers, with none empty, and the middle ones even to "
+          "within a layer, longer ones last",
+          {layers_});
     case zero_unsupported:
       return say("ZeRO {} is not a stage that {} has", {zero});
     case zero_with_pipeline:

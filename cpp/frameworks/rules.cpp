@@ -95,10 +95,10 @@ Rejection LayoutRules::check_kernels(const Layout& layout) const {
     const bool all_to_all = layout.cp_comm == CpComm::a2a;
     if (!(all_to_all ? rules_->cp_all_to_all : rules_->cp_ring)) return cp_comm_unsupported;
     const int ways = layout.tp * layout.cp;
-    if (all_to_all && kv_heads_ % ways != 0 &&
-        !(rules_->all_to_all_replicates_kv_heads && ways % most_kv_heads_ == 0 &&
-          heads_ % ways == 0)) {
-      return cp_heads;
+    if (all_to_all && kv_heads_ % ways != 0) {
+      const bool replicated = rules_->all_to_all_replicates_kv_heads &&
+                              ways % most_kv_heads_ == 0 && heads_ % ways == 0;
+      if (!replicated) return cp_heads;
     }
   }
   return layout.recompute == Recompute::selective && !rules_->selective_recompute

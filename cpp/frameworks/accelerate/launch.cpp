@@ -87,9 +87,7 @@ void warn_of_assumptions(std::vector<std::string>& warnings, const LegInRun& pla
         "reduce_dtype.");
   }
   if (training.fused_loss) {
-    warnings.emplace_back(
-        "The prediction assumes a loss in chunks that keeps no logits, which the model must "
-        "provide.");
+    warnings.emplace_back(model_must_chunk_loss);
   }
 }
 

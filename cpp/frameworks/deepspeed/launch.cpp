@@ -59,9 +59,7 @@ void warn_of_assumptions(std::vector<std::string>& warnings, const Layout& layou
         "BF16.");
   }
   if (training.fused_loss) {
-    warnings.emplace_back(
-        "The prediction assumes a loss in chunks that keeps no logits, which the model must "
-        "provide.");
+    warnings.emplace_back(model_must_chunk_loss);
   }
 }
 

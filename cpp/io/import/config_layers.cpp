@@ -30,12 +30,12 @@ PerLayer listed_layers(const Field& list, int layers) {
   return marks;
 }
 
-const Field& with_entry_for_each(const Field& list, int layers) {
+Field entry_of(const Field& list, int layer, int layers) {
   if (list.size(limits::layers) < layers) {
     list.fail(fill("has {} entries for {} layers",
                    {grouped(list.size(limits::layers)), grouped(layers)}));
   }
-  return list;
+  return list.at(layer);
 }
 
 int step_of(const Field& field, int fallback) {
@@ -81,8 +81,7 @@ Attention read_attention(const ConfigKeys& keys, const ConfigType& type, int hid
 PerLayer layers_with_rope(const ConfigKeys& keys, int layers) {
   const Field list = keys["no_rope_layers"];
   if (list.size(limits::layers) > 0) {
-    return each_layer(
-        layers, [&](int layer) { return with_entry_for_each(list, layers).at(layer).flag(); });
+    return each_layer(layers, [&](int layer) { return entry_of(list, layer, layers).flag(); });
   }
   const int interval = step_of(keys["no_rope_layer_interval"], 1);
   return each_layer(layers, [interval](int layer) { return (layer + 1) % interval != 0; });
@@ -92,7 +91,7 @@ PerLayer layers_with_rope(const ConfigKeys& keys, int layers) {
 PerLayer local_layers(const ConfigKeys& keys, WindowRule rule, int layers) {
   if (const Field types = keys["layer_types"]) {
     return each_layer(layers, [&](int layer) {
-      const std::string_view kind = with_entry_for_each(types, layers).at(layer).text();
+      const std::string_view kind = entry_of(types, layer, layers).text();
       return kind == "sliding_attention" || kind == "chunked_attention";
     });
   }

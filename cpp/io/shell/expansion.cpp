@@ -144,7 +144,12 @@ class Expansion {
   void read(std::string_view text, bool quoted) {
     variables_->spend(text.size());
     while (!text.empty()) {
-      std::size_t end = std::min(end_of_piece(text, 0, quoted, 0), text.size());
+      std::size_t end = end_of_piece(text, 0, quoted, 0);
+      // Backquotes can hide a quote or a bracket that is never closed.
+      if (end == never) {
+        append(unknown);
+        return;
+      }
       const std::string_view piece = text.substr(0, end);
       if (text.size() > 1 && piece == "$") {
         const bool special = is_digit(text[1]) || std::string_view("@*#?$!").contains(text[1]);

@@ -52,6 +52,12 @@ TEST_CASE("nothing is run, and what only running would give is listed") {
   CHECK(shell::read_script(text).variables.unresolved() == Words{"$2", "A", "B", "C", "D"});
 }
 
+TEST_CASE("what is left open inside backquotes is unknown") {
+  for (const std::string open : {"$(", "${", "\"", "'", "$((1"}) {
+    CHECK(last("X=`expr " + open + "`; run $X") == "run|?|");
+  }
+}
+
 TEST_CASE("only the branch that would be taken is read") {
   CHECK(last("N=2; if [ $N -gt 2 ]; then A=1; elif [[ $N == 2 && -z $A ]]; then A=2; else A=3; fi; "
              "run $A") == "run|2|");

@@ -1,7 +1,6 @@
-import { badInput } from '../../engine/errors.ts';
 import { fetchHubConfig, hubName } from '../../engine/hub.ts';
-import { decodeText, textLimitBytes } from '../../engine/text.ts';
 import type { ImportRequest } from '../../engine/types/import.ts';
+import { fileText } from '../file-text.ts';
 
 /** Something to import, read only when its turn comes. */
 export type Source = () => Promise<Omit<ImportRequest, 'scenario'>>;
@@ -10,14 +9,8 @@ const NAME_LENGTH = 48;
 
 function fileSource(file: File): Source {
   return async () => {
-    if (file.size > textLimitBytes) {
-      throw badInput(file.name, `is over the limit of ${textLimitBytes / 2 ** 20} MiB`);
-    }
-    const bytes = await file.arrayBuffer().catch(() => {
-      throw badInput(file.name, 'cannot be read. If it is a folder, drop the files in it');
-    });
     const name = file.name.replace(/\.[^.]*$/, '').replace(/[ ._-]*config( \(\d+\))?$/i, '');
-    return { file: decodeText(bytes), name: [...name].slice(0, NAME_LENGTH).join('') };
+    return { file: await fileText(file), name: [...name].slice(0, NAME_LENGTH).join('') };
   };
 }
 
