@@ -36,8 +36,7 @@ Json better_batch(const Scenario& scenario, const CostModel& model, const Worklo
                          ? best_layout(model, changed, scenario.search)
                          : std::nullopt;
   const double gain = there ? there->score.tokens_per_s / best->score.tokens_per_s - 1 : 0;
-  if (std::abs(change) > batch_reach ||
-      gain <= std::max(least_clear_gain, tie_band(scenario, model))) {
+  if (std::abs(change) > batch_reach || gain <= std::max(least_clear_gain, tie_band(scenario))) {
     return {};
   }
   return Json::object({

@@ -162,7 +162,7 @@ Json layouts_command(const Field& request, const Host& /*host*/) {
   none_idle[Axis::idle_gpus] = {0};
   const auto full = scenario.search.narrowed_by(none_idle);
   const double best = best_rate(*model, workload, scenario.search);
-  Ties ties{.least_rate = best * (1 - tie_band(scenario, *model)), .simplest = {}};
+  Ties ties{.least_rate = best * (1 - tie_band(scenario)), .simplest = {}};
   std::array<int, status_names.size()> counts{};
   int total = 0;
   Leaders<SurveyRow, RowOrder> leaders(static_cast<std::size_t>(offset + limit), RowOrder(request));

@@ -71,6 +71,16 @@ double calibrated_band(const MeasuredRun& run, const fit::Calibrated& calibrated
          std::sqrt(calibrated.covariance(shares, shares) + scatter * scatter);
 }
 
+double band_of(const MeasuredRun& step, const fit::Calibrated& calibrated, Evidence evidence) {
+  const Job& job = step.job;
+  const bool measured_alike = std::ranges::any_of(calibrated.runs(), [&](const MeasuredRun* run) {
+    return run->job.training.framework == job.training.framework &&
+           run->job.model.has_experts() == job.model.has_experts();
+  });
+  const double band = published_band(job, evidence);
+  return measured_alike ? std::min(band, calibrated_band(step, calibrated)) : band;
+}
+
 Json notes_json(const Scenario& scenario, const Workload& workload, Evidence evidence,
                 bool unused_calibration) {
   const Job& job = scenario.job;
@@ -103,8 +113,17 @@ Json notes_json(const Scenario& scenario, const Workload& workload, Evidence evi
 
 }  // namespace
 
-double tie_band(const Scenario& scenario, const CostModel& /*model*/) {
+double tie_band(const Scenario& scenario) {
   return scenario.cost_model == CostModelKind::teaching ? 0 : fit::fitted_record().tie_band;
+}
+
+double error_band(const Scenario& scenario, const Workload& workload, const Layout& layout) {
+  if (scenario.cost_model == CostModelKind::teaching) {
+    return 0;
+  }
+  const fit::Calibrated calibrated(scenario.calibration, scenario.job.cluster.accelerator);
+  return band_of({.job = scenario.job, .workload = workload, .layout = layout}, calibrated,
+                 evidence_for(scenario.job, workload, calibrated));
 }
 
 Json trust_json(const Scenario& scenario, const CostModel& model, const Workload& workload,
@@ -117,15 +136,8 @@ Json trust_json(const Scenario& scenario, const CostModel& model, const Workload
   const bool is_calibrated = !calibrated.runs().empty();
   const Evidence evidence = evidence_for(job, workload, calibrated);
   const bool covered = evidence.combination && evidence.stack;
-  double band = published_band(job, evidence);
-  if (std::ranges::any_of(calibrated.runs(), [&](const MeasuredRun* run) {
-        return run->job.training.framework == job.training.framework &&
-               run->job.model.has_experts() == job.model.has_experts();
-      })) {
-    band = std::min(
-        band,
-        calibrated_band({.job = job, .workload = workload, .layout = scored.layout}, calibrated));
-  }
+  const double band =
+      band_of({.job = job, .workload = workload, .layout = scored.layout}, calibrated, evidence);
 
   Json notes = notes_json(scenario, workload, evidence,
                           !is_calibrated && !scenario.calibration.runs.empty());
@@ -137,7 +149,7 @@ Json trust_json(const Scenario& scenario, const CostModel& model, const Workload
                                             rounded(in_gib(model.capacity()))})}}));
   }
   return Json::object({{"error_band", band},
-                       {"tie_band", tie_band(scenario, model)},
+                       {"tie_band", tie_band(scenario)},
                        {"validated", evidence.accelerator},
                        {"covered", covered},
                        {"tight", tight},

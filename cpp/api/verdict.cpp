@@ -19,9 +19,31 @@ struct Saving {
   double high = 0;
 };
 
-Saving saving_of(double speedup, double error) {
+// The step's error band at the longest length, which is the furthest from the measured runs.
+double time_band(Run& run) {
+  double band = 0;
+  int longest = 0;
+  ConditionId furthest = 0;
+  for (const ConditionUse& use : run.uses) {
+    const int seq = run.rates.condition(use.condition).workload.seq;
+    if (seq > longest && run.rates.best(use.condition).runs()) {
+      longest = seq;
+      furthest = use.condition;
+    }
+  }
+  if (const auto best = longest > 0 ? run.rates.tuned(furthest, run.rates.best(furthest).sharding)
+                                    : std::nullopt) {
+    band = error_band(run.scenario, run.rates.condition(furthest).workload, best->layout);
+  }
+  return band;
+}
+
+// The speedup may be off by `error`, and the time that it is a share of by `band`.
+Saving saving_of(double speedup, double error, double band) {
   const auto share = [](double ratio) { return 1 - 1 / ratio; };
-  return {share(speedup / (1 + error)), share(speedup), share(speedup * (1 + error))};
+  const double low = share(speedup / (1 + error));
+  return {low > 0 ? low / (1 + band) : low * (1 + band), share(speedup),
+          share(speedup * (1 + error)) * (1 + band)};
 }
 
 Json range_json(const Saving& saving, double whole) {
@@ -78,9 +100,8 @@ class Verdict {
         speedup_(speedup(*adaptive_, *held_)),
         rival_(scenario_->control.baseline ? "your layout" : "the best single layout") {
     if (speedup_) {
-      error_ = tie_band(*scenario_, plans.run.model) *
-               differing_share(plans.run, plans.robust, plans.optimal);
-      saving_ = saving_of(*speedup_, error_);
+      error_ = tie_band(*scenario_) * differing_share(plans.run, plans.robust, plans.optimal);
+      saving_ = saving_of(*speedup_, error_, time_band(plans.run));
     }
   }
 
