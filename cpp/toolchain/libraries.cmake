@@ -27,5 +27,9 @@ function(shardshift_library folder)
   add_library(shardshift_${folder} STATIC ${sources})
   add_library(shardshift::${folder} ALIAS shardshift_${folder})
   target_link_libraries(shardshift_${folder} PUBLIC shardshift_options ${arg_USES})
+  # Parsing these is most of the time that a small file takes to compile.
+  target_precompile_headers(shardshift_${folder} PRIVATE
+    <algorithm> <array> <bit> <cmath> <expected> <functional> <limits> <map> <memory> <numeric>
+    <optional> <span> <string> <string_view> <utility> <vector>)
   shardshift_embed_data(${folder})
 endfunction()

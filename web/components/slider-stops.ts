@@ -16,7 +16,8 @@ const MOST_STOPS = 1000;
 
 function logStops({ min, max, step, doubling }: Range): number[] {
   const stops = [];
-  const least = min > 0 ? min : (step ?? max / 4096);
+  // A power that underflows to 0 would never double.
+  const least = Math.max(min > 0 ? min : (step ?? max / 4096), 1e-300);
   for (let power = 2 ** Math.floor(Math.log2(least)); power < max; power *= 2) {
     stops.push(power, doubling ? power : power * 1.5);
   }
