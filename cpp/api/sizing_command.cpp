@@ -132,8 +132,8 @@ std::string curve_text(const std::vector<Point>& points, int most_gpus,
   if (points.empty()) {
     return fill("The run does not fit on up to {} GPUs.", {grouped(most_gpus)});
   }
-  const std::string fit = fill("The fewest GPUs that fit are {}, and take {}.",
-                               {grouped(points.front().gpus), duration_text(points.front().time)});
+  std::string fit = fill("The fewest GPUs that fit are {}, and take {}.",
+                         {grouped(points.front().gpus), duration_text(points.front().time)});
   if (!deadline) {
     return fit;
   }

@@ -35,7 +35,7 @@ Json cells_json(const TrafficMatrix& matrix) {
   for (int place = 0; place < matrix.size * matrix.size; ++place) {
     const BytesByAxis& cell = matrix.cells[place];
     std::array<int, traffic_axis_names.size()> axes{};
-    std::iota(axes.begin(), axes.end(), 0);
+    std::ranges::generate(axes, [next = 0]() mutable { return next++; });
     std::ranges::sort(axes, {}, [&](int axis) { return std::pair(cell[axis].value, axis); });
     for (const int axis : axes) {
       if (cell[axis].value > 0) {

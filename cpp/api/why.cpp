@@ -25,6 +25,10 @@ void add_terms(std::vector<TermPair>& pairs, const std::vector<Term<Amount>>& te
 
 double growth(const TermPair& pair) { return pair.second - pair.first; }
 
+bool teaching_batches_differ(const CostModel& model, const Layout& a, const Layout& b) {
+  return model.job() == nullptr && a.global_batch != b.global_batch;
+}
+
 // Two layouts side by side at one workload. A teaching step costs the same whatever it holds, so
 // there the steps are compared as they are, and the batch is named as a difference of its own.
 struct Contrast {
@@ -40,7 +44,7 @@ struct Contrast {
         second_layout(b),
         first(model.explain(workload, a)),
         second(model.explain(workload, b)),
-        names_batch(model.job() == nullptr && a.global_batch != b.global_batch),
+        names_batch(teaching_batches_differ(model, a, b)),
         time(paired_time(first, a, second, names_batch ? a : b)) {}
 
   // The terms on which the second layout gains (sign −1) or loses (+1) most, as many as it takes to
@@ -123,7 +127,7 @@ std::string why_it_wins(const CostModel& model, const Workload& workload, const 
                         const Scored& best) {
   constexpr double rival_share = 0.5;
   constexpr std::size_t rivals_read = 400;
-  const std::string opening = "It is the fastest layout that fits.";
+  std::string opening = "It is the fastest layout that fits.";
   for (const Scored& rival : search(model, workload, limits, {.top = rivals_read}).layouts) {
     if (degrees_label(rival.layout) != degrees_label(best.layout) &&
         rival.score.tokens_per_s > rival_share * best.score.tokens_per_s) {

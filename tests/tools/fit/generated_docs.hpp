@@ -23,7 +23,7 @@ inline std::string constants_table(Owner owner, transformer::Constants constants
     }
     if (parameter.row == 0) {
       rows.push_back({fill("`{}`", {parameter.name}), std::string(parameter.meaning),
-                      digits(parameter.prior.least, 3) + " to " + digits(parameter.prior.most, 3)});
+                      digits(parameter.prior.least, 4) + " to " + digits(parameter.prior.most, 4)});
     }
     if (rows.size() == 1) {
       head.emplace_back(row_name(owner, parameter.row));
