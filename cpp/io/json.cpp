@@ -36,7 +36,8 @@ Json::Json(double value) : Json() {
 Json::Json(const Json& other) : value_(std::make_unique<Value>(*other.value_)) {}
 Json::Json(Json&& other) noexcept = default;
 Json& Json::operator=(const Json& other) {
-  value_ = std::make_unique<Value>(*other.value_);
+  Json copy(other);
+  std::swap(value_, copy.value_);
   return *this;
 }
 Json& Json::operator=(Json&& other) noexcept = default;

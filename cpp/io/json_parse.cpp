@@ -168,8 +168,9 @@ class Builder {
 bool build(Value& root, std::string_view text, std::string_view field, OnSyntaxError on_error) {
   Builder builder(root, text, field, on_error);
   // The parser is named directly, since sax_parse would also link the binary formats' readers.
-  auto input = nlohmann::detail::input_adapter(text.data(), text.data() + text.size());
-  return nlohmann::detail::parser<Value, decltype(input)>(std::move(input), nullptr, true, true)
+  using Input = nlohmann::detail::iterator_input_adapter<const char*>;
+  return nlohmann::detail::parser<Value, Input>(Input(text.data(), text.data() + text.size()),
+                                                nullptr, true, true)
       .sax_parse(&builder);
 }
 

@@ -18,6 +18,6 @@ struct RunsTable {
 };
 
 // A row without an id takes its number, counted from 1. docs/accuracy.md lists the columns.
-RunsTable read_runs_table(std::string_view text, RunColumns columns, int most_rows);
+RunsTable read_runs_table(std::string_view csv, RunColumns wanted, int most_rows);
 
 }  // namespace shardshift

@@ -40,7 +40,8 @@ Words Variables::use(std::string_view name) {
   const Words* found = find(name);
   Words value = found != nullptr ? *found : Words{std::string(unknown)};
   for (const std::string& word : value) {
-    spend(word.size() + sizeof(word));
+    constexpr std::size_t bytes_a_word = 32;  // of bookkeeping, so that empty words count too
+    spend(word.size() + bytes_a_word);
   }
   // A list of flags that holds an unknown path is not itself what the user must fill in.
   const bool is_unknown = value.size() == 1 && value.front() == unknown;
