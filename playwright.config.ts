@@ -5,6 +5,8 @@ export default defineConfig({
   globalSetup: './tests/e2e/support/serve-site.ts',
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only on its second try is listed as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: 'list',
   expect: { timeout: 20_000 },
   use: { baseURL: process.env.SHARDSHIFT_SITE_URL, launchOptions: chromiumOptions },

@@ -257,6 +257,7 @@ test('with real figures, every view is accessible and its labels fit at each wid
         (svgs) =>
           svgs.filter(
             (svg) =>
+              !svg.isConnected ||
               Math.abs(Number(svg.getAttribute('width')) - svg.parentElement!.clientWidth) > 1,
           ).length,
       );
