@@ -113,6 +113,7 @@ TEST_CASE("a batch ramp climbs in stages over its share of the run") {
   Taught taught(scenario);
   const Run& run = taught.plans.run;
   std::vector<std::tuple<Count, long, bool>> cut;
+  cut.reserve(run.segments.size());
   for (int segment = 0; segment < run.size(); ++segment) {
     cut.emplace_back(run.condition_of(segment).workload.batch_tokens >> 20,
                      std::lround(run.segments[segment].amount / 1e8),

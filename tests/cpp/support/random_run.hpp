@@ -9,7 +9,7 @@
 
 namespace shardshift::testing {
 
-inline Scenario teaching_scenario(PhaseUnit unit, std::vector<std::pair<int, double>> phases,
+inline Scenario teaching_scenario(PhaseUnit unit, const std::vector<std::pair<int, double>>& phases,
                                   int gpus = 64) {
   Scenario scenario{.cost_model = CostModelKind::teaching, .phase_unit = unit};
   scenario.job.cluster.gpus = gpus;
@@ -73,6 +73,7 @@ class RandomRuns {
     }
     if (disturbance == 3 && unit == PhaseUnit::tokens) {
       std::vector<LengthRun> trace;
+      trace.reserve(scenario.phases.size());
       for (const Phase& phase : scenario.phases) {
         trace.push_back({phase.workload.seq - 7, one_of({1, 2, 5})});
       }
