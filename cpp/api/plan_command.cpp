@@ -110,11 +110,13 @@ Json switch_list(Plans& plans) {
 }  // namespace
 
 Json plan_command(const Field& request, const Host& /*host*/) {
-  request.allow_only({"scenario"});
+  request.allow_only({"scenario", "break_even"});
+  bool finds_break_even = true;
+  request["break_even"].read(finds_break_even);
   const Scenario scenario = requested_scenario(request);
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
-  Plans plans(*model, scenario, Plans::BreakEven::find);
+  Plans plans(*model, scenario, finds_break_even ? Plans::BreakEven::find : Plans::BreakEven::skip);
 
   Json report = run_json(plans);
   report.merge(Json::object({

@@ -27,6 +27,8 @@ if(SHARDSHIFT_QUICK_WASM)
 else()
   shardshift_module(core core_commands)
   shardshift_install_module(core core)
+  # No first chart waits for the full module, so it is linked for speed.
+  target_link_options(full PRIVATE -O3)
   # What runs once a layout is built for speed, and the rest for size.
   foreach(folder IN ITEMS cost search control)
     target_compile_options(shardshift_${folder} PRIVATE -O3)

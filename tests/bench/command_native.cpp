@@ -1,6 +1,4 @@
 // Times one command natively, on the request on standard input: command_native COMMAND REPEATS.
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
@@ -9,6 +7,7 @@
 
 #include "api/api.hpp"
 #include "io/field.hpp"
+#include "support/peak_memory.hpp"
 
 using namespace shardshift;
 
@@ -27,12 +26,10 @@ int main(int argc, char** argv) {
     least_seconds =
         std::min(least_seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   const Json document = Json::parse(reply, "reply");
   const Field answer(document);
   const Json report = Json::object({{"seconds", least_seconds},
-                                    {"peak_kib", Count{usage.ru_maxrss}},
+                                    {"peak_kib", peak_memory_kib()},
                                     {"gap", answer["result"]["optimality_gap"].copy()},
                                     {"error", answer["error"]["message"].copy()}});
   std::puts(report.dump().c_str());

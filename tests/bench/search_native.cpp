@@ -1,6 +1,4 @@
 // Times one search natively: search_native REQUEST REPEATS, with a request as for `search`.
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
@@ -8,6 +6,7 @@
 
 #include "api/cost_models.hpp"
 #include "api/request.hpp"
+#include "support/peak_memory.hpp"
 
 using namespace shardshift;
 
@@ -38,9 +37,7 @@ int main(int argc, char** argv) {
     least_seconds =
         std::min(least_seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   const Json report = Json::object(
-      {{"evaluated", evaluated}, {"seconds", least_seconds}, {"peak_kib", Count{usage.ru_maxrss}}});
+      {{"evaluated", evaluated}, {"seconds", least_seconds}, {"peak_kib", peak_memory_kib()}});
   std::puts(report.dump().c_str());
 }

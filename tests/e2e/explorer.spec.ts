@@ -114,6 +114,18 @@ test('a drag makes one history entry, which Back, Forward and reload restore', a
   expect(await gpus()).toBe(1024);
 });
 
+test('the break-even cost that a drag skips is there when the pointer lifts', async ({ page }) => {
+  await page.goto('./');
+  const element = page.locator('shard-shift[data-state="ready"]');
+  const breakEven = () => element.evaluate((host) => host.report.plan.break_even_switch_seconds);
+  const box = await page.getByRole('slider', { name: 'GPU memory' }).first().boundingBox();
+  await page.mouse.move(box.x + 0.35 * box.width, box.y + box.height / 2);
+  await page.mouse.down();
+  await expect.poll(breakEven).toBeNull();
+  await page.mouse.up();
+  await expect.poll(breakEven).toBeGreaterThan(0);
+});
+
 test('a bad value gets a message beside it, and the answer and the typing stay', async ({
   page,
 }) => {

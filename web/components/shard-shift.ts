@@ -148,7 +148,7 @@ export class ShardShift extends LitElement {
     store.dragging = true;
     const gesture = new AbortController();
     const release = (): void => {
-      store.dragging = false;
+      store.endDrag();
       gesture.abort();
     };
     for (const type of ['pointerup', 'pointercancel', 'blur']) {

@@ -27,6 +27,8 @@ export interface Report {
   scenario: Scenario;
   resolved: ScenarioReport;
   plan: PlanReport;
+  /** It was made during a drag, and lacks the break-even cost until the pointer lifts. */
+  partial: boolean;
 }
 
 export type Change =
@@ -54,6 +56,7 @@ export class Store {
   readonly catalog: Catalog;
   private readonly answer = new Latest<Report>(() => this.emit({ kind: 'answer' }));
   private readonly listeners = new Set<(change: Change) => void>();
+  private askedPartly = false;
   private settleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(engine: Engine, catalog: Catalog) {
@@ -131,6 +134,14 @@ export class Store {
     this.emit({ kind: 'view', view });
   }
 
+  /** The pointer has lifted, so what was skipped to keep up with it is worked out. */
+  endDrag(): void {
+    this.dragging = false;
+    if (!this.askedPartly) return;
+    this.ask(this.scenario);
+    this.emit({ kind: 'answer' });
+  }
+
   setTheme(theme: ThemeName): void {
     if (theme === this.theme) return;
     this.theme = theme;
@@ -144,14 +155,20 @@ export class Store {
 
   private commit(scenario: Scenario, change: Change): void {
     this.scenario = scenario;
+    this.ask(scenario);
+    this.emit(change);
+  }
+
+  private ask(scenario: Scenario): void {
+    const partial = this.dragging;
+    this.askedPartly = partial;
     this.answer.ask(async (signal) => {
       const [resolved, plan] = await Promise.all([
         this.engine.call('scenario', { scenario }, { signal }),
-        this.engine.call('plan', { scenario }, { signal }),
+        this.engine.call('plan', { scenario, break_even: !partial }, { signal }),
       ]);
-      return { scenario, resolved, plan };
+      return { scenario, resolved, plan, partial };
     });
-    this.emit(change);
   }
 
   private emit(change: Change): void {

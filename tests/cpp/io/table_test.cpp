@@ -41,10 +41,8 @@ TEST_CASE("a table as people save it gives the clean file's result") {
            "seq\tstep_time_s\n8,192\t2.457\n128k\t1,234.5\n",
            "seq,step_time_s\n\"8,192\",\"2.457\"\n\"131,072\", \"1,234.5\"\n",
            "seq,step_time_s\n8192,\"2,457\"\n131072,\"1234,5\"\n",
-           "sep=;\nOur runs, by "
-           "seq\n\n;;\n;seq;step_time_s;\n\n;8192;2.457;\n;;;\n;131072;1234.5\n\n",
-           "id,note,step_time_s,seq\n\"a, \"\"b\"\"\",\"two\nlines\",2.457,8192\n5\" "
-           "disk,,1234.5,131072",
+           "sep=;\nOur seq\n\n;;\n;seq;step_time_s;\n\n;8192;2.457;\n;;;\n;131072;1234.5\n\n",
+           "i,n,step_time_s,seq\n\"a, \"\"b\"\"\",\"t\nl\",2.457,8192\n5\" disk,,1234.5,131072",
        }) {
     CAPTURE(text);
     CHECK(read(text) == "[8192,2.457,131072,1234.5]");

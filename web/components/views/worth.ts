@@ -83,7 +83,7 @@ export default class WorthView extends View {
     `,
   ];
 
-  protected draw({ plan }: Report): TemplateResult {
+  protected draw({ plan, partial }: Report): TemplateResult {
     const { savings, switch_text, currency, price_per_gpu_hour } = plan.verdict;
     const breakEven = plan.break_even_switch_seconds;
     return html`
@@ -101,7 +101,7 @@ export default class WorthView extends View {
             : nothing
         }
         <div><dt>${term('break_even', 'Break-even switch cost')}</dt>
-          <dd><b>${breakEven === null ? 'none' : formatDuration(breakEven)}</b></dd></div>
+          <dd><b>${breakEven === null ? (partial ? '…' : 'none') : formatDuration(breakEven)}</b></dd></div>
         <div><dt aria-hidden="true">Price of a GPU-hour</dt><dd>
           <ss-number compact label="Price of a GPU-hour" path="price.per_gpu_hour" unit=${currency}
             placeholder=${price_per_gpu_hour} .store=${this.store}></ss-number></dd></div>

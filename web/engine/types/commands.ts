@@ -6,7 +6,7 @@ import type { ExportReport, ExportRequest } from './export.ts';
 import type { ImportReport, ImportRequest } from './import.ts';
 import type * as map from './map.ts';
 import type { PipelineReport, PipelineRequest } from './pipeline.ts';
-import type { PlanReport, SwitchCurve, SwitchCurveRequest } from './plan.ts';
+import type { PlanReport, PlanRequest, SwitchCurve, SwitchCurveRequest } from './plan.ts';
 import type { ScenarioReport, ScenarioRequest, WorkloadRequest } from './scenario.ts';
 import type * as search from './search.ts';
 import type { SimulateReport, SimulateRequest } from './simulate.ts';
@@ -16,7 +16,7 @@ import type * as traffic from './traffic.ts';
 export interface Commands {
   catalog: { request: Record<string, never>; result: Catalog };
   scenario: { request: ScenarioRequest; result: ScenarioReport };
-  plan: { request: ScenarioRequest; result: PlanReport };
+  plan: { request: PlanRequest; result: PlanReport };
   switch_curve: { request: SwitchCurveRequest; result: SwitchCurve };
   simulate: { request: SimulateRequest; result: SimulateReport };
   traffic: { request: traffic.LayoutAtWorkload; result: traffic.TrafficReport };

@@ -4,6 +4,11 @@ import type { CostModelName, ScenarioRequest } from './scenario.ts';
 import type { Shortfall } from './search.ts';
 import type { Trust } from './trust.ts';
 
+export interface PlanRequest extends ScenarioRequest {
+  /** False leaves `break_even_switch_seconds` null. Finding it is most of a large plan's work. */
+  break_even?: boolean;
+}
+
 export type Strategy = 'adaptive' | 'static_small' | 'static_robust';
 
 export interface Workload {
