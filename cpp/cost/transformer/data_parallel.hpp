@@ -26,9 +26,11 @@ inline double buckets(double params, int ranks, bool by_layer, double layers) {
   return std::max(by_layer ? layers : params / std::max(40e6, 1e6 * ranks), 1.0);
 }
 
-inline DataExchanges data_exchanges(double params, double layers, const DataGroups& groups,
-                                    double micro_batches, const ZeroStage& zero,
-                                    const Setup& setup) {
+[[gnu::always_inline]] inline DataExchanges data_exchanges(double params, double layers,
+                                                           const DataGroups& groups,
+                                                           double micro_batches,
+                                                           const ZeroStage& zero,
+                                                           const Setup& setup) {
   const int ranks = groups.shard.ranks * groups.replicas.ranks;
   const double pieces = buckets(params, ranks, zero.reduces_each_micro_batch, layers);
   const double piece = params / pieces;

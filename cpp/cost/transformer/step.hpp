@@ -147,9 +147,10 @@ struct Update {
   [[nodiscard]] Seconds total() const { return exposed.gather + exposed.reduce + optimizer; }
 };
 
-// `compute` is that of one micro-batch on a stage.
-inline Update update_of(const Sharding& sharding, Params params, double layers, Seconds compute,
-                        const Schedule& schedule, const Setup& setup) {
+// `compute` is that of one micro-batch on a stage. Inlined, a search keeps only the total.
+[[gnu::always_inline]] inline Update update_of(const Sharding& sharding, Params params,
+                                               double layers, Seconds compute,
+                                               const Schedule& schedule, const Setup& setup) {
   const ZeroStage& zero = *sharding.zero;
   Update update;
   update.dense = data_exchanges(params.dense, layers, sharding.dense_groups, schedule.micro_batches,

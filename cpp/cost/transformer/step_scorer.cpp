@@ -46,11 +46,14 @@ void StepScorer::settle_stages(const Layout& layout) {
   }
   parts_.schedule = schedule_of(layout);
   const StageSplit& split = layout.split;
-  parts_.stages =
+  const Stages& stages =
       stages_.get(7 * layout.vpp + split.last, {layout.pp, layout.vpp, split.first, split.last},
                   [&] { return critical_stages(split, parts_.schedule, setup_->leading_layers); });
+  // Whole structs are not copied here: in WASM a large copy is a call out of the module.
+  parts_.stages.count = stages.count;
   parts_.heaviest = 0;
-  for (int i = 0; i < parts_.stages.count; ++i) {
+  for (int i = 0; i < stages.count; ++i) {
+    parts_.stages.candidates[i] = stages.candidates[i];
     count_in_flight(parts_.stages.candidates[i], split, parts_.schedule);
     parts_.loads[i] =
         stage_load(parts_.stages.candidates[i], parts_.shard, parts_.batch, parts_.memory, *setup_);
@@ -58,7 +61,9 @@ void StepScorer::settle_stages(const Layout& layout) {
       parts_.heaviest = i;
     }
   }
-  settled_ = layout;
+  settled_.vpp = layout.vpp;
+  settled_.split = layout.split;
+  settled_.global_batch = layout.global_batch;
   stages_settled_ = true;
   stages_timed_ = false;
 }
@@ -94,7 +99,8 @@ inline const Sharding& StepScorer::current_sharding(const Layout& layout) {
                         [&] { return sharding_for(layout, parts_.grid, *setup_); });
 }
 
-inline Update StepScorer::update(const Layout& layout, const Sharding& sharding) const {
+[[gnu::always_inline]] inline Update StepScorer::update(const Layout& layout,
+                                                        const Sharding& sharding) const {
   return update_of(sharding, parts_.loads[parts_.heaviest].params,
                    parts_.stages.candidates[parts_.heaviest].layers(),
                    parts_.time.whole_model_compute / layout.pp, parts_.schedule, *setup_);
