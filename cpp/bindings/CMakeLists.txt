@@ -33,4 +33,6 @@ else()
   foreach(folder IN ITEMS cost search control)
     target_compile_options(shardshift_${folder} PRIVATE -O3)
   endforeach()
+  set_source_files_properties(../frameworks/rules.cpp TARGET_DIRECTORY shardshift_frameworks
+    PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()

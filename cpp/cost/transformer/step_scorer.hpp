@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <tuple>
 
 #include "cost/cost_model.hpp"
 #include "cost/transformer/memo.hpp"
@@ -61,8 +62,9 @@ class StepScorer final : public Scorer {
   BatchRange batches_;
   Layout settled_;
   StepParts parts_;
-  Memo<std::array<int, 4>, Stages, 64> stages_;
-  Memo<std::array<int, 7>, Sharding, 64> shardings_;
+  // Tuples compare inline, where arrays would call memcmp in WASM.
+  Memo<std::tuple<int, int, int, int>, Stages, 64> stages_;
+  Memo<std::tuple<int, int, int, int, int, int, int>, Sharding, 64> shardings_;
   bool kernels_settled_ = false;
   bool stages_settled_ = false;
   bool micro_batch_timed_ = false;
