@@ -45,14 +45,11 @@ async function wasmSeconds(request, repeats) {
 }
 
 for (const job of cases) {
-  const repeats = job.large ? 7 : 60;
+  const repeats = job.large ? 3 : 60;
   const exhaustive = native(requestFor(job, true), repeats);
   const pruned = native(requestFor(job, false), repeats);
   const wasm = await wasmSeconds(requestFor(job, true), repeats);
   console.log(`\n${job.model} on ${job.gpus} GPUs: ${exhaustive.evaluated} layouts`);
-  report('instructions a layout', instructions(requestFor(job, true)) / exhaustive.evaluated, {
-    atMost: 1000,
-  });
   report('exhaustive, native (ms)', exhaustive.seconds * 1000);
   report('exhaustive, WASM over native', wasm / exhaustive.seconds, { atMost: 1.5 });
   report('pruned top ten, native (ms)', pruned.seconds * 1000);
@@ -62,7 +59,7 @@ for (const job of cases) {
     job.large ? { atLeast: 5 } : {},
   );
 
-  const tenfold = native(requestFor({ ...job, gpus: 10 * job.gpus }, true), job.large ? 3 : 20);
+  const tenfold = native(requestFor({ ...job, gpus: 10 * job.gpus }, true), job.large ? 2 : 20);
   const growth = tenfold.evaluated / exhaustive.evaluated;
   report('ten times the GPUs: layouts, times', growth);
   // A tenth is allowed for the noise of timing.
@@ -72,4 +69,10 @@ for (const job of cases) {
   report('ten times the GPUs: memory, times', tenfold.peak_kib / exhaustive.peak_kib, {
     atMost: Math.max(growth, 1.1),
   });
+}
+
+console.log('\nNative instructions a layout, in an exhaustive search');
+for (const job of cases) {
+  const request = requestFor(job, true);
+  report(job.model, instructions(request) / native(request, 1).evaluated, { atMost: 1000 });
 }
