@@ -44,7 +44,7 @@ inline constexpr int map_side = 128;
 inline constexpr int name_bytes = 200;
 inline constexpr int json_depth = 32;
 inline constexpr int json_members = 2000;
-inline constexpr int json_values = 4'000'000;
-inline constexpr int text_bytes = 64 << 20;
+inline constexpr int json_values = 1'500'000;
+inline constexpr int text_bytes = 32 << 20;
 
 }  // namespace shardshift::limits

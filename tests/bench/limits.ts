@@ -103,14 +103,14 @@ const limits: [string, string, number, (size: number) => string][] = [
   ['layers', 'plan', 1024, (layers) => model({ layers })],
   ['hidden size', 'plan', 2 ** 17, (hidden) => model({ hidden })],
   ['experts', 'plan', 4096, (experts) => model({ experts, top_k: 8, expert_ffn: 256 })],
-  ['request size', 'import', 2 ** 26, (bytes) => requestOf(config('0'), ' ', bytes)],
+  ['request size', 'import', 2 ** 25, (bytes) => requestOf(config('0'), ' ', bytes)],
   [
     'request size, of empty rows',
     'import',
-    2 ** 26,
+    2 ** 25,
     (bytes) => requestOf('seq\n4096', '\n', bytes),
   ],
-  ['JSON values', 'import', 4e6, (count) => config(`[${times(count - 3, () => '{}')}]`)],
+  ['JSON values', 'import', 1.5e6, (count) => config(`[${times(count - 3, () => '{}')}]`)],
   ['JSON depth', 'import', 32, (depth) => config('['.repeat(depth - 1) + ']'.repeat(depth - 1))],
   [
     'script size',

@@ -92,7 +92,7 @@ describe('bad input exits 2 with one line that names the cause', () => {
   test.each<[string[], unknown, RegExp]>([
     [['plan', 'missing.json'], '', /scenario: "missing.json" does not exist/],
     [['plan', folder], '', /is a folder/],
-    [['plan', huge], '', /over the limit of 64 MiB/],
+    [['plan', huge], '', /over the limit of 32 MiB/],
     [['plan', '-'], '', /scenario/],
     [['plan', '-'], '{\n"version": 1,\n"model": }', /line 3/],
     [['plan', '-'], { version: 1, cluster: { gpus: -8 } }, /cluster\.gpus/],

@@ -1,5 +1,5 @@
 /** The most that the engine reads, so a larger file can be refused before it is loaded. */
-export const textLimitBytes = 64 * 2 ** 20;
+export const textLimitBytes = 32 * 2 ** 20;
 
 /** Windows-1252 from 0x80 to 0x9f, which Node's TextDecoder reads as Latin-1 in some versions. */
 const windowsExtras = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
