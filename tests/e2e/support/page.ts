@@ -12,6 +12,7 @@ export async function reportOf(within: Page | Locator) {
 
 export async function openExplorer(page: Page, scenario?: any, view?: object) {
   await page.goto(scenario ? `./#${encodeLink({ scenario, view })}` : './');
+  if (!scenario) await page.waitForURL(/#v1\./);
   return reportOf(page);
 }
 
