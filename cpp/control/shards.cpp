@@ -1,7 +1,8 @@
 #include "control/shards.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "domain/expert_shards.hpp"
 
 namespace shardshift {
 namespace {
@@ -21,12 +22,6 @@ Holding holding(Slice experts, Slice tensor, int replica, int shard_group, int z
           .weights = zero == 3 ? shard : tensor,
           .optimizer = shard,
           .first_copy = replica < shard_group};
-}
-
-// Hybrid sharding keeps as many replicas of the experts as of the dense layers, where it can.
-int expert_shard_group(const Layout& layout) {
-  const int replicas = layout.dp * layout.cp / layout.shard_group;
-  return layout.zero == 0 ? 1 : layout.expert_dp() / std::gcd(layout.expert_dp(), replicas);
 }
 
 // Leading groups come first. The others alternate evenly, so each of their layers gets their mean.

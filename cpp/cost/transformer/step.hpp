@@ -8,6 +8,7 @@
 #include "cost/transformer/memory.hpp"
 #include "cost/transformer/optimizer.hpp"
 #include "cost/transformer/stages.hpp"
+#include "domain/expert_shards.hpp"
 
 // A step, assembled from its terms in the order in which a search settles a layout. Each part reads
 // only those before it, so a scorer keeps a part for as long as consecutive layouts share it.
@@ -115,11 +116,8 @@ inline DataGroups data_groups(int shard_ranks, int all_ranks, int stride, const 
 }
 
 inline Sharding sharding_for(const Layout& layout, const Grid& grid, const Setup& setup) {
-  // Hybrid sharding repeats the experts as often as the rest, as far as their ranks allow.
-  const int replicas = layout.dp * layout.cp / layout.shard_group;
   const int expert_dp = std::max(layout.expert_dp(), 1);
-  const int expert_ranks = replicas == 1 ? expert_dp : expert_dp / std::gcd(expert_dp, replicas);
-  const int experts = layout.zero == 0 ? 1 : expert_ranks;
+  const int experts = expert_shard_group(layout);
   return {.zero = &setup.zero[layout.pp > 1 ? 1 : 0][layout.zero],
           .dense_groups =
               data_groups(layout.shard_group, layout.dp * layout.cp, layout.tp, grid, setup),

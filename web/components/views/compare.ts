@@ -1,17 +1,12 @@
 import { css, html, type TemplateResult } from 'lit';
 import { formatLength } from '../../charts/format.ts';
 import type { CompareReport, CompareRequest } from '../../engine/types/explain.ts';
-import type { LayoutRequest } from '../../engine/types/layout.ts';
 import { sameLayout } from '../layout-columns.ts';
 import type { Report } from '../store.ts';
 import { termCharts } from '../term-charts.ts';
+import { unbatched } from '../unbatched.ts';
 import { View } from '../view.ts';
 import { glossed } from '../words.ts';
-
-/** A pin outlives a change of phase, so its batch is left to follow the length. */
-function unbatched(pin: LayoutRequest): LayoutRequest {
-  return typeof pin === 'string' ? pin : { ...pin, global_batch: undefined };
-}
 
 /** Two layouts term by term: the pinned ones, made up to two from the best at this phase. */
 export default class CompareView extends View {

@@ -8,6 +8,7 @@ import { flagStyles } from '../flag-words.ts';
 import { comparison, findings } from '../import/findings.ts';
 import { fileSources, type Source, textSource } from '../import/sources.ts';
 import type { Report, ViewState } from '../store.ts';
+import { unbatched } from '../unbatched.ts';
 import { View } from '../view.ts';
 
 interface Imported {
@@ -34,10 +35,7 @@ export default class ImportView extends View {
   private readonly compared = this.ask('compare', () => {
     const { baseline } = this.report.scenario;
     if (!baseline) return undefined;
-    // The batch follows the length of the phase.
-    const yours =
-      typeof baseline === 'string' ? baseline : { ...baseline, global_batch: undefined };
-    return { ...this.workload, layouts: [yours, {}] };
+    return { ...this.workload, layouts: [unbatched(baseline), {}] };
   });
 
   static override styles = [
