@@ -11,6 +11,12 @@ struct Quantity {
   double value = 0;
 
   constexpr auto operator<=>(const Quantity&) const = default;
+  // Emscripten compiles a comparison that goes through <=> to a dozen instructions.
+  constexpr bool operator<(const Quantity& other) const { return value < other.value; }
+  constexpr bool operator>(const Quantity& other) const { return value > other.value; }
+  constexpr bool operator<=(const Quantity& other) const { return value <= other.value; }
+  constexpr bool operator>=(const Quantity& other) const { return value >= other.value; }
+
   constexpr Quantity& operator+=(Quantity other) {
     value += other.value;
     return *this;
