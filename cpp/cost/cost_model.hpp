@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "cost/breakdown.hpp"
+#include "cost/variants.hpp"
 #include "domain/job.hpp"
 #include "domain/layout.hpp"
 
@@ -23,8 +26,17 @@ class Scorer {
  public:
   virtual ~Scorer() = default;
 
-  // Allocates nothing. A layout that does not fit need not be timed.
+  // Allocates nothing once its tables have grown. A layout that does not fit need not be timed.
   virtual Score score(const Layout& layout) = 0;
+
+  // The same for each of its variants, in order, at the front of `scores`, which only grows.
+  virtual void score_all(const Layout& layout, const Variants& variants,
+                         std::vector<Score>& scores) {
+    scores.resize(std::max(scores.size(), variants.size()));
+    for (std::size_t i = 0; i < variants.size(); ++i) {
+      scores[i] = score(variants.applied_to(layout, i));
+    }
+  }
 
   // No layout that agrees with this one down to `depth`, fits, and has an allowed batch is faster.
   // It may be 0 when none fits. Fields below `depth` hold no meaning.

@@ -1,6 +1,6 @@
 #include "fit/prediction.hpp"
 
-#include "cost/transformer/step_scorer.hpp"
+#include "cost/transformer/whole_step.hpp"
 
 namespace shardshift::fit {
 
@@ -21,7 +21,7 @@ bool strands_a_stage(const MeasuredRun& run) {
 
 Prediction predict(const MeasuredRun& run, const Constants& constants, const Slowdowns& slowdowns) {
   const Setup setup(run.job, constants, slowdowns);
-  const Step step = StepScorer(setup, run.workload).step(run.layout);
+  const Step step = whole_step(setup, run.workload, run.layout);
   const Score& score = step.score;
   const Bytes spare = std::max(run.job.cluster.accelerator.memory - score.required_memory, Bytes{});
   const Bytes cached = cached_memory(step.parts.batch, step.parts.schedule.micro_batches, setup);

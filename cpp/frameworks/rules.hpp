@@ -73,7 +73,8 @@ struct FrameworkRules {
   bool always_shards_over_cp = false;  // the cp ranks are part of every shard group
   // Before Blackwell, tp and cp need one CUDA connection, and ZeRO 2 and 3 need several.
   bool needs_one_connection = false;
-  // Rules of its own on a whole layout: the clause for the one that is broken, or nothing.
+  // Rules of its own on the degrees, the expert grid and ZeRO together: the clause for the one that
+  // is broken, or nothing.
   std::string_view (*conflict)(const Layout& layout) = nullptr;
 };
 
@@ -96,7 +97,8 @@ class LayoutRules {
   [[nodiscard]] Rejection check_kernels(const Layout& layout) const;
   // vpp, split, micro_batch, global_batch
   [[nodiscard]] Rejection check_stages(const Layout& layout) const;
-  [[nodiscard]] Rejection check_zero(const Layout& layout) const;  // zero, shard_group
+  // zero, shard_group. It reads no field of the kernels or the stages.
+  [[nodiscard]] Rejection check_zero(const Layout& layout) const;
 
   // The first check that fails.
   [[nodiscard]] Rejection check(const Layout& layout) const;

@@ -27,6 +27,17 @@ int common_expert_count(const ModelShape& model) {
 
 }  // namespace
 
+void LayoutVisitor::visit_all(const Layout& layout, const Variants& variants) {
+  for (const StageChoice& stages : variants.stages) {
+    const Layout staged = stages.applied_to(layout);
+    if (enter(staged, Depth::stages)) {
+      for (const ZeroChoice& zero : variants.zero) {
+        visit(zero.applied_to(staged));
+      }
+    }
+  }
+}
+
 LayoutSpace::LayoutSpace(const CostModel& model, const Workload& workload, const AxisLimits& limits)
     : job_(model.job()),
       limits_(&limits),
@@ -83,7 +94,7 @@ std::span<const int> LayoutSpace::values(Axis axis, std::span<const int> offered
 }
 
 bool LayoutSpace::accepts(Rejection rejection, Depth depth) {
-  if (rejection != Rejection::none) {
+  if (rejection != Rejection::none && tells_rejections_) {
     visitor_->reject(layout_, rejection, depth);
   }
   return rejection == Rejection::none;
@@ -109,6 +120,7 @@ Layout LayoutSpace::outline(const Degrees& degrees) const {
 void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
   layout_ = outline(degrees);
   visitor_ = &visitor;
+  tells_rejections_ = visitor.hears_rejections();
   if (!accepts(check(degrees), Depth::degrees)) {
     return;
   }
@@ -123,6 +135,7 @@ void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
   }
   if (accepts(stage_options_by_pp_[pp].empty() ? Rejection::split : Rejection::none,
               Depth::stages)) {
+    list_batchings();
     list_zero_options();
     walk_experts();
   }
@@ -157,6 +170,56 @@ void LayoutSpace::list_zero_options() {
   }
 }
 
+void LayoutSpace::list_batchings() {
+  const std::vector<int>& stated_batches = (*limits_)[Axis::global_batch];
+  batchings_.clear();
+  stage_choices_.clear();
+  const auto add = [&](int micro_batch, int plain, int interleaved, bool divides) {
+    if (divides || tells_rejections_) {
+      batchings_.push_back({micro_batch, plain, interleaved, divides});
+    }
+  };
+  for (const int micro_batch : values(Axis::micro_batch, offered_micro_batches)) {
+    const Count unit = Count{layout_.dp} * micro_batch;
+    for (const int batch : stated_batches) {
+      add(micro_batch, batch, batch, batch % unit == 0);
+    }
+    if (stated_batches.empty()) {
+      const int batch = batches_.nearest(unit);
+      add(micro_batch, batch, batches_.nearest(unit * layout_.pp), batch > 0);
+      if (unit > batches_.most()) {
+        break;
+      }
+    }
+  }
+}
+
+Rejection LayoutSpace::check_stages(const StageOption& option, const Batching& batching) {
+  layout_.vpp = option.vpp;
+  layout_.split = option.split;
+  layout_.global_batch = option.vpp > 1 ? batching.interleaved_batch : batching.plain_batch;
+  return layout_.global_batch > 0 ? rules_->check_stages(layout_) : Rejection::batch;
+}
+
+void LayoutSpace::list_stage_choices(Batching& batching) {
+  batching.first_choice = static_cast<int>(stage_choices_.size());
+  for (const StageOption& option : stage_options_by_pp_[static_cast<std::size_t>(layout_.pp)]) {
+    if (check_stages(option, batching) == Rejection::none) {
+      stage_choices_.push_back(StageChoice::of(layout_));
+      ++batching.choices;
+    }
+  }
+}
+
+void LayoutSpace::list_zero_choices() {
+  zero_choices_.clear();
+  for (const ZeroChoice& option : zero_options_) {
+    if (rules_->check_zero(option.applied_to(layout_)) == Rejection::none) {
+      zero_choices_.push_back(option);
+    }
+  }
+}
+
 void LayoutSpace::walk_experts() {
   etp_options_.assign(1, 1);
   for (int etp = 2; job_->model.has_experts() && etp <= layout_.tp; ++etp) {
@@ -170,6 +233,7 @@ void LayoutSpace::walk_experts() {
       layout_.ep = ep;
       if (accepts(rules_->check_experts(layout_), Depth::experts) &&
           visitor_->enter(layout_, Depth::experts)) {
+        list_zero_choices();
         walk_kernels();
       }
     }
@@ -195,50 +259,35 @@ void LayoutSpace::walk_kernels() {
 }
 
 void LayoutSpace::walk_micro_batches() {
-  const std::vector<int>& stated_batches = (*limits_)[Axis::global_batch];
-  for (const int micro_batch : values(Axis::micro_batch, offered_micro_batches)) {
-    layout_.micro_batch = micro_batch;
+  const bool states_batches = !(*limits_)[Axis::global_batch].empty();
+  for (Batching& batching : batchings_) {
+    layout_.micro_batch = batching.micro_batch;
+    layout_.global_batch = batching.plain_batch;
     layout_.vpp = 1;
-    const Count unit = Count{layout_.dp} * micro_batch;
-    for (const int batch : stated_batches) {
-      layout_.global_batch = batch;
-      if (accepts(batch % unit == 0 ? Rejection::none : Rejection::batch, Depth::kernels)) {
-        walk_stages(batch, batch);
-      }
-    }
-    if (!stated_batches.empty()) {
+    if (!accepts(batching.divides ? Rejection::none : Rejection::batch, Depth::kernels) ||
+        !(states_batches || visitor_->enter(layout_, Depth::kernels))) {
       continue;
     }
-    const int batch = batches_.nearest(unit);
-    if (accepts(batch > 0 ? Rejection::none : Rejection::batch, Depth::kernels) &&
-        visitor_->enter(layout_, Depth::kernels)) {
-      walk_stages(batch, batches_.nearest(unit * layout_.pp));
+    if (batching.first_choice < 0) {
+      list_stage_choices(batching);
     }
-    if (unit > batches_.most()) {
-      break;
+    if (tells_rejections_) {
+      tell_rejected_variants(batching);
     }
+    visitor_->visit_all(
+        layout_,
+        {.stages = std::span(stage_choices_).subspan(batching.first_choice, batching.choices),
+         .zero = zero_choices_});
   }
 }
 
-void LayoutSpace::walk_stages(int plain_batch, int interleaved_batch) {
+void LayoutSpace::tell_rejected_variants(const Batching& batching) {
   for (const StageOption& option : stage_options_by_pp_[static_cast<std::size_t>(layout_.pp)]) {
-    layout_.vpp = option.vpp;
-    layout_.split = option.split;
-    layout_.global_batch = option.vpp > 1 ? interleaved_batch : plain_batch;
-    if (accepts(layout_.global_batch > 0 ? rules_->check_stages(layout_) : Rejection::batch,
-                Depth::stages) &&
-        visitor_->enter(layout_, Depth::stages)) {
-      walk_zero();
-    }
-  }
-}
-
-void LayoutSpace::walk_zero() {
-  for (const ZeroOption& option : zero_options_) {
-    layout_.zero = option.zero;
-    layout_.shard_group = option.shard_group;
-    if (accepts(rules_->check_zero(layout_), Depth::stages)) {
-      visitor_->visit(layout_);
+    if (accepts(check_stages(option, batching), Depth::stages)) {
+      for (const ZeroChoice& zero : zero_options_) {
+        layout_ = zero.applied_to(layout_);
+        accepts(rules_->check_zero(layout_), Depth::stages);
+      }
     }
   }
 }

@@ -17,7 +17,11 @@ class LayoutVisitor {
   // False skips every layout that agrees with this one down to `depth`.
   virtual bool enter(const Layout& /*layout*/, Depth /*depth*/) { return true; }
   virtual void visit(const Layout& layout) = 0;
+  // Enters and visits each of them. A visitor that scores them together is faster.
+  virtual void visit_all(const Layout& layout, const Variants& variants);
   virtual void reject(const Layout& /*layout*/, Rejection /*rejection*/, Depth /*depth*/) {}
+  // False lets a walk leave out calls of `reject`, which outnumber the layouts.
+  [[nodiscard]] virtual bool hears_rejections() const { return true; }
 };
 
 // The layouts that are on offer for one workload and that the framework accepts.
@@ -40,19 +44,28 @@ class LayoutSpace {
   void walk(const Degrees& degrees, LayoutVisitor& visitor);
 
  private:
-  struct ZeroOption {
-    int zero;
-    int shard_group;
+  // A micro-batch, and the global batch that goes with it.
+  struct Batching {
+    int micro_batch;
+    int plain_batch;
+    int interleaved_batch;  // 0 where none makes whole rounds
+    bool divides;
+    // Its part of `stage_choices_`, from when a walk first reaches it.
+    int first_choice = -1;
+    int choices = 0;
   };
 
   [[nodiscard]] std::span<const int> values(Axis axis, std::span<const int> offered) const;
   bool accepts(Rejection rejection, Depth depth);
   void list_zero_options();
+  void list_batchings();
+  void list_stage_choices(Batching& batching);
+  void list_zero_choices();
+  [[nodiscard]] Rejection check_stages(const StageOption& option, const Batching& batching);
   void walk_experts();
   void walk_kernels();
   void walk_micro_batches();
-  void walk_stages(int plain_batch, int interleaved_batch);
-  void walk_zero();
+  void tell_rejected_variants(const Batching& batching);
 
   const Job* job_;
   const AxisLimits* limits_;
@@ -65,7 +78,11 @@ class LayoutSpace {
   // The state of a walk.
   Layout layout_;
   LayoutVisitor* visitor_ = nullptr;
-  std::vector<ZeroOption> zero_options_;
+  bool tells_rejections_ = true;
+  std::vector<Batching> batchings_;
+  std::vector<StageChoice> stage_choices_;
+  std::vector<ZeroChoice> zero_options_;
+  std::vector<ZeroChoice> zero_choices_;  // the options that the expert grid in hand allows
   std::vector<int> etp_options_;
 };
 

@@ -1,5 +1,6 @@
 #include "search/search.hpp"
 
+#include <array>
 #include <limits>
 #include <map>
 
@@ -15,7 +16,6 @@ class BoundedSearch : public LayoutVisitor {
                 bool prunes)
       : space_(model, workload, limits),
         scorer_(model.scorer(workload)),
-
         prunes_(prunes && space_.is_bounded()) {}
 
   // The most promising degrees go first, so that the floor rises early.
@@ -43,12 +43,24 @@ class BoundedSearch : public LayoutVisitor {
   }
 
   void visit(const Layout& layout) final {
-    ++evaluated_;
-    const Score score = scorer_->score(layout);
-    if (score.tokens_per_s >= floor_) {
-      keep({layout, score});
+    const std::array stages{StageChoice::of(layout)};
+    const std::array zero{ZeroChoice::of(layout)};
+    score_all(layout, {stages, zero});
+  }
+
+  void visit_all(const Layout& layout, const Variants& variants) final {
+    if (!prunes_) {
+      score_all(layout, variants);
+      return;
+    }
+    for (const StageChoice& stages : variants.stages) {
+      if (enter(stages.applied_to(layout), Depth::stages)) {
+        score_all(layout, {{&stages, 1}, variants.zero});
+      }
     }
   }
+
+  [[nodiscard]] bool hears_rejections() const final { return false; }
 
   // Rates that round to the same nine digits stay above the floor.
   void raise_floor(double tokens_per_s) {
@@ -61,9 +73,20 @@ class BoundedSearch : public LayoutVisitor {
  private:
   virtual void keep(const Scored& scored) = 0;
 
+  void score_all(const Layout& layout, const Variants& variants) {
+    const std::size_t count = variants.size();
+    scorer_->score_all(layout, variants, scores_);
+    evaluated_ += static_cast<Count>(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (scores_[i].tokens_per_s >= floor_) [[unlikely]] {
+        keep({variants.applied_to(layout, i), scores_[i]});
+      }
+    }
+  }
+
   LayoutSpace space_;
   std::unique_ptr<Scorer> scorer_;
-
+  std::vector<Score> scores_;
   bool prunes_;
   double floor_ = std::numeric_limits<double>::min();  // above what does not fit
   Count evaluated_ = 0;
@@ -145,6 +168,8 @@ class LeanestSearch final : public LayoutVisitor {
       leanest = {layout, score};
     }
   }
+
+  [[nodiscard]] bool hears_rejections() const override { return false; }
 
   std::optional<Scored> leanest;
 

@@ -44,6 +44,8 @@ class Surveyor final : public LayoutVisitor {
     }
   }
 
+  [[nodiscard]] bool hears_rejections() const override { return false; }
+
   void walk(LayoutSpace& space, const Degrees& degrees) {
     bounded_ = space.is_bounded();
     space.walk(degrees, *this);

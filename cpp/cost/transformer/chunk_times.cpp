@@ -1,12 +1,12 @@
 #include "cost/transformer/chunk_times.hpp"
 
-#include "cost/transformer/step_scorer.hpp"
+#include "cost/transformer/whole_step.hpp"
 
 namespace shardshift::transformer {
 
 std::vector<ChunkTime> chunk_times(const Setup& setup, const Workload& workload,
                                    const Layout& layout) {
-  const StepParts parts = StepScorer(setup, workload).step(layout).parts;
+  const StepParts parts = whole_step(setup, workload, layout).parts;
   const int chunks = layout.pp * layout.vpp;
   const Seconds transfers = parts.pipeline.transfers / layout.vpp;
   std::vector<ChunkTime> times;

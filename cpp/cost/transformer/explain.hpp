@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cost/breakdown.hpp"
-#include "cost/transformer/step_scorer.hpp"
+#include "cost/transformer/whole_step.hpp"
 
 // A step put into words. The amounts are the scorer's own.
 namespace shardshift::transformer {

@@ -67,65 +67,32 @@ MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch
   if (setup.leading_layers > 0) {
     time.leading = layer_time(shard.leading, batch, setup);
   }
+  time.leading_layer = time.leading.total();
+  time.body_layer = time.body.total();
   time.embedding = embedding_time(shard.vocabulary, batch, setup);
   time.output = output_time(shard.vocabulary, batch, setup);
   const double leading = setup.leading_layers;
   const double body = setup.layers - setup.leading_layers;
   time.whole_model =
-      leading * time.leading.total() + body * time.body.total() + time.embedding + time.output;
+      leading * time.leading_layer + body * time.body_layer + time.embedding + time.output;
   time.whole_model_compute = leading * time.leading.compute() + body * time.body.compute();
-  time.least_slowest =
-      std::max(time.whole_model / pp, best_split_time(body, time.body.total(), time.output, pp));
+  time.least_slowest = least_slowest_stage(time, pp, setup);
   return time;
-}
-
-Schedule schedule_of(const Layout& layout) {
-  // A batch that does not divide takes as long as the next one up that does.
-  const Count unit = Count{layout.dp} * layout.micro_batch;
-  const Count micro_batches = (layout.global_batch + unit - 1) / unit;
-  return {.pp = layout.pp,
-          .vpp = layout.pp > 1 ? layout.vpp : 1,
-          .micro_batches = static_cast<double>(micro_batches)};
 }
 
 StageLoad stage_load(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
                      const MicroBatchMemory& memory, const Setup& setup) {
   StageLoad load{.params = stage_params(stage, shard, batch, setup),
                  .vocabulary_params = vocabulary_params(stage, shard, setup.job.model)};
-  load.activations =
-      stage.leading_in_flight * memory.leading.kept + stage.body_in_flight * memory.body.kept;
-  // The loss and a layer's backward pass come one after the other, so only the larger counts.
-  const bool peaks_in_loss =
-      stage.last && memory.logits + memory.output_workspace > memory.layer_workspace;
-  load.logits = peaks_in_loss ? memory.logits : Bytes{};
-  load.workspace = peaks_in_loss ? memory.output_workspace : memory.layer_workspace;
+  load_micro_batches(load, stage, memory);
   return load;
 }
 
-Seconds stage_time(const Stage& stage, const MicroBatchTime& time) {
-  return stage.leading_layers * time.leading.total() + stage.body_layers * time.body.total() +
-         (stage.first ? time.embedding : Seconds{}) + (stage.last ? time.output : Seconds{});
-}
-
-PipelineTime time_pipeline(Seconds slowest, const Schedule& schedule, const Grid& grid,
-                           const ModelShard& shard, const MicroBatch& batch,
-                           const MicroBatchTime& time, const Setup& setup) {
-  PipelineTime pipeline;
-  pipeline.slowest = std::max(slowest, time.least_slowest);
-  if (schedule.pp > 1) {
-    const bool crosses = grid.stages_cross_nodes;
-    pipeline.transfers = exposed(stage_transfers(schedule.vpp, batch, crosses, setup).total(),
-                                 time.whole_model_compute / schedule.pp,
-                                 transfer_hidden_share(schedule.vpp, setup)) +
-                         schedule.vpp * setup.host.chunk;
-    pipeline.tied = tied_exchange(shard.vocabulary.params, crosses, setup).total();
-  }
-  const Seconds passes =
-      pipeline_time(pipeline.slowest + pipeline.transfers,
-                    time.whole_model + schedule.pp * pipeline.transfers, schedule);
-  pipeline.stragglers = passes * grid.straggler_share;
-  pipeline.total = passes + pipeline.stragglers + pipeline.tied;
-  return pipeline;
+int heaviest_stage(const Stages& stages, const StageLoads& loads) {
+  const auto params = [](const StageLoad& load) { return load.params.total(); };
+  return static_cast<int>(
+      std::ranges::max_element(loads.begin(), loads.begin() + stages.count, {}, params) -
+      loads.begin());
 }
 
 }  // namespace shardshift::transformer

@@ -43,6 +43,8 @@ MicroBatchMemory micro_batch_memory(const ModelShard& shard, const MicroBatch& b
 struct MicroBatchTime {
   LayerTime leading;
   LayerTime body;
+  Seconds leading_layer;  // the totals of those two
+  Seconds body_layer;
   Seconds embedding;
   Seconds output;
   Seconds whole_model;
@@ -53,8 +55,26 @@ struct MicroBatchTime {
 MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch, int pp,
                                 const Setup& setup);
 
+// Of a micro-batch's times, this alone depends on the number of stages.
+inline Seconds least_slowest_stage(const MicroBatchTime& time, int pp, const Setup& setup) {
+  const double body = setup.layers - setup.leading_layers;
+  return std::max(time.whole_model / pp, best_split_time(body, time.body_layer, time.output, pp));
+}
+
 // From those, and vpp, split and global_batch.
-Schedule schedule_of(const Layout& layout);
+inline Schedule schedule_of(const Layout& layout, int vpp, int global_batch) {
+  // A batch that does not divide takes as long as the next one up that does.
+  const Count unit = Count{layout.dp} * layout.micro_batch;
+  const int micro_batches =
+      unit < global_batch ? (global_batch - 1) / static_cast<int>(unit) + 1 : 1;
+  return {.pp = layout.pp,
+          .vpp = layout.pp > 1 ? vpp : 1,
+          .micro_batches = static_cast<double>(micro_batches)};
+}
+
+inline Schedule schedule_of(const Layout& layout) {
+  return schedule_of(layout, layout.vpp, layout.global_batch);
+}
 
 struct StageLoad {
   Params params;
@@ -81,11 +101,40 @@ inline Params stage_params(const Stage& stage, const ModelShard& shard, const Mi
                                           stage.body_layers * shard.body.expert_params)};
 }
 
+// The part of a load that changes with the micro-batch.
+inline void load_micro_batches(StageLoad& load, const Stage& stage,
+                               const MicroBatchMemory& memory) {
+  load.activations =
+      stage.leading_in_flight * memory.leading.kept + stage.body_in_flight * memory.body.kept;
+  // The loss and a layer's backward pass come one after the other, so only the larger counts.
+  const bool peaks_in_loss =
+      stage.last && memory.logits + memory.output_workspace > memory.layer_workspace;
+  load.logits = peaks_in_loss ? memory.logits : Bytes{};
+  load.workspace = peaks_in_loss ? memory.output_workspace : memory.layer_workspace;
+}
+
 StageLoad stage_load(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
                      const MicroBatchMemory& memory, const Setup& setup);
 
+using StageLoads = std::array<StageLoad, most_critical_stages>;
+
+// The first of `stages` with the most parameters.
+int heaviest_stage(const Stages& stages, const StageLoads& loads);
+
 // One micro-batch through one stage, without its transfers.
-Seconds stage_time(const Stage& stage, const MicroBatchTime& time);
+inline Seconds stage_time(const Stage& stage, const MicroBatchTime& time) {
+  return stage.leading_layers * time.leading_layer + stage.body_layers * time.body_layer +
+         (stage.first ? time.embedding : Seconds{}) + (stage.last ? time.output : Seconds{});
+}
+
+inline Seconds slowest_stage_time(const Stages& stages, double waited_layers,
+                                  const MicroBatchTime& time) {
+  Seconds slowest;
+  for (const Stage& stage : stages) {
+    slowest = std::max(slowest, stage_time(stage, time));
+  }
+  return slowest + waited_layers * time.body_layer;
+}
 
 struct PipelineTime {
   Seconds slowest;    // one micro-batch through the slowest stage, without its transfers
@@ -96,9 +145,28 @@ struct PipelineTime {
 };
 
 // `slowest` is as in PipelineTime.
-PipelineTime time_pipeline(Seconds slowest, const Schedule& schedule, const Grid& grid,
-                           const ModelShard& shard, const MicroBatch& batch,
-                           const MicroBatchTime& time, const Setup& setup);
+[[gnu::always_inline]] inline PipelineTime time_pipeline(Seconds slowest, const Schedule& schedule,
+                                                         const Grid& grid, const ModelShard& shard,
+                                                         const MicroBatch& batch,
+                                                         const MicroBatchTime& time,
+                                                         const Setup& setup) {
+  PipelineTime pipeline;
+  pipeline.slowest = std::max(slowest, time.least_slowest);
+  if (schedule.pp > 1) {
+    const bool crosses = grid.stages_cross_nodes;
+    pipeline.transfers = exposed(stage_transfers(schedule.vpp, batch, crosses, setup).total(),
+                                 time.whole_model_compute / schedule.pp,
+                                 transfer_hidden_share(schedule.vpp, setup)) +
+                         schedule.vpp * setup.host.chunk;
+    pipeline.tied = tied_exchange(shard.vocabulary.params, crosses, setup).total();
+  }
+  const Seconds passes =
+      pipeline_time(pipeline.slowest + pipeline.transfers,
+                    time.whole_model + schedule.pp * pipeline.transfers, schedule);
+  pipeline.stragglers = passes * grid.straggler_share;
+  pipeline.total = passes + pipeline.stragglers + pipeline.tied;
+  return pipeline;
+}
 
 // From those, and zero and shard_group.
 struct Sharding {
@@ -125,12 +193,26 @@ inline Sharding sharding_for(const Layout& layout, const Grid& grid, const Setup
           .shares = {.dense = 1.0 / layout.shard_group, .experts = 1.0 / experts}};
 }
 
+// What a stage holds for its parameters, whatever the micro-batch.
+struct ParamsMemory {
+  Bytes state;
+  Bytes gathered;
+};
+
+inline ParamsMemory params_memory(const StageLoad& load, double layer_params,
+                                  const Sharding& sharding) {
+  return {.state = state_memory(load.params, sharding.zero->all, sharding.shares),
+          .gathered = gathered_memory(layer_params, load.vocabulary_params, *sharding.zero)};
+}
+
+inline Allocated stage_memory(const StageLoad& load, ParamsMemory params) {
+  return {.state = params.state,
+          .transient = params.gathered + load.activations + load.logits + load.workspace};
+}
+
 inline Allocated stage_memory(const StageLoad& load, const MicroBatchMemory& memory,
                               const Sharding& sharding) {
-  return {
-      .state = state_memory(load.params, sharding.zero->all, sharding.shares),
-      .transient = gathered_memory(memory.layer_params, load.vocabulary_params, *sharding.zero) +
-                   load.activations + load.logits + load.workspace};
+  return stage_memory(load, params_memory(load, memory.layer_params, sharding));
 }
 
 // What the stage with the most parameters does for them, which the others wait for.
@@ -145,10 +227,9 @@ struct Update {
   [[nodiscard]] Seconds total() const { return exposed.gather + exposed.reduce + optimizer; }
 };
 
-// `compute` is that of one micro-batch on a stage. Inlined, a search keeps only the total.
-[[gnu::always_inline]] inline Update update_of(const Sharding& sharding, Params params,
-                                               double layers, Seconds compute,
-                                               const Schedule& schedule, const Setup& setup) {
+// `compute` is that of one micro-batch on a stage. Only `exposed` depends on it.
+inline Update update_of(const Sharding& sharding, Params params, double layers, Seconds compute,
+                        const Schedule& schedule, const Setup& setup) {
   const ZeroStage& zero = *sharding.zero;
   Update update;
   update.dense = data_exchanges(params.dense, layers, sharding.dense_groups, schedule.micro_batches,
@@ -166,6 +247,31 @@ struct Update {
   update.optimizer = optimizer_time(update.updated_params,
                                     state_memory(params, zero.gradients, sharding.shares), setup);
   return update;
+}
+
+// The first of `count` stages that allocates the most, where `allocated(i)` is stage i's.
+template <typename Allocate>
+int fullest_stage(int count, Allocate allocated) {
+  int fullest = 0;
+  Bytes most;
+  for (int stage = 0; stage < count; ++stage) {
+    const Bytes total = allocated(stage).total();
+    fullest = total > most ? stage : fullest;
+    most = std::max(total, most);
+  }
+  return fullest;
+}
+
+// Each field is set in place, since copying a score that was just written stalls the processor.
+inline void set_memory(Score& score, Allocated fullest, const Setup& setup) {
+  score.peak_memory = fullest.total();
+  score.required_memory = required_memory(fullest, setup);
+  score.fits = score.required_memory <= setup.job.cluster.accelerator.memory;
+}
+
+inline void set_time(Score& score, double tokens, Seconds step_time) {
+  score.step_time = step_time;
+  score.tokens_per_s = score.fits ? tokens / step_time.value : 0;
 }
 
 }  // namespace shardshift::transformer

@@ -1,5 +1,8 @@
 #include "cost/transformer/step_scorer.hpp"
 
+#include <optional>
+#include <utility>
+
 #include "cost/transformer/bounds.hpp"
 
 namespace shardshift::transformer {
@@ -10,162 +13,165 @@ StepScorer::StepScorer(const Setup& setup, const Workload& workload)
       batches_(workload, setup.job.training.batch_tolerance),
       settled_{.tp = 0} {}
 
-void StepScorer::settle_degrees(const Layout& layout) {
-  if (layout.tp == settled_.tp && layout.dp == settled_.dp && layout.pp == settled_.pp &&
-      layout.cp == settled_.cp) {
-    return;
+inline void StepScorer::settle_experts(const Layout& layout) {
+  if (layout.dp != settled_.dp || layout.tp != settled_.tp || layout.pp != settled_.pp ||
+      layout.cp != settled_.cp || layout.ep != settled_.ep || layout.etp != settled_.etp)
+      [[unlikely]] {
+    forget_for(layout);
   }
-  if (layout.tp != settled_.tp) {
-    parts_.shard = shard_model(*setup_, workload_, layout.tp);
-  }
-  parts_.grid = grid_of(layout, *setup_);
-  settled_ = layout;
-  kernels_settled_ = false;
 }
 
-void StepScorer::settle_kernels(const Layout& layout) {
-  settle_degrees(layout);
-  if (kernels_settled_ && layout.micro_batch == settled_.micro_batch &&
-      layout.recompute == settled_.recompute && layout.ep == settled_.ep &&
-      layout.etp == settled_.etp && layout.sequence_parallel == settled_.sequence_parallel &&
-      layout.cp_comm == settled_.cp_comm) {
-    return;
+[[gnu::noinline]] void StepScorer::forget_for(const Layout& layout) {
+  const bool same_shard = layout.tp == settled_.tp;
+  if (!same_shard) {
+    shard_ = shard_model(*setup_, workload_, layout.tp);
   }
-  parts_.batch = micro_batch_of(layout, workload_.seq, parts_.grid, *setup_);
-  parts_.memory = micro_batch_memory(parts_.shard, parts_.batch, *setup_);
+  if (!same_shard || layout.cp != settled_.cp) {
+    kernels_.forget();
+  }
+  if (!same_shard || layout.pp != settled_.pp || layout.ep != settled_.ep ||
+      layout.etp != settled_.etp) {
+    cuts_.forget();
+  }
+  shardings_.forget();
+  sharded_cuts_.forget();
+  grid_ = grid_of(layout, *setup_);
   settled_ = layout;
-  kernels_settled_ = true;
-  stages_settled_ = micro_batch_timed_ = false;
 }
 
-void StepScorer::settle_stages(const Layout& layout) {
-  settle_kernels(layout);
-  if (stages_settled_ && layout.vpp == settled_.vpp && layout.split == settled_.split &&
-      layout.global_batch == settled_.global_batch) {
-    return;
-  }
-  parts_.schedule = schedule_of(layout);
-  const StageSplit& split = layout.split;
-  const Stages& stages =
-      stages_.get(7 * layout.vpp + split.last, {layout.pp, layout.vpp, split.first, split.last},
-                  [&] { return critical_stages(split, parts_.schedule, setup_->leading_layers); });
-  // Whole structs are not copied here: in WASM a large copy is a call out of the module.
-  parts_.stages.count = stages.count;
-  parts_.heaviest = 0;
-  for (int i = 0; i < stages.count; ++i) {
-    parts_.stages.candidates[i] = stages.candidates[i];
-    count_in_flight(parts_.stages.candidates[i], split, parts_.schedule);
-    parts_.loads[i] =
-        stage_load(parts_.stages.candidates[i], parts_.shard, parts_.batch, parts_.memory, *setup_);
-    if (parts_.loads[i].params.total() > parts_.loads[parts_.heaviest].params.total()) {
-      parts_.heaviest = i;
+[[gnu::always_inline]] inline StepScorer::Kernels& StepScorer::settle_kernels(
+    const Layout& layout) {
+  settle_experts(layout);
+  const int nodes = grid_.stages_cross_nodes ? 2 * grid_.job.per_node + (layout.pp > 1 ? 1 : 0) : 0;
+  const int choices = 16 * nodes + 4 * std::to_underlying(layout.recompute) +
+                      2 * std::to_underlying(layout.cp_comm) + (layout.sequence_parallel ? 1 : 0);
+  return kernels_.get({layout.micro_batch, choices, layout.ep, layout.etp}, [&] {
+    Kernels kernels{.batch = micro_batch_of(layout, workload_.seq, grid_, *setup_)};
+    kernels.memory = micro_batch_memory(shard_, kernels.batch, *setup_);
+    return kernels;
+  });
+}
+
+[[gnu::always_inline]] inline StepScorer::Cut& StepScorer::cut_of(const StageSplit& split,
+                                                                  const Schedule& schedule,
+                                                                  const Kernels& kernels) {
+  return cuts_.get({schedule.vpp, split.first, split.last}, [&] {
+    Cut cut{.number = ++cuts_made_,
+            .stages = critical_stages(split, schedule, setup_->leading_layers),
+            .waited_layers = lap_wait_layers(split, schedule, setup_->output_layers)};
+    std::ranges::transform(cut.stages, cut.loads.begin(), [&](const Stage& stage) {
+      return stage_load(stage, shard_, kernels.batch, kernels.memory, *setup_);
+    });
+    cut.heaviest = heaviest_stage(cut.stages, cut.loads);
+    return cut;
+  });
+}
+
+const Sharding& StepScorer::sharding_of(ZeroChoice choice) {
+  return shardings_.get({choice.zero, choice.shard_group},
+                        [&] { return sharding_for(choice.applied_to(settled_), grid_, *setup_); });
+}
+
+inline StepScorer::ShardedCut& StepScorer::sharded_cut_of(const Cut& cut, ZeroChoice choice,
+                                                          const Kernels& kernels) {
+  return sharded_cuts_.get({cut.number, choice.zero, choice.shard_group}, [&] {
+    const Sharding& sharding = sharding_of(choice);
+    ShardedCut sharded{.zero = sharding.zero};
+    for (int i = 0; i < cut.stages.count; ++i) {
+      sharded.memory[i] = params_memory(cut.loads[i], kernels.memory.layer_params, sharding);
     }
+    return sharded;
+  });
+}
+
+[[gnu::always_inline]] inline const MicroBatchTime& StepScorer::timed(Kernels& kernels) const {
+  if (kernels.timed_pp == 0) {
+    kernels.time = micro_batch_time(shard_, kernels.batch, settled_.pp, *setup_);
+  } else if (kernels.timed_pp != settled_.pp) {
+    kernels.time.least_slowest = least_slowest_stage(kernels.time, settled_.pp, *setup_);
   }
-  settled_.vpp = layout.vpp;
-  settled_.split = layout.split;
-  settled_.global_batch = layout.global_batch;
-  stages_settled_ = true;
-  stages_timed_ = false;
+  kernels.timed_pp = settled_.pp;
+  return kernels.time;
 }
 
-void StepScorer::time_micro_batch() {
-  if (!micro_batch_timed_) {
-    parts_.time = micro_batch_time(parts_.shard, parts_.batch, settled_.pp, *setup_);
-    micro_batch_timed_ = true;
+[[gnu::always_inline]] inline PipelineTime StepScorer::time_stages(const Cut& cut,
+                                                                   const Schedule& schedule,
+                                                                   Kernels& kernels) const {
+  const MicroBatchTime& time = timed(kernels);
+  return time_pipeline(slowest_stage_time(cut.stages, cut.waited_layers, time), schedule, grid_,
+                       shard_, kernels.batch, time, *setup_);
+}
+
+inline Seconds StepScorer::time_update(ShardedCut& sharded, const Cut& cut, ZeroChoice choice,
+                                       const Schedule& schedule, Seconds compute) {
+  const ZeroStage& zero = *sharded.zero;
+  const bool repeats = zero.gathers_each_micro_batch || zero.reduces_each_micro_batch;
+  const double exchanging = repeats ? schedule.micro_batches : 1;
+  if (exchanging == sharded.exchanging_micro_batches) [[likely]] {
+    sharded.update.exposed =
+        exposed_data_time(sharded.update.whole, compute, schedule, zero, *setup_);
+  } else {
+    sharded.update =
+        update_of(sharding_of(choice), cut.loads[cut.heaviest].params,
+                  cut.stages.candidates[cut.heaviest].layers(), compute, schedule, *setup_);
+    sharded.exchanging_micro_batches = exchanging;
   }
-}
-
-void StepScorer::time_stages() {
-  if (stages_timed_) {
-    return;
-  }
-  time_micro_batch();
-  Seconds slowest;
-  for (const Stage& stage : parts_.stages) {
-    slowest = std::max(slowest, stage_time(stage, parts_.time));
-  }
-  slowest += lap_wait_layers(settled_.split, parts_.schedule, setup_->output_layers) *
-             parts_.time.body.total();
-  parts_.pipeline = time_pipeline(slowest, parts_.schedule, parts_.grid, parts_.shard, parts_.batch,
-                                  parts_.time, *setup_);
-  stages_timed_ = true;
-}
-
-inline const Sharding& StepScorer::current_sharding(const Layout& layout) {
-  // A prime spreads the groups, which are mostly powers of two, over the slots.
-  return shardings_.get(4 * (layout.shard_group % 13) + layout.zero,
-                        {layout.zero, layout.shard_group, layout.dp * layout.cp, layout.tp,
-                         layout.pp, layout.ep, layout.etp},
-                        [&] { return sharding_for(layout, parts_.grid, *setup_); });
-}
-
-[[gnu::always_inline]] inline Update StepScorer::update(const Layout& layout,
-                                                        const Sharding& sharding) const {
-  return update_of(sharding, parts_.loads[parts_.heaviest].params,
-                   parts_.stages.candidates[parts_.heaviest].layers(),
-                   parts_.time.whole_model_compute / layout.pp, parts_.schedule, *setup_);
-}
-
-inline Score StepScorer::untimed_score(const Sharding& sharding) const {
-  Allocated fullest;
-  for (int i = 0; i < parts_.stages.count; ++i) {
-    const Allocated allocated = stage_memory(parts_.loads[i], parts_.memory, sharding);
-    fullest = allocated.total() > fullest.total() ? allocated : fullest;
-  }
-  Score score{.peak_memory = fullest.total(), .required_memory = required_memory(fullest, *setup_)};
-  score.fits = score.required_memory <= setup_->job.cluster.accelerator.memory;
-  return score;
-}
-
-inline void StepScorer::add_time(Score& score, const Layout& layout, Seconds update_time) const {
-  score.step_time = parts_.pipeline.total + update_time;
-  const double tokens = static_cast<double>(layout.global_batch) * workload_.seq;
-  score.tokens_per_s = score.fits ? tokens / score.step_time.value : 0;
+  return sharded.update.total();
 }
 
 Score StepScorer::score(const Layout& layout) {
-  settle_stages(layout);
-  const Sharding& sharding = current_sharding(layout);
-  Score score = untimed_score(sharding);
-  if (score.fits) {
-    time_stages();
-    add_time(score, layout, update(layout, sharding).total());
-  }
-  return score;
+  const std::array stages{StageChoice::of(layout)};
+  const std::array zero{ZeroChoice::of(layout)};
+  score_all(layout, {stages, zero}, one_score_);
+  return one_score_.front();
 }
 
-Step StepScorer::step(const Layout& layout) {
-  settle_stages(layout);
-  time_stages();
-  Step step{.parts = parts_, .sharding = current_sharding(layout)};
-  step.update = update(layout, step.sharding);
-  step.score = untimed_score(step.sharding);
-  add_time(step.score, layout, step.update.total());
-  while (stage_memory(parts_.loads[step.fullest], parts_.memory, step.sharding).total() <
-         step.score.peak_memory) {
-    ++step.fullest;
+void StepScorer::score_all(const Layout& layout, const Variants& variants,
+                           std::vector<Score>& scores) {
+  if (scores.size() < variants.size()) [[unlikely]] {
+    scores.resize(variants.size());
   }
-  return step;
+  Kernels& kernels = settle_kernels(layout);
+  Score* score = scores.data();
+  for (const StageChoice& stages : variants.stages) {
+    const Schedule schedule = schedule_of(layout, stages.vpp, stages.global_batch);
+    Cut& cut = cut_of(stages.split, schedule, kernels);
+    for (int i = 0; i < cut.stages.count; ++i) {
+      count_in_flight(cut.stages.candidates[i], stages.split, schedule);
+      load_micro_batches(cut.loads[i], cut.stages.candidates[i], kernels.memory);
+    }
+    std::optional<Seconds> passes;
+    for (const ZeroChoice& zero : variants.zero) {
+      ShardedCut& sharded = sharded_cut_of(cut, zero, kernels);
+      const auto allocated = [&](int i) { return stage_memory(cut.loads[i], sharded.memory[i]); };
+      set_memory(*score, allocated(fullest_stage(cut.stages.count, allocated)), *setup_);
+      Seconds step_time;
+      if (score->fits) {
+        passes = passes ? *passes : time_stages(cut, schedule, kernels).total;
+        step_time = *passes + time_update(sharded, cut, zero, schedule,
+                                          kernels.time.whole_model_compute / schedule.pp);
+      }
+      set_time(*score++, static_cast<double>(stages.global_batch) * workload_.seq, step_time);
+    }
+  }
 }
 
 double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
-  const Bounds bounds(*setup_, workload_, batches_, layout, parts_.shard, parts_.grid);
+  settle_experts(layout);
+  const Bounds bounds(*setup_, workload_, batches_, layout, shard_, grid_);
+  if (depth < Depth::kernels) {
+    return depth == Depth::experts ? bounds.given_experts() : bounds.given_degrees();
+  }
+  Kernels& kernels = settle_kernels(layout);
   if (depth == Depth::stages) {
-    settle_stages(layout);
-    time_stages();
-    return bounds.given_stages(parts_.pipeline);
+    const Schedule schedule = schedule_of(layout);
+    return bounds.given_stages(
+        time_stages(cut_of(layout.split, schedule, kernels), schedule, kernels));
   }
-  if (depth == Depth::kernels) {
-    settle_kernels(layout);
-    if (bounds.most_that_fit(parts_.batch, layout.micro_batch, parts_.memory.leading.kept,
-                             parts_.memory.body.kept) < 1) {
-      return 0;
-    }
-    time_micro_batch();
-    return bounds.given_kernels(parts_.batch, parts_.time);
-  }
-  settle_degrees(layout);
-  return depth == Depth::experts ? bounds.given_experts() : bounds.given_degrees();
+  const bool may_fit =
+      bounds.most_that_fit(kernels.batch, layout.micro_batch, kernels.memory.leading.kept,
+                           kernels.memory.body.kept) >= 1;
+  return may_fit ? bounds.given_kernels(kernels.batch, timed(kernels)) : 0;
 }
 
 }  // namespace shardshift::transformer

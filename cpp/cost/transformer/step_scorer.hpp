@@ -1,74 +1,87 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <tuple>
+#include <vector>
 
 #include "cost/cost_model.hpp"
 #include "cost/transformer/memo.hpp"
-#include "cost/transformer/step.hpp"
+#include "cost/transformer/whole_step.hpp"
 #include "domain/batch.hpp"
 
 namespace shardshift::transformer {
 
-// Every part of a step but its update, for the layout that was last asked about.
-struct StepParts {
-  ModelShard shard;
-  Grid grid;
-  MicroBatch batch;
-  MicroBatchMemory memory;
-  MicroBatchTime time;
-  Schedule schedule;
-  Stages stages;
-  std::array<StageLoad, most_critical_stages> loads;
-  int heaviest = 0;  // of `stages`, by parameters
-  PipelineTime pipeline;
-};
-
-// A whole step, timed whether or not it fits.
-struct Step {
-  StepParts parts;
-  Sharding sharding;
-  Update update;
-  int fullest = 0;  // of `parts.stages`
-  Score score;
-};
-
+// Gives the score of `whole_step`, to the last bit. It keeps each part of a step for as long as the
+// layouts that follow can use it, and times a layout only once it fits.
 class StepScorer final : public Scorer {
  public:
   StepScorer(const Setup& setup, const Workload& workload);
 
   Score score(const Layout& layout) override;
+  void score_all(const Layout& layout, const Variants& variants,
+                 std::vector<Score>& scores) override;
   double tokens_per_s_bound(const Layout& layout, Depth depth) override;
 
-  Step step(const Layout& layout);
+  [[nodiscard]] Step step(const Layout& layout) const {
+    return whole_step(*setup_, workload_, layout);
+  }
 
  private:
-  // Each brings the parts of its depth up to date, and those before it.
-  void settle_degrees(const Layout& layout);
-  void settle_kernels(const Layout& layout);
-  void settle_stages(const Layout& layout);
-  // Times are worked out only once a layout fits.
-  void time_micro_batch();
-  void time_stages();
+  // A micro-batch costs the same for every dp, and for every pp above 1.
+  struct Kernels {
+    MicroBatch batch;
+    MicroBatchMemory memory;
+    MicroBatchTime time;
+    int timed_pp = 0;  // 0 until it is timed
+  };
 
-  const Sharding& current_sharding(const Layout& layout);
-  [[nodiscard]] Update update(const Layout& layout, const Sharding& sharding) const;
-  [[nodiscard]] Score untimed_score(const Sharding& sharding) const;
-  void add_time(Score& score, const Layout& layout, Seconds update_time) const;
+  // The layers, cut into stages. Their parameters are the same for every dp and micro-batch.
+  struct Cut {
+    int number = 0;
+    Stages stages;
+    StageLoads loads;
+    int heaviest = 0;
+    double waited_layers = 0;
+  };
+
+  // A cut under one sharding. Its state is the same for every micro-batch, as are the exchanges
+  // that happen once a step.
+  struct ShardedCut {
+    std::array<ParamsMemory, most_critical_stages> memory;
+    const ZeroStage* zero = nullptr;
+    double exchanging_micro_batches = 0;  // that `update` is for; 0 until it is timed
+    Update update;
+  };
+
+  // Each brings the parts of its depth up to date, and those before it.
+  void settle_experts(const Layout& layout);
+  Kernels& settle_kernels(const Layout& layout);
+
+  void forget_for(const Layout& layout);
+  Cut& cut_of(const StageSplit& split, const Schedule& schedule, const Kernels& kernels);
+  const Sharding& sharding_of(ZeroChoice choice);
+  ShardedCut& sharded_cut_of(const Cut& cut, ZeroChoice choice, const Kernels& kernels);
+
+  const MicroBatchTime& timed(Kernels& kernels) const;
+  PipelineTime time_stages(const Cut& cut, const Schedule& schedule, Kernels& kernels) const;
+  Seconds time_update(ShardedCut& sharded, const Cut& cut, ZeroChoice choice,
+                      const Schedule& schedule, Seconds compute);
 
   const Setup* setup_;
   Workload workload_;
   BatchRange batches_;
-  Layout settled_;
-  StepParts parts_;
+
+  Layout settled_;  // down to Depth::experts
+  ModelShard shard_;
+  Grid grid_;
+  std::vector<Score> one_score_;
+
   // Tuples compare inline, where arrays would call memcmp in WASM.
-  Memo<std::tuple<int, int, int, int>, Stages, 64> stages_;
-  Memo<std::tuple<int, int, int, int, int, int, int>, Sharding, 64> shardings_;
-  bool kernels_settled_ = false;
-  bool stages_settled_ = false;
-  bool micro_batch_timed_ = false;
-  bool stages_timed_ = false;
+  Memo<std::tuple<int, int, int, int>, Kernels, 16384> kernels_;
+  Memo<std::tuple<int, int, int>, Cut, 256> cuts_;
+  int cuts_made_ = 0;
+  Memo<std::tuple<int, int>, Sharding, 64> shardings_;
+  Memo<std::tuple<int, int, int>, ShardedCut, 1024> sharded_cuts_;
 };
 
 }  // namespace shardshift::transformer

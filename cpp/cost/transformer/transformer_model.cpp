@@ -17,7 +17,7 @@ std::unique_ptr<Scorer> TransformerModel::scorer(const Workload& workload) const
 }
 
 Breakdown TransformerModel::explain(const Workload& workload, const Layout& layout) const {
-  const Step step = StepScorer(setup_, workload).step(layout);
+  const Step step = whole_step(setup_, workload, layout);
   const double tokens = static_cast<double>(layout.global_batch) * workload.seq;
   return {.score = step.score,
           .mfu = mfu(workload, tokens / step.score.step_time.value),
