@@ -249,15 +249,16 @@ inline Update update_of(const Sharding& sharding, Params params, double layers, 
   return update;
 }
 
-// The first of `count` stages that allocates the most, where `allocated(i)` is stage i's.
+// The first of `count` stages that requires the most, where `allocated(i)` is stage i's. That need
+// not be the one that allocates the most, since state takes no slack.
 template <typename Allocate>
-int fullest_stage(int count, Allocate allocated) {
+int fullest_stage(int count, Allocate allocated, const Setup& setup) {
   int fullest = 0;
   Bytes most;
   for (int stage = 0; stage < count; ++stage) {
-    const Bytes total = allocated(stage).total();
-    fullest = total > most ? stage : fullest;
-    most = std::max(total, most);
+    const Bytes required = required_memory(allocated(stage), setup);
+    fullest = required > most ? stage : fullest;
+    most = std::max(required, most);
   }
   return fullest;
 }

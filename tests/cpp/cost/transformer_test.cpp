@@ -6,6 +6,7 @@
 
 #include "cost/transformer/layer_shard.hpp"
 #include "cost/transformer/transformer_model.hpp"
+#include "cost/transformer/whole_step.hpp"
 #include "domain/limits.hpp"
 #include "support/random_job.hpp"
 
@@ -164,6 +165,36 @@ TEST_CASE("a scorer's answers do not depend on what it scored before") {
     CHECK(after == model.explain(base.workload, changed).score.step_time);
     CHECK(after != before);
   }
+}
+
+TEST_CASE("a layout requires what its neediest stage does, though another allocates more") {
+  using namespace transformer;
+  int unlike = 0;
+  for (const std::string_view name : {"gpt-oss-120b", "deepseek-v3", "llama-3.1-70b"}) {
+    for (int pp = 2; pp <= 16; ++pp) {
+      for (int seq = 512; seq <= 32'768; seq += seq / 8) {
+        const Case given = case_of(name, {.dp = 2, .pp = pp, .vpp = 1 + seq % 2}, seq);
+        const Setup setup = TransformerModel(given.job).setup();
+        const Step step = whole_step(setup, given.workload, given.layout);
+        const StepParts& parts = step.parts;
+        Bytes most_required;
+        Bytes most_allocated;
+        for (int index = 0; index < pp; ++index) {
+          const Stage stage =
+              stage_at(index, given.layout.split, parts.schedule, setup.leading_layers);
+          const Allocated allocated =
+              stage_memory(stage_load(stage, parts.shard, parts.batch, parts.memory, setup),
+                           parts.memory, step.sharding);
+          most_required = std::max(most_required, required_memory(allocated, setup));
+          most_allocated = std::max(most_allocated, allocated.total());
+        }
+        CAPTURE(name, pp, seq);
+        REQUIRE(step.score.required_memory.value == most_required.value);
+        unlike += most_allocated > step.score.peak_memory ? 1 : 0;
+      }
+    }
+  }
+  CHECK(unlike > 0);
 }
 
 TEST_CASE("one rank's shard holds the whole model's parameters") {
