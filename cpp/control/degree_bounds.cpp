@@ -49,8 +49,8 @@ std::vector<DegreesBound> degree_bounds(const Run& run, ConditionId singled_out,
                         ? run.rates.best(use->condition).tokens_per_s
                         : 0;
       if (rate > 0 && space.is_bounded()) {
-        rate = std::min(rate,
-                        scorer->tokens_per_s_bound(space.outline(bound.degrees), Depth::degrees));
+        rate = std::min(
+            rate, space.tokens_per_s_bound(*scorer, space.outline(bound.degrees), Depth::degrees));
       }
       const double regret = run.regret(use->condition, use->amount, rate);
       bound.regret += regret;

@@ -20,6 +20,16 @@ enum class Depth : std::uint8_t {
   stages,   // vpp, split, global_batch; only zero and shard_group are left
 };
 
+// What a search knows that lets a bound be lower.
+struct BoundHints {
+  // The exchanges that may be chosen. A wide all-to-all is far faster than a ring, and seldom is.
+  bool ring = true;
+  bool all_to_all = true;
+  double floor_tokens_per_s = 0;  // a bound is worth more work only to bring it below this
+
+  [[nodiscard]] bool allows(CpComm comm) const { return comm == CpComm::ring ? ring : all_to_all; }
+};
+
 // Scores the layouts of one workload. It may keep what consecutive layouts share, so it is fastest
 // in the order of Depth, but no answer depends on the order.
 class Scorer {
@@ -41,6 +51,11 @@ class Scorer {
   // No layout that agrees with this one down to `depth`, fits, and has an allowed batch is faster.
   // It may be 0 when none fits. Fields below `depth` hold no meaning.
   virtual double tokens_per_s_bound(const Layout& layout, Depth depth) = 0;
+
+  // The same, of the layouts that the hints allow.
+  virtual double hinted_bound(const Layout& layout, Depth depth, const BoundHints& /*hints*/) {
+    return tokens_per_s_bound(layout, depth);
+  }
 };
 
 // The training state, for the cost of moving or saving it.

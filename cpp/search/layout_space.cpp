@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "domain/divisors.hpp"
 #include "domain/text.hpp"
@@ -115,6 +116,24 @@ Layout LayoutSpace::outline(const Degrees& degrees) const {
           ? job_ != nullptr && layout.tp > 1 && rules_of(job_->training.framework).sequence_parallel
           : stated.front() == 1;
   return layout;
+}
+
+double LayoutSpace::tokens_per_s_bound(Scorer& scorer, const Layout& layout, Depth depth,
+                                       double floor_tokens_per_s) const {
+  if (depth >= Depth::kernels || !rules_) {
+    return scorer.tokens_per_s_bound(layout, depth);
+  }
+  const auto allows = [&](CpComm comm) {
+    Layout tried = layout;
+    tried.cp_comm = comm;
+    tried.recompute = Recompute::none;
+    return limits_->allows(Axis::cp_comm, std::to_underlying(comm)) &&
+           rules_->check_kernels(tried) == Rejection::none;
+  };
+  return scorer.hinted_bound(layout, depth,
+                             {.ring = allows(CpComm::ring),
+                              .all_to_all = allows(CpComm::a2a),
+                              .floor_tokens_per_s = floor_tokens_per_s});
 }
 
 void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {

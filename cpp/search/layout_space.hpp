@@ -39,6 +39,9 @@ class LayoutSpace {
   [[nodiscard]] bool is_bounded() const;
   // What every layout of these degrees shares.
   [[nodiscard]] Layout outline(const Degrees& degrees) const;
+  // The scorer's bound, for the choices that are on offer below `depth`.
+  [[nodiscard]] double tokens_per_s_bound(Scorer& scorer, const Layout& layout, Depth depth,
+                                          double floor_tokens_per_s = 0) const;
 
   // Visits the layouts of one choice of degrees, in the order of Depth.
   void walk(const Degrees& degrees, LayoutVisitor& visitor);

@@ -9,6 +9,8 @@
 namespace shardshift {
 namespace {
 
+constexpr double lowest_floor = std::numeric_limits<double>::min();  // above what does not fit
+
 // Scores the layouts that can still reach a floor, which may rise as it goes.
 class BoundedSearch : public LayoutVisitor {
  public:
@@ -25,7 +27,7 @@ class BoundedSearch : public LayoutVisitor {
       if (!prunes_) {
         space_.walk(degrees, *this);
       } else if (space_.check(degrees) == Rejection::none) {
-        const double bound = scorer_->tokens_per_s_bound(space_.outline(degrees), Depth::degrees);
+        const double bound = bound_of(space_.outline(degrees), Depth::degrees);
         if (bound >= floor_) {
           queue.emplace_back(bound, &degrees);
         }
@@ -39,7 +41,7 @@ class BoundedSearch : public LayoutVisitor {
   }
 
   bool enter(const Layout& layout, Depth depth) final {
-    return !prunes_ || scorer_->tokens_per_s_bound(layout, depth) >= floor_;
+    return !prunes_ || bound_of(layout, depth) >= floor_;
   }
 
   void visit(const Layout& layout) final {
@@ -73,6 +75,10 @@ class BoundedSearch : public LayoutVisitor {
  private:
   virtual void keep(const Scored& scored) = 0;
 
+  double bound_of(const Layout& layout, Depth depth) {
+    return space_.tokens_per_s_bound(*scorer_, layout, depth, floor_ > lowest_floor ? floor_ : 0);
+  }
+
   void score_all(const Layout& layout, const Variants& variants) {
     const std::size_t count = variants.size();
     scorer_->score_all(layout, variants, scores_);
@@ -88,7 +94,7 @@ class BoundedSearch : public LayoutVisitor {
   std::unique_ptr<Scorer> scorer_;
   std::vector<Score> scores_;
   bool prunes_;
-  double floor_ = std::numeric_limits<double>::min();  // above what does not fit
+  double floor_ = lowest_floor;
   Count evaluated_ = 0;
 };
 

@@ -14,7 +14,6 @@ constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 Layout one_sequence(Layout layout) {
   layout.micro_batch = 1;
-
   layout.cp_comm = CpComm::ring;
   layout.recompute = Recompute::none;
   return layout;
@@ -92,16 +91,41 @@ double Bounds::over_schedules(const MicroBatch& batch, const MicroBatchTime& tim
       least = std::min(least, m * slowest + vpp * each_chunk + bubble / vpp);
     }
   }
-  return rate(m * layout_.dp * sequences, least * (1 + grid_.straggler_share));
+  // A larger batch at the same pace spreads the step's fixed cost further.
+  const double batch_sequences = m * layout_.dp * sequences;
+  const double larger = std::clamp(batches_.most() / batch_sequences, 1.0, pieces);
+  return rate(larger * batch_sequences, larger * least * (1 + grid_.straggler_share));
 }
 
 double Bounds::given_kernels(const MicroBatch& batch, const MicroBatchTime& time) const {
   return over_schedules(batch, time, layout_.micro_batch, 1);
 }
 
-// Time for a sequence only falls as the micro-batch grows, so the largest that could fit stands for
-// them all. Selective recomputation is given its own memory and the speed of none.
-double Bounds::over_kernels(MicroBatch one) const {
+double Bounds::over_sizes(const MicroBatch& one, double least, double most,
+                          double floor_tokens_per_s) const {
+  return over_sizes(one, least, most, floor_tokens_per_s,
+                    micro_batch_time(shard_, times(one, most), layout_.pp, setup_));
+}
+
+// Micro-batches of `least` to `most` sequences, where `time` is the largest's. Time for a sequence
+// only falls as they grow, and the bubble only grows, so a narrower range has a lower bound.
+double Bounds::over_sizes(const MicroBatch& one, double least, double most,
+                          double floor_tokens_per_s, const MicroBatchTime& time) const {
+  const double whole = over_schedules(times(one, most), time, least, most / least);
+  if (floor_tokens_per_s == 0 || whole < floor_tokens_per_s || least == most || layout_.pp == 1) {
+    return whole;
+  }
+  const double middle = std::floor(std::sqrt(least * most));
+  const double larger = over_sizes(one, middle + 1, most, floor_tokens_per_s, time);
+  if (larger >= floor_tokens_per_s) {
+    return whole;
+  }
+  return std::max(larger, over_sizes(one, least, middle, floor_tokens_per_s));
+}
+
+// Selective recomputation is given its own memory and the speed of none. Full recomputation is
+// slower, so it counts only for the micro-batches that need it.
+double Bounds::over_kernels(MicroBatch one, const BoundHints& hints) const {
   const double most_sequences = std::max(batches_.most() / layout_.dp, 1);
   double best = 0;
   double largest_so_far = 0;
@@ -116,34 +140,45 @@ double Bounds::over_kernels(MicroBatch one) const {
     if (largest <= largest_so_far) {
       continue;
     }
-    largest_so_far = largest;
-    MicroBatch batch = times(one, largest);
-    batch.recompute = recompute == Recompute::full ? recompute : Recompute::none;
+    one.recompute = recompute == Recompute::full ? recompute : Recompute::none;
     for (const CpComm comm : {CpComm::ring, CpComm::a2a}) {
-      if (comm == CpComm::ring || layout_.cp > 1) {
-        batch.cp_comm = comm;
-        best = std::max(
-            best,
-            over_schedules(batch, micro_batch_time(shard_, batch, layout_.pp, setup_), 1, largest));
+      if (layout_.cp > 1 ? hints.allows(comm) : comm == CpComm::ring) {
+        one.cp_comm = comm;
+        const double floor = best < hints.floor_tokens_per_s ? hints.floor_tokens_per_s : 0;
+        best = std::max(best, over_sizes(one, largest_so_far + 1, largest, floor));
       }
     }
+    largest_so_far = largest;
   }
   return best;
 }
 
-double Bounds::given_experts() const {
-  return over_kernels(micro_batch_of(one_sequence(layout_), workload_.seq, grid_, setup_));
+double Bounds::given_experts(const BoundHints& hints) const {
+  return over_kernels(micro_batch_of(one_sequence(layout_), workload_.seq, grid_, setup_), hints);
+}
+
+// The whole batch is one micro-batch, which waits for no exchange and holds no experts.
+double Bounds::per_gpu_given_tp() const {
+  const double tokens = static_cast<double>(std::max(batches_.most(), 1)) * workload_.seq;
+  const MicroBatch whole{.seq = static_cast<double>(workload_.seq),
+                         .hidden = static_cast<double>(setup_.job.model.hidden),
+                         .tokens = tokens,
+                         .stream_tokens = tokens / layout_.tp,
+                         .routed_tokens = tokens / layout_.tp,
+                         .expert_part = 0,
+                         .tensor = {.ring = setup_.fabric.in_node}};
+  const Seconds compute = micro_batch_time(shard_, whole, 1, setup_).whole_model_compute;
+  return tokens / (layout_.tp * compute.value) * rounding_margin;
 }
 
 // Experts are spread over a whole stage, and reached for nothing.
-double Bounds::given_degrees() const {
+double Bounds::given_degrees(const BoundHints& hints) const {
   Layout layout = one_sequence(layout_);
-
   layout.ep = layout.etp = 1;
   MicroBatch one = micro_batch_of(layout, workload_.seq, grid_, setup_);
   one.routed_tokens = one.tokens / layout.tp;
   one.expert_part = 1.0 / (layout.dp * layout.cp * layout.tp);
-  return over_kernels(one);
+  return over_kernels(one, hints);
 }
 
 }  // namespace shardshift::transformer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cost/cost_model.hpp"
 #include "cost/transformer/step.hpp"
 #include "domain/batch.hpp"
 
@@ -19,8 +20,10 @@ class Bounds {
         shard_(shard),
         grid_(grid) {}
 
-  [[nodiscard]] double given_degrees() const;
-  [[nodiscard]] double given_experts() const;
+  // For each GPU in use, and of the layout it reads only tp.
+  [[nodiscard]] double per_gpu_given_tp() const;
+  [[nodiscard]] double given_degrees(const BoundHints& hints = {}) const;
+  [[nodiscard]] double given_experts(const BoundHints& hints = {}) const;
   [[nodiscard]] double given_kernels(const MicroBatch& batch, const MicroBatchTime& time) const;
   [[nodiscard]] double given_stages(const PipelineTime& pipeline) const;
 
@@ -29,7 +32,11 @@ class Bounds {
                                      Bytes body_kept) const;
 
  private:
-  [[nodiscard]] double over_kernels(MicroBatch one) const;
+  [[nodiscard]] double over_kernels(MicroBatch one, const BoundHints& hints) const;
+  [[nodiscard]] double over_sizes(const MicroBatch& one, double least, double most,
+                                  double floor_tokens_per_s) const;
+  [[nodiscard]] double over_sizes(const MicroBatch& one, double least, double most,
+                                  double floor_tokens_per_s, const MicroBatchTime& time) const;
   [[nodiscard]] double over_schedules(const MicroBatch& batch, const MicroBatchTime& time,
                                       double sequences, double pieces) const;
   [[nodiscard]] double rate(double sequences, Seconds least_time) const;

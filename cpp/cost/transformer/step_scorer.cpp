@@ -1,6 +1,5 @@
 #include "cost/transformer/step_scorer.hpp"
 
-#include <optional>
 #include <utility>
 
 #include "cost/transformer/bounds.hpp"
@@ -25,6 +24,7 @@ inline void StepScorer::settle_experts(const Layout& layout) {
   const bool same_shard = layout.tp == settled_.tp;
   if (!same_shard) {
     shard_ = shard_model(*setup_, workload_, layout.tp);
+    per_gpu_bound_.reset();
   }
   if (!same_shard || layout.cp != settled_.cp) {
     kernels_.forget();
@@ -35,6 +35,7 @@ inline void StepScorer::settle_experts(const Layout& layout) {
   }
   shardings_.forget();
   sharded_cuts_.forget();
+  unfit_.reset();
   grid_ = grid_of(layout, *setup_);
   settled_ = layout;
 }
@@ -156,22 +157,49 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
   }
 }
 
-double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
-  settle_experts(layout);
-  const Bounds bounds(*setup_, workload_, batches_, layout, shard_, grid_);
-  if (depth < Depth::kernels) {
-    return depth == Depth::experts ? bounds.given_experts() : bounds.given_degrees();
+double StepScorer::hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) {
+  if (depth >= Depth::kernels) {
+    return tokens_per_s_bound(layout, depth);
   }
+  const Bounds bounds(*setup_, workload_, batches_, layout, shard_, grid_);
+  // Most degrees that leave nodes idle have too few GPUs, which is quick to see.
+  if (depth == Depth::degrees && hints.floor_tokens_per_s > 0) {
+    if (layout.tp != settled_.tp) {
+      settle_experts(layout);
+    }
+    per_gpu_bound_ = per_gpu_bound_ ? *per_gpu_bound_ : bounds.per_gpu_given_tp();
+    if (const double rough = layout.used_gpus() * *per_gpu_bound_;
+        rough < hints.floor_tokens_per_s) {
+      return rough;
+    }
+  }
+  settle_experts(layout);
+  return depth == Depth::experts ? bounds.given_experts(hints) : bounds.given_degrees(hints);
+}
+
+double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
+  if (depth < Depth::kernels) {
+    return hinted_bound(layout, depth, {});
+  }
+  settle_experts(layout);
+  if (depth == Depth::kernels && unfit_ && layout.micro_batch >= unfit_->micro_batch &&
+      layout.recompute == unfit_->recompute && layout.cp_comm == unfit_->cp_comm &&
+      layout.sequence_parallel == unfit_->sequence_parallel) {
+    return 0;
+  }
+  const Bounds bounds(*setup_, workload_, batches_, layout, shard_, grid_);
   Kernels& kernels = settle_kernels(layout);
   if (depth == Depth::stages) {
     const Schedule schedule = schedule_of(layout);
     return bounds.given_stages(
         time_stages(cut_of(layout.split, schedule, kernels), schedule, kernels));
   }
-  const bool may_fit =
-      bounds.most_that_fit(kernels.batch, layout.micro_batch, kernels.memory.leading.kept,
-                           kernels.memory.body.kept) >= 1;
-  return may_fit ? bounds.given_kernels(kernels.batch, timed(kernels)) : 0;
+  if (bounds.most_that_fit(kernels.batch, layout.micro_batch, kernels.memory.leading.kept,
+                           kernels.memory.body.kept) < 1) {
+    unfit_ = layout;
+    return 0;
+  }
+  return bounds.given_kernels(kernels.batch, timed(kernels));
 }
 
 }  // namespace shardshift::transformer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -21,6 +22,7 @@ class StepScorer final : public Scorer {
   void score_all(const Layout& layout, const Variants& variants,
                  std::vector<Score>& scores) override;
   double tokens_per_s_bound(const Layout& layout, Depth depth) override;
+  double hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) override;
 
   [[nodiscard]] Step step(const Layout& layout) const {
     return whole_step(*setup_, workload_, layout);
@@ -73,8 +75,11 @@ class StepScorer final : public Scorer {
 
   Layout settled_;  // down to Depth::experts
   ModelShard shard_;
+  std::optional<double> per_gpu_bound_;  // on tokens/s, with this shard
   Grid grid_;
   std::vector<Score> one_score_;
+  // No layout fits with these kernels, or with a larger micro-batch on them.
+  std::optional<Layout> unfit_;
 
   // Tuples compare inline, where arrays would call memcmp in WASM.
   Memo<std::tuple<int, int, int, int>, Kernels, 16384> kernels_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -11,13 +12,18 @@ using namespace shardshift;
 
 namespace {
 
-// Holds every layout against the bound of each depth above it.
+// Holds every layout against the bound of each depth above it. With a share above 0, each bound is
+// worked on to bring it below that share of the plain one.
 class BoundChecker final : public LayoutVisitor {
  public:
-  explicit BoundChecker(std::unique_ptr<Scorer> scorer) : scorer_(std::move(scorer)) {}
+  BoundChecker(std::unique_ptr<Scorer> scorer, const LayoutSpace& space, double floor_share)
+      : scorer_(std::move(scorer)), space_(&space), floor_share_(floor_share) {}
 
   bool enter(const Layout& layout, Depth depth) override {
-    bounds_[std::to_underlying(depth)] = scorer_->tokens_per_s_bound(layout, depth);
+    const double plain = scorer_->tokens_per_s_bound(layout, depth);
+    const double hinted = space_->tokens_per_s_bound(*scorer_, layout, depth, floor_share_ * plain);
+    bounds_[std::to_underlying(depth)] = std::min(plain, hinted);
+    lowered += hinted < plain ? 1 : 0;
     return true;
   }
 
@@ -34,9 +40,12 @@ class BoundChecker final : public LayoutVisitor {
   }
 
   int fitting = 0;
+  int lowered = 0;
 
  private:
   std::unique_ptr<Scorer> scorer_;
+  const LayoutSpace* space_;
+  double floor_share_;
   std::array<double, 4> bounds_{};
 };
 
@@ -44,6 +53,7 @@ class BoundChecker final : public LayoutVisitor {
 
 TEST_CASE("no layout is faster than a bound above it") {
   int fitting = 0;
+  int lowered = 0;
   for (int seed = 0; seed < 120; ++seed) {
     testing::RandomJobs random(seed);
     Job job = random.job();
@@ -53,6 +63,9 @@ TEST_CASE("no layout is faster than a bound above it") {
       job.model = *find_model("deepseek-v3");
       job.cluster.accelerator.memory = gib(random.one_of({400, 1200}));
     }
+    if (seed % 7 == 3) {
+      job.cluster.gpus *= 40;
+    }
     AxisLimits limits;
     if (seed % 5 == 0) {
       limits[Axis::sequence_parallel] = {0};
@@ -61,7 +74,7 @@ TEST_CASE("no layout is faster than a bound above it") {
     CAPTURE(seed, job.model.name, workload.seq);
     const TransformerModel model(job);
     LayoutSpace space(model, workload, limits);
-    BoundChecker checker(model.scorer(workload));
+    BoundChecker checker(model.scorer(workload), space, random.one_of({0.0, 0.6, 0.9, 0.99, 9.0}));
     for (const Degrees& degrees : space.full_degrees()) {
       if (space.check(degrees) == Rejection::none) {
         checker.enter(space.outline(degrees), Depth::degrees);
@@ -69,6 +82,8 @@ TEST_CASE("no layout is faster than a bound above it") {
       }
     }
     fitting += checker.fitting;
+    lowered += checker.lowered;
   }
   CHECK(fitting > 10'000);
+  CHECK(lowered > 1000);
 }
