@@ -1,22 +1,23 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 namespace shardshift {
 
-// Rising, 1 and the number itself included.
+// Rising, 1 and the number itself included. They are built from its primes, which are mostly small.
 inline std::vector<int> divisors(int number) {
-  std::vector<int> all;
-  for (int divisor = 1; divisor <= number / divisor; ++divisor) {
-    if (number % divisor == 0) {
-      all.push_back(divisor);
+  std::vector<int> all(number > 0 ? 1 : 0, 1);
+  for (int tried = 2; number > 1; ++tried) {
+    const int prime = tried > number / tried ? number : tried;
+    const std::size_t without = all.size();
+    for (; number % prime == 0; number /= prime) {
+      for (std::size_t i = 0; i < without; ++i) {
+        all.push_back(all[all.size() - without] * prime);
+      }
     }
   }
-  for (std::size_t small = all.size(); small-- > 0;) {
-    if (all[small] != number / all[small]) {
-      all.push_back(number / all[small]);
-    }
-  }
+  std::ranges::sort(all);
   return all;
 }
 

@@ -82,11 +82,11 @@ class StepScorer final : public Scorer {
   std::optional<Layout> unfit_;
 
   // Tuples compare inline, where arrays would call memcmp in WASM.
-  Memo<std::tuple<int, int, int, int>, Kernels, 16384> kernels_;
-  Memo<std::tuple<int, int, int>, Cut, 256> cuts_;
+  Memo<std::tuple<int, int, int, int>, Kernels, 8192> kernels_;
+  Memo<std::tuple<int, int, int>, Cut, 128> cuts_;
   int cuts_made_ = 0;
-  Memo<std::tuple<int, int>, Sharding, 64> shardings_;
-  Memo<std::tuple<int, int, int>, ShardedCut, 1024> sharded_cuts_;
+  Memo<std::tuple<int, int>, Sharding, 32> shardings_;
+  Memo<std::tuple<int, int, int>, ShardedCut, 512> sharded_cuts_;
 };
 
 }  // namespace shardshift::transformer

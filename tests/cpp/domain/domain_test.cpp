@@ -55,6 +55,16 @@ TEST_CASE("a layout takes the nearest batch within the tolerance") {
 TEST_CASE("divisors rise and do not repeat") {
   CHECK(divisors(1) == std::vector{1});
   CHECK(divisors(36) == std::vector{1, 2, 3, 4, 6, 9, 12, 18, 36});
+  CHECK(divisors(2'147'483'647) == std::vector{1, 2'147'483'647});
+  for (int number = 0; number < 1000; ++number) {
+    std::vector<int> tried;
+    for (int divisor = 1; divisor <= number; ++divisor) {
+      if (number % divisor == 0) {
+        tried.push_back(divisor);
+      }
+    }
+    REQUIRE(divisors(number) == tried);
+  }
 }
 
 TEST_CASE("a ladder covers its span with the rungs that it is allowed") {

@@ -123,7 +123,7 @@ TEST_CASE("a walk visits the same layouts whether or not it tells of rejections"
 }
 
 TEST_CASE("a memo makes a value once, and again only after it has filled") {
-  transformer::Memo<std::tuple<int>, int, 8> memo;
+  transformer::Memo<std::tuple<int>, int, 100> memo;
   int made = 0;
   const auto square = [&](int number) {
     return memo.get({number}, [&] {
@@ -131,11 +131,12 @@ TEST_CASE("a memo makes a value once, and again only after it has filled") {
       return number * number;
     });
   };
-  for (const int number : {1, 2, 3, 4, 4, 3, 2, 1}) {
-    CHECK(square(number) == number * number);
+  for (int call = 0; call < 200; ++call) {
+    const int number = call % 100;
+    REQUIRE(square(number) == number * number);
   }
-  CHECK(made == 4);
-  CHECK(square(5) == 25);
+  CHECK(made == 100);
+  CHECK(square(100) == 10'000);
   CHECK(square(1) == 1);
-  CHECK(made == 6);
+  CHECK(made == 102);
 }
