@@ -155,6 +155,16 @@ test('when nothing fits, it says by how much, and one click mends it', async ({ 
   expect((await reportOf(page)).plan.phases[0].adaptive.fits).toBe(true);
 });
 
+test('a table that cannot fetch its rows says why it saved nothing', async ({ page }) => {
+  await openExplorer(page);
+  const table = page.locator('ss-layouts-view ss-table');
+  await table.evaluate((element: any) => {
+    element.allRows = () => Promise.reject(new Error('the engine stopped'));
+  });
+  await table.getByRole('button', { name: /Save as CSV/ }).click();
+  await expect(table.getByRole('alert')).toHaveText('The table was not saved: the engine stopped');
+});
+
 test('the table of layouts sorts, filters, saves and explains a row', async ({ page }) => {
   await openExplorer(page);
   const view = page.locator('ss-layouts-view');

@@ -8,6 +8,7 @@ import {
 } from '../charts/table.ts';
 import { define } from './define.ts';
 import { saveFile } from './figure/save.ts';
+import { problemOf } from './latest.ts';
 import { baseStyles } from './styles.ts';
 
 export interface Column<Row> {
@@ -34,6 +35,7 @@ export class DataTable<Row> extends LitElement {
     rows: { attribute: false },
     selected: { attribute: false },
     sort: { attribute: false },
+    problem: { state: true },
   };
   /** The saved file's name, without its ending. */
   declare name: string;
@@ -45,6 +47,7 @@ export class DataTable<Row> extends LitElement {
   declare sort: { key: string; descending: boolean } | undefined;
   /** Fetches the rows to save, where `rows` is only one page of them. */
   declare allRows: (() => Promise<Row[]>) | undefined;
+  declare private problem: string | undefined;
 
   static override styles = [
     baseStyles,
@@ -81,7 +84,14 @@ export class DataTable<Row> extends LitElement {
   ];
 
   private async save(ending: 'csv' | 'md'): Promise<void> {
-    const rows = (await this.allRows?.()) ?? this.rows;
+    let rows: Row[];
+    try {
+      this.problem = undefined;
+      rows = (await this.allRows?.()) ?? this.rows;
+    } catch (error) {
+      this.problem = `The table was not saved: ${problemOf(error).message}`;
+      return;
+    }
     const text = (ending === 'csv' ? toCsv : toMarkdown)({
       columns: this.columns.map(plain),
       rows: rows.map((row) => this.columns.map((column) => column.value(row))),
@@ -132,7 +142,8 @@ export class DataTable<Row> extends LitElement {
           <tbody>${this.rows.map((row, index) => this.line(columns, row, index))}</tbody>
         </table>
       </div>
-      <div class="row"><slot></slot>${saver('csv', 'CSV')} ${saver('md', 'Markdown')}</div>`;
+      <div class="row"><slot></slot>${saver('csv', 'CSV')} ${saver('md', 'Markdown')}</div>
+      ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}`;
   }
 }
 
