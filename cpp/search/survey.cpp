@@ -23,11 +23,37 @@ class Surveyor final : public LayoutVisitor {
 
   bool enter(const Layout& layout, Depth depth) override {
     return layout.idle_gpus == 0 || !bounded_ ||
-           scorer_->tokens_per_s_bound(layout, depth) > best_full_rate_;
+           space_->tokens_per_s_bound(*scorer_, layout, depth, best_full_rate_) > best_full_rate_;
   }
 
-  void visit(const Layout& layout) override {
-    const Scored scored{layout, scorer_->score(layout)};
+  void visit(const Layout& layout) override { offer({layout, scorer_->score(layout)}); }
+
+  void visit_all(const Layout& layout, const Variants& variants) override {
+    if (layout.idle_gpus > 0) {
+      LayoutVisitor::visit_all(layout, variants);
+      return;
+    }
+    scorer_->score_all(layout, variants, scores_);
+    for (std::size_t i = 0; i < variants.size(); ++i) {
+      offer({variants.applied_to(layout, i), scores_[i]});
+    }
+  }
+
+  [[nodiscard]] bool hears_rejections() const override { return false; }
+
+  void walk(LayoutSpace& space, const Degrees& degrees) {
+    space_ = &space;
+    bounded_ = space.is_bounded();
+    space.walk(degrees, *this);
+    for (const Scored& best : best_by_ep_) {
+      (*report_)({best});
+    }
+    best_by_ep_.clear();
+  }
+
+ private:
+  void offer(const Scored& scored) {
+    const Layout& layout = scored.layout;
     if (layout.idle_gpus > 0 && !faster(scored.score.tokens_per_s, best_full_rate_)) {
       return;
     }
@@ -44,21 +70,11 @@ class Surveyor final : public LayoutVisitor {
     }
   }
 
-  [[nodiscard]] bool hears_rejections() const override { return false; }
-
-  void walk(LayoutSpace& space, const Degrees& degrees) {
-    bounded_ = space.is_bounded();
-    space.walk(degrees, *this);
-    for (const Scored& best : best_by_ep_) {
-      (*report_)({best});
-    }
-    best_by_ep_.clear();
-  }
-
- private:
   std::unique_ptr<Scorer> scorer_;
+  std::vector<Score> scores_;
   SurveyRows rows_;
   double best_full_rate_;
+  const LayoutSpace* space_ = nullptr;
   bool bounded_ = false;
   const std::function<void(const SurveyRow&)>* report_;
   std::vector<Scored> best_by_ep_;

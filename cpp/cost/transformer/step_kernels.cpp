@@ -1,4 +1,4 @@
-#include "cost/transformer/step.hpp"
+#include "cost/transformer/step_kernels.hpp"
 
 #include "cost/transformer/stragglers.hpp"
 #include "cost/transformer/vocabulary.hpp"
@@ -78,21 +78,6 @@ MicroBatchTime micro_batch_time(const ModelShard& shard, const MicroBatch& batch
   time.whole_model_compute = leading * time.leading.compute() + body * time.body.compute();
   time.least_slowest = least_slowest_stage(time, pp, setup);
   return time;
-}
-
-StageLoad stage_load(const Stage& stage, const ModelShard& shard, const MicroBatch& batch,
-                     const MicroBatchMemory& memory, const Setup& setup) {
-  StageLoad load{.params = stage_params(stage, shard, batch, setup),
-                 .vocabulary_params = vocabulary_params(stage, shard, setup.job.model)};
-  load_micro_batches(load, stage, memory);
-  return load;
-}
-
-int heaviest_stage(const Stages& stages, const StageLoads& loads) {
-  const auto params = [](const StageLoad& load) { return load.params.total(); };
-  return static_cast<int>(
-      std::ranges::max_element(loads.begin(), loads.begin() + stages.count, {}, params) -
-      loads.begin());
 }
 
 }  // namespace shardshift::transformer
