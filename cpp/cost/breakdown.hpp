@@ -14,8 +14,9 @@ struct Score {
   bool fits = false;
   double tokens_per_s = 0;  // 0 where it does not fit
   Seconds step_time;
-  Bytes peak_memory;      // what the fullest rank allocates
-  Bytes required_memory;  // that, with the allocator's slack and the runtime's own
+  Bytes peak_memory;  // what the fullest rank allocates
+  Bytes
+      required_memory;  // the most that a rank needs, with the allocator's slack and the runtime's
 };
 
 // A live value of one of a formula's symbols.

@@ -64,6 +64,13 @@ std::vector<Term<Bytes>> overhead_terms(const Step& step, const Setup& setup) {
   add_term(terms, "runtime", "the runtime's own memory", runtime_memory(setup),
            "context and communication buffers",
            {{"context and communication buffers", runtime_memory(setup).value, "B"}});
+  const Bytes here = required_memory(allocated, setup);
+  if (step.score.required_memory > here) {
+    add_term(terms, "other_stage", "another stage's greater slack",
+             step.score.required_memory - here, "what that stage needs − what this one needs",
+             {{"what that stage needs", step.score.required_memory.value, "B"},
+              {"what this one needs", here.value, "B"}});
+  }
   return terms;
 }
 

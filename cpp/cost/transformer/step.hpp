@@ -10,25 +10,21 @@
 // only those before it, so a scorer keeps a part for as long as consecutive layouts share it.
 namespace shardshift::transformer {
 
-// The first of `count` stages that requires the most, where `allocated(i)` is stage i's. That need
-// not be the one that allocates the most, since state takes no slack.
+// Each is the most of any of `count` stages, where `allocated(i)` is stage i's. They need not be
+// the same stage's, since state takes no slack. Copying a score that was just written stalls the
+// processor, so it is set in place.
 template <typename Allocate>
-int fullest_stage(int count, Allocate allocated, const Setup& setup) {
-  int fullest = 0;
-  Bytes most;
+void set_memory(Score& score, int count, Allocate allocated, const Setup& setup) {
+  Bytes peak;
+  Bytes required;
   for (int stage = 0; stage < count; ++stage) {
-    const Bytes required = required_memory(allocated(stage), setup);
-    fullest = required > most ? stage : fullest;
-    most = std::max(required, most);
+    const Allocated held = allocated(stage);
+    peak = std::max(peak, held.total());
+    required = std::max(required, required_memory(held, setup));
   }
-  return fullest;
-}
-
-// Each field is set in place, since copying a score that was just written stalls the processor.
-inline void set_memory(Score& score, Allocated fullest, const Setup& setup) {
-  score.peak_memory = fullest.total();
-  score.required_memory = required_memory(fullest, setup);
-  score.fits = score.required_memory <= setup.job.cluster.accelerator.memory;
+  score.peak_memory = peak;
+  score.required_memory = required;
+  score.fits = required <= setup.job.cluster.accelerator.memory;
 }
 
 inline void set_time(Score& score, double tokens, Seconds step_time) {

@@ -145,7 +145,7 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
     for (const ZeroChoice& zero : variants.zero) {
       ShardedCut& sharded = sharded_cut_of(cut, zero, kernels);
       const auto allocated = [&](int i) { return stage_memory(cut.loads[i], sharded.memory[i]); };
-      set_memory(*score, allocated(fullest_stage(cut.stages.count, allocated, *setup_)), *setup_);
+      set_memory(*score, cut.stages.count, allocated, *setup_);
       Seconds step_time;
       if (score->fits) {
         passes = passes ? *passes : time_stages(cut, schedule, kernels).total;

@@ -6,7 +6,8 @@
 #include "cost/transformer/stages.hpp"
 #include "cost/transformer/step_kernels.hpp"
 
-// The next parts of a step: what each pipeline stage holds, and the micro-batches' way through them.
+// The next parts of a step: what each pipeline stage holds, and the micro-batches' way through
+// them.
 namespace shardshift::transformer {
 
 // From what the kernels read, and vpp, split and global_batch.

@@ -35,8 +35,10 @@ Step whole_step(const Setup& setup, const Workload& workload, const Layout& layo
   const auto allocated = [&](int stage) {
     return stage_memory(parts.loads[stage], parts.memory, step.sharding);
   };
-  step.fullest = fullest_stage(parts.stages.count, allocated, setup);
-  set_memory(step.score, allocated(step.fullest), setup);
+  set_memory(step.score, parts.stages.count, allocated, setup);
+  while (allocated(step.fullest).total() < step.score.peak_memory) {
+    ++step.fullest;
+  }
   set_time(step.score, static_cast<double>(layout.global_batch) * workload.seq,
            parts.pipeline.total + step.update.total());
   return step;

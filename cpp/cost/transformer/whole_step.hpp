@@ -22,7 +22,7 @@ struct Step {
   StepParts parts;
   Sharding sharding;
   Update update;
-  int fullest = 0;  // of `parts.stages`
+  int fullest = 0;  // of `parts.stages`, by what it allocates
   Score score;
 };
 

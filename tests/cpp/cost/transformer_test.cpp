@@ -190,7 +190,13 @@ TEST_CASE("a layout requires what its neediest stage does, though another alloca
         }
         CAPTURE(name, pp, seq);
         REQUIRE(step.score.required_memory.value == most_required.value);
-        unlike += most_allocated > step.score.peak_memory ? 1 : 0;
+        REQUIRE(step.score.peak_memory.value == most_allocated.value);
+        Bytes explained = most_allocated;
+        for (const Term<Bytes>& term : given.explain().overhead) {
+          explained += term.amount;
+          unlike += term.name == "other_stage" ? 1 : 0;
+        }
+        REQUIRE(explained.value == Approx(most_required.value).epsilon(1e-12));
       }
     }
   }
