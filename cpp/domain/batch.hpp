@@ -12,6 +12,7 @@ class BatchRange {
  public:
   BatchRange(const Workload& workload, double tolerance)
       : target_(static_cast<double>(workload.batch_tokens) / workload.seq),
+        whole_target_(static_cast<int>(target_)),
         least_(static_cast<int>(std::ceil(target_ * (1 - tolerance) - rounding_slack))),
         most_(static_cast<int>(std::floor(target_ * (1 + tolerance) + rounding_slack))) {
     // Sequences come whole, so a tolerance that holds no whole number takes the nearest one.
@@ -31,7 +32,7 @@ class BatchRange {
       return 0;
     }
     const int step = static_cast<int>(unit);
-    const Count below = static_cast<int>(target_) / step * Count{step};
+    const Count below = whole_target_ / step * Count{step};
     const Count above = below + step;
     const bool below_is_nearer = 2 * target_ <= static_cast<double>(below + above);
     if (below >= least_ && (below_is_nearer || above > most_)) {
@@ -43,6 +44,7 @@ class BatchRange {
  private:
   static constexpr double rounding_slack = 1e-9;
   double target_;
+  int whole_target_;
   int least_;
   int most_;
 };

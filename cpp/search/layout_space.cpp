@@ -205,7 +205,7 @@ void LayoutSpace::list_batchings() {
     }
     if (stated_batches.empty()) {
       const int batch = batches_.nearest(unit);
-      add(micro_batch, batch, batches_.nearest(unit * layout_.pp), batch > 0);
+      add(micro_batch, batch, batch > 0 ? batches_.nearest(unit * layout_.pp) : 0, batch > 0);
       if (unit > batches_.most()) {
         break;
       }
@@ -223,7 +223,8 @@ Rejection LayoutSpace::check_stages(const StageOption& option, const Batching& b
 void LayoutSpace::list_stage_choices(Batching& batching) {
   batching.first_choice = static_cast<int>(stage_choices_.size());
   for (const StageOption& option : stage_options_by_pp_[static_cast<std::size_t>(layout_.pp)]) {
-    if (check_stages(option, batching) == Rejection::none) {
+    if ((option.vpp == 1 || batching.interleaved_batch > 0) &&
+        check_stages(option, batching) == Rejection::none) {
       stage_choices_.push_back(StageChoice::of(layout_));
       ++batching.choices;
     }

@@ -83,9 +83,10 @@ class BoundedSearch : public LayoutVisitor {
     const std::size_t count = variants.size();
     scorer_->score_all(layout, variants, scores_);
     evaluated_ += static_cast<Count>(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      if (scores_[i].tokens_per_s >= floor_) [[unlikely]] {
-        keep({variants.applied_to(layout, i), scores_[i]});
+    const std::span<const Score> scored(scores_.data(), count);
+    for (const Score& score : scored) {
+      if (score.tokens_per_s >= floor_) [[unlikely]] {
+        keep({variants.applied_to(layout, &score - scored.data()), score});
       }
     }
   }

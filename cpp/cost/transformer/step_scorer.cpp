@@ -6,6 +6,24 @@
 
 namespace shardshift::transformer {
 
+namespace {
+
+// What each stage holds for its micro-batches.
+[[gnu::always_inline]] inline std::array<Bytes, most_critical_stages> held_by(
+    const Stages& stages, StageSplit split, Schedule schedule, const MicroBatchMemory& memory) {
+  std::array<Bytes, most_critical_stages> held;
+  Bytes* next = held.data();
+  for (Stage stage : stages) {
+    StageLoad load;
+    count_in_flight(stage, split, schedule);
+    load_micro_batches(load, stage, memory);
+    *next++ = load.of_micro_batches();
+  }
+  return held;
+}
+
+}  // namespace
+
 StepScorer::StepScorer(const Setup& setup, const Workload& workload)
     : setup_(&setup),
       workload_(workload),
@@ -53,9 +71,9 @@ inline void StepScorer::settle_experts(const Layout& layout) {
   });
 }
 
-[[gnu::always_inline]] inline StepScorer::Cut& StepScorer::cut_of(const StageSplit& split,
-                                                                  const Schedule& schedule,
-                                                                  const Kernels& kernels) {
+[[gnu::always_inline]] inline const StepScorer::Cut& StepScorer::cut_of(const StageSplit& split,
+                                                                        const Schedule& schedule,
+                                                                        const Kernels& kernels) {
   return cuts_.get({schedule.vpp, split.first, split.last}, [&] {
     Cut cut{.number = ++cuts_made_,
             .stages = critical_stages(split, schedule, setup_->leading_layers),
@@ -136,15 +154,12 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
   Score* score = scores.data();
   for (const StageChoice& stages : variants.stages) {
     const Schedule schedule = schedule_of(layout, stages.vpp, stages.global_batch);
-    Cut& cut = cut_of(stages.split, schedule, kernels);
-    for (int i = 0; i < cut.stages.count; ++i) {
-      count_in_flight(cut.stages.candidates[i], stages.split, schedule);
-      load_micro_batches(cut.loads[i], cut.stages.candidates[i], kernels.memory);
-    }
+    const Cut& cut = cut_of(stages.split, schedule, kernels);
+    const auto held = held_by(cut.stages, stages.split, schedule, kernels.memory);
     std::optional<Seconds> passes;
     for (const ZeroChoice& zero : variants.zero) {
       ShardedCut& sharded = sharded_cut_of(cut, zero, kernels);
-      const auto allocated = [&](int i) { return stage_memory(cut.loads[i], sharded.memory[i]); };
+      const auto allocated = [&](int i) { return stage_memory(held[i], sharded.memory[i]); };
       set_memory(*score, cut.stages.count, allocated, *setup_);
       Seconds step_time;
       if (score->fits) {

@@ -37,7 +37,8 @@ class StepScorer final : public Scorer {
     int timed_pp = 0;  // 0 until it is timed
   };
 
-  // The layers, cut into stages. Their parameters are the same for every dp and micro-batch.
+  // The layers, cut into stages. Only their layers and parameters are read, which are the same for
+  // every dp and micro-batch.
   struct Cut {
     int number = 0;
     Stages stages;
@@ -60,7 +61,7 @@ class StepScorer final : public Scorer {
   Kernels& settle_kernels(const Layout& layout);
 
   void forget_for(const Layout& layout);
-  Cut& cut_of(const StageSplit& split, const Schedule& schedule, const Kernels& kernels);
+  const Cut& cut_of(const StageSplit& split, const Schedule& schedule, const Kernels& kernels);
   const Sharding& sharding_of(ZeroChoice choice);
   ShardedCut& sharded_cut_of(const Cut& cut, ZeroChoice choice, const Kernels& kernels);
 

@@ -47,14 +47,13 @@ inline ParamsMemory params_memory(const StageLoad& load, double layer_params,
           .gathered = gathered_memory(layer_params, load.vocabulary_params, *sharding.zero)};
 }
 
-inline Allocated stage_memory(const StageLoad& load, ParamsMemory params) {
-  return {.state = params.state,
-          .transient = params.gathered + load.activations + load.logits + load.workspace};
+inline Allocated stage_memory(Bytes of_micro_batches, ParamsMemory params) {
+  return {.state = params.state, .transient = params.gathered + of_micro_batches};
 }
 
 inline Allocated stage_memory(const StageLoad& load, const MicroBatchMemory& memory,
                               const Sharding& sharding) {
-  return stage_memory(load, params_memory(load, memory.layer_params, sharding));
+  return stage_memory(load.of_micro_batches(), params_memory(load, memory.layer_params, sharding));
 }
 
 // What the stage with the most parameters does for them, which the others wait for.

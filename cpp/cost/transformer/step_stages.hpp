@@ -31,6 +31,8 @@ struct StageLoad {
   Bytes activations;
   Bytes logits;
   Bytes workspace;
+
+  [[nodiscard]] Bytes of_micro_batches() const { return activations + logits + workspace; }
 };
 
 inline double vocabulary_params(const Stage& stage, const ModelShard& shard,
