@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace shardshift::transformer {
@@ -46,7 +47,8 @@ class Memo {
   struct Entry {
     // Makes the value in its place: in WASM, a large copy is a call out of the module.
     template <typename Make>
-    Entry(const Key& given, unsigned hashed, Make make) : key(given), hash(hashed), value(make()) {}
+    Entry(Key given, unsigned hashed, Make make)
+        : key(std::move(given)), hash(hashed), value(make()) {}
 
     Key key;
     unsigned hash;
@@ -72,7 +74,7 @@ class Memo {
   }
 
   template <typename Make>
-  [[gnu::noinline]] Value& add(unsigned hash, Key key, Make make) {
+  [[gnu::noinline]] Value& add(unsigned hash, const Key& key, Make make) {
     if (entries_.size() == most) {
       forget();
     }
