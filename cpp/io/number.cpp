@@ -58,6 +58,15 @@ int take_exponent(std::string_view& text) {
 }  // namespace
 
 std::expected<double, std::string> parse_number(std::string_view text, Suffixes suffixes) {
+  // A trace is a million plain numbers, which need none of what follows.
+  constexpr std::size_t most_plain_digits = 9;
+  if (!text.empty() && text.size() <= most_plain_digits && std::ranges::all_of(text, is_digit)) {
+    int plain = 0;
+    for (const char digit : text) {
+      plain = 10 * plain + (digit - '0');
+    }
+    return plain;
+  }
   const auto refuse = [text](std::string_view cause) {
     return std::unexpected(in_quotes(text).append(cause));
   };

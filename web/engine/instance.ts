@@ -13,6 +13,10 @@ export function instantiate(glue: Glue, module: WebAssembly.Module): Promise<Ins
       imports: WebAssembly.Imports,
       receive: (instance: WebAssembly.Instance) => void,
     ) => WebAssembly.instantiate(module, imports).then(receive).catch(reject);
-    glue({ instantiateWasm }).then((exports) => resolve(exports.call), reject);
+    // The glue would encode a string a character at a time.
+    const encoder = new TextEncoder();
+    glue({ instantiateWasm }).then(({ call }) => {
+      resolve((command, request, onProgress) => call(command, encoder.encode(request), onProgress));
+    }, reject);
   });
 }
