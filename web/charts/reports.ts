@@ -2,10 +2,10 @@
 
 import type { AccuracyReport } from '../engine/types/accuracy.ts';
 import type { CalibrateReport } from '../engine/types/calibrate.ts';
-import type { SizingReport } from '../engine/types/map.ts';
 import type { PipelineReport } from '../engine/types/pipeline.ts';
 import type { PlanReport, SwitchCurve } from '../engine/types/plan.ts';
 import type { SimulateReport } from '../engine/types/simulate.ts';
+import type { SizingReport } from '../engine/types/sizing.ts';
 import type { LayoutAtWorkload, TrafficReport } from '../engine/types/traffic.ts';
 import type { ClusterPicture } from './cluster.ts';
 import type { MapPicture } from './map.ts';

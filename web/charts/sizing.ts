@@ -1,5 +1,5 @@
 import { extent, max } from 'd3';
-import type { SizingCurve, SizingPoint, SizingReport } from '../engine/types/map.ts';
+import type { SizingCurve, SizingPoint, SizingReport } from '../engine/types/sizing.ts';
 import type { Chart, Point } from './chart.ts';
 import {
   formatCompact,

@@ -1,8 +1,8 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { sizingChart } from '../../charts/sizing.ts';
-import type { SizingReport } from '../../engine/types/map.ts';
 import type { Amount } from '../../engine/types/scenario.ts';
+import type { SizingReport } from '../../engine/types/sizing.ts';
 import { ChartView } from '../figure/chart-view.ts';
 import { LongAnswer } from '../figure/long-answer.ts';
 import '../number-field.ts';

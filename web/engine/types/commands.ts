@@ -10,6 +10,7 @@ import type { PlanReport, PlanRequest, SwitchCurve, SwitchCurveRequest } from '.
 import type { ScenarioReport, ScenarioRequest, WorkloadRequest } from './scenario.ts';
 import type * as search from './search.ts';
 import type { SimulateReport, SimulateRequest } from './simulate.ts';
+import type { SizingReport, SizingRequest } from './sizing.ts';
 import type * as traffic from './traffic.ts';
 
 /** Each of the engine's commands, with what it takes and what it gives. */
@@ -32,7 +33,7 @@ export interface Commands {
   map_grid: { request: map.MapGridRequest; result: map.MapGrid };
   map: { request: map.MapRequest; result: map.MapReport };
   map_cell: { request: map.MapCellRequest; result: map.MapCell };
-  sizing: { request: map.SizingRequest; result: map.SizingReport };
+  sizing: { request: SizingRequest; result: SizingReport };
   predict: { request: fit.PredictRequest; result: fit.PredictReport };
   calibrate: { request: fit.CalibrateRequest; result: fit.CalibrateReport };
   accuracy: { request: AccuracyRequest; result: AccuracyReport };

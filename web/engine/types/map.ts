@@ -1,5 +1,5 @@
 import type { Layout, LayoutRequest, Result } from './layout.ts';
-import type { Amount, Scenario, ScenarioRequest } from './scenario.ts';
+import type { Scenario, ScenarioRequest } from './scenario.ts';
 
 export type MapAxis = 'gpus' | 'inter_node_gbit_per_gpu' | 'memory_gib' | 'batch_tokens';
 
@@ -51,34 +51,4 @@ export interface MapCell {
   scenario: Scenario;
   phase: number;
   result: Result;
-}
-
-export interface SizingRequest extends ScenarioRequest {
-  /** Preset names; the scenario's own accelerator by default. */
-  accelerators?: string[];
-  deadline_days?: Amount;
-  most_gpus?: Amount;
-}
-
-export interface SizingPoint {
-  gpus: number;
-  days: number;
-  gpu_hours: number;
-}
-
-export interface SizingCurve {
-  accelerator: string;
-  label: string;
-  /** The cluster sizes at which every phase fits, rising. */
-  points: SizingPoint[];
-  fewest_that_fit: SizingPoint | null;
-  fewest_by_deadline: SizingPoint | null;
-  text: string;
-}
-
-export interface SizingReport {
-  tokens: number;
-  gpus: number;
-  deadline_days: number | null;
-  curves: SizingCurve[];
 }
