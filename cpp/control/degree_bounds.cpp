@@ -30,6 +30,11 @@ std::vector<DegreesBound> offered_degrees(const Run& run) {
     }
     add(space.idle_degrees());
   }
+  for (const ConditionUse& use : run.uses) {
+    if (const Pace best = run.rates.best(use.condition); best.runs()) {
+      add({Degrees::of(run.rates.sharding(best.sharding))});
+    }
+  }
   return all;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -55,6 +56,12 @@ class Scorer {
   // The same, of the layouts that the hints allow.
   virtual double hinted_bound(const Layout& layout, Depth depth, const BoundHints& /*hints*/) {
     return tokens_per_s_bound(layout, depth);
+  }
+
+  // The same above Depth::kernels, of its dp and each smaller one that uses whole nodes fewer.
+  virtual double bound_over_smaller_dp(const Layout& /*layout*/, Depth /*depth*/,
+                                       const BoundHints& /*hints*/) {
+    return std::numeric_limits<double>::infinity();
   }
 };
 

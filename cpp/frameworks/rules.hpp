@@ -88,6 +88,7 @@ class LayoutRules {
  public:
   LayoutRules(const Job& job, int seq);
 
+  [[nodiscard]] int seq() const { return seq_; }
   [[nodiscard]] Rejection check_tp(int tp) const;
   [[nodiscard]] Rejection check_cp(int cp) const;
   [[nodiscard]] Rejection check_pp(int pp) const;

@@ -3,8 +3,7 @@
 #include <vector>
 
 #include "domain/axis_limits.hpp"
-#include "domain/batch.hpp"
-#include "frameworks/rules.hpp"
+#include "domain/layout.hpp"
 
 // The outermost choice of a search: dp, tp, pp and cp.
 namespace shardshift {
@@ -14,6 +13,14 @@ struct Degrees {
   int tp = 1;
   int pp = 1;
   int cp = 1;
+
+  static Degrees of(const Layout& layout) {
+    return {.dp = layout.dp, .tp = layout.tp, .pp = layout.pp, .cp = layout.cp};
+  }
+
+  bool operator==(const Degrees&) const = default;
+
+  [[nodiscard]] int replica_gpus() const { return tp * pp * cp; }
 
   // With these degrees, the rest of `gpus` idle, and every other field at its default.
   [[nodiscard]] Layout layout(int gpus) const {
@@ -29,11 +36,5 @@ struct Degrees {
 
 // Every way to write `gpus` as dp · tp · pp · cp within the limits, valid or not.
 std::vector<Degrees> factorisations(int gpus, const AxisLimits& limits, bool with_cp);
-
-// Degrees that leave whole nodes idle. For each tp, pp and cp these are the largest dp that has a
-// batch, and any dp that fills a half, a quarter, … of the cluster, which a slow network can
-// favour.
-std::vector<Degrees> idling_degrees(const Job& job, int gpus, const AxisLimits& limits,
-                                    const LayoutRules& rules, const BatchRange& batches);
 
 }  // namespace shardshift

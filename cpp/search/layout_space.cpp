@@ -55,8 +55,13 @@ std::vector<Degrees> LayoutSpace::full_degrees() const {
 }
 
 std::vector<Degrees> LayoutSpace::idle_degrees() const {
-  return rules_ ? idling_degrees(*job_, gpus_, *limits_, *rules_, batches_)
-                : std::vector<Degrees>{};
+  const std::optional<IdleDegrees> all = idle();
+  return all ? all->offered() : std::vector<Degrees>{};
+}
+
+std::optional<IdleDegrees> LayoutSpace::idle() const {
+  return rules_ ? std::optional(IdleDegrees(*job_, gpus_, *limits_, *rules_, batches_))
+                : std::nullopt;
 }
 
 Rejection LayoutSpace::check(const Degrees& degrees) const {
@@ -123,17 +128,25 @@ double LayoutSpace::tokens_per_s_bound(Scorer& scorer, const Layout& layout, Dep
   if (depth >= Depth::kernels || !rules_) {
     return scorer.tokens_per_s_bound(layout, depth);
   }
+  return scorer.hinted_bound(layout, depth, hints_for(layout, floor_tokens_per_s));
+}
+
+double LayoutSpace::family_bound(Scorer& scorer, const Layout& layout, Depth depth,
+                                 double floor_tokens_per_s) const {
+  return scorer.bound_over_smaller_dp(layout, depth, hints_for(layout, floor_tokens_per_s));
+}
+
+BoundHints LayoutSpace::hints_for(const Layout& layout, double floor_tokens_per_s) const {
   const auto allows = [&](CpComm comm) {
     Layout tried = layout;
     tried.cp_comm = comm;
     tried.recompute = Recompute::none;
     return limits_->allows(Axis::cp_comm, std::to_underlying(comm)) &&
-           rules_->check_kernels(tried) == Rejection::none;
+           (!rules_ || rules_->check_kernels(tried) == Rejection::none);
   };
-  return scorer.hinted_bound(layout, depth,
-                             {.ring = allows(CpComm::ring),
-                              .all_to_all = allows(CpComm::a2a),
-                              .floor_tokens_per_s = floor_tokens_per_s});
+  return {.ring = allows(CpComm::ring),
+          .all_to_all = allows(CpComm::a2a),
+          .floor_tokens_per_s = floor_tokens_per_s};
 }
 
 void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
@@ -240,24 +253,46 @@ void LayoutSpace::list_zero_choices() {
   }
 }
 
-void LayoutSpace::walk_experts() {
-  etp_options_.assign(1, 1);
-  for (int etp = 2; job_->model.has_experts() && etp <= layout_.tp; ++etp) {
-    if (layout_.tp % etp == 0) {
-      etp_options_.push_back(etp);
-    }
-  }
-  for (const int etp : values(Axis::etp, etp_options_)) {
+// Sets the layout's ep and etp to each pair on offer in turn.
+template <typename Then>
+void LayoutSpace::each_expert_grid(Layout& layout, Then then) const {
+  const auto each_ep = [&](int etp) {
     for (const int ep : values(Axis::ep, expert_divisors_)) {
-      layout_.etp = etp;
-      layout_.ep = ep;
-      if (accepts(rules_->check_experts(layout_), Depth::experts) &&
-          visitor_->enter(layout_, Depth::experts)) {
-        list_zero_choices();
-        walk_kernels();
-      }
+      layout.etp = etp;
+      layout.ep = ep;
+      then();
+    }
+  };
+  const std::vector<int>& stated = (*limits_)[Axis::etp];
+  std::ranges::for_each(stated, each_ep);
+  const int most_etp = job_->model.has_experts() ? layout.tp : 1;
+  for (int etp = 1; stated.empty() && etp <= most_etp; ++etp) {
+    if (layout.tp % etp == 0) {
+      each_ep(etp);
     }
   }
+}
+
+std::vector<Layout> LayoutSpace::expert_grids(const Degrees& degrees) const {
+  std::vector<Layout> grids;
+  Layout layout = outline(degrees);
+  each_expert_grid(layout, [&] {
+    const Rejection rejection = rules_ ? rules_->check_experts(layout) : Rejection::none;
+    if (rejection == Rejection::none || rejection == Rejection::ep_grid) {
+      grids.push_back(layout);
+    }
+  });
+  return grids;
+}
+
+void LayoutSpace::walk_experts() {
+  each_expert_grid(layout_, [this] {
+    if (accepts(rules_->check_experts(layout_), Depth::experts) &&
+        visitor_->enter(layout_, Depth::experts)) {
+      list_zero_choices();
+      walk_kernels();
+    }
+  });
 }
 
 void LayoutSpace::walk_kernels() {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cost/cost_model.hpp"
-#include "search/degrees.hpp"
+#include "search/idle_degrees.hpp"
 #include "search/stage_options.hpp"
 
 namespace shardshift {
@@ -32,6 +32,8 @@ class LayoutSpace {
 
   [[nodiscard]] std::vector<Degrees> full_degrees() const;
   [[nodiscard]] std::vector<Degrees> idle_degrees() const;
+  // Empty for a model that uses every GPU. It must not outlive this.
+  [[nodiscard]] std::optional<IdleDegrees> idle() const;
   [[nodiscard]] Rejection check(const Degrees& degrees) const;
   [[nodiscard]] std::string describe(Rejection rejection, const Layout& layout) const;
 
@@ -39,9 +41,14 @@ class LayoutSpace {
   [[nodiscard]] bool is_bounded() const;
   // What every layout of these degrees shares.
   [[nodiscard]] Layout outline(const Degrees& degrees) const;
+  // The outline on each expert grid that is on offer for these degrees with some dp.
+  [[nodiscard]] std::vector<Layout> expert_grids(const Degrees& degrees) const;
   // The scorer's bound, for the choices that are on offer below `depth`.
   [[nodiscard]] double tokens_per_s_bound(Scorer& scorer, const Layout& layout, Depth depth,
                                           double floor_tokens_per_s = 0) const;
+  // The same above Depth::kernels, for this dp and each smaller one that idles whole nodes more.
+  [[nodiscard]] double family_bound(Scorer& scorer, const Layout& layout, Depth depth,
+                                    double floor_tokens_per_s) const;
 
   // Visits the layouts of one choice of degrees, in the order of Depth.
   void walk(const Degrees& degrees, LayoutVisitor& visitor);
@@ -59,12 +66,15 @@ class LayoutSpace {
   };
 
   [[nodiscard]] std::span<const int> values(Axis axis, std::span<const int> offered) const;
+  [[nodiscard]] BoundHints hints_for(const Layout& layout, double floor_tokens_per_s) const;
   bool accepts(Rejection rejection, Depth depth);
   void list_zero_options();
   void list_batchings();
   void list_stage_choices(Batching& batching);
   void list_zero_choices();
   [[nodiscard]] Rejection check_stages(const StageOption& option, const Batching& batching);
+  template <typename Then>
+  void each_expert_grid(Layout& layout, Then then) const;
   void walk_experts();
   void walk_kernels();
   void walk_micro_batches();
@@ -86,7 +96,6 @@ class LayoutSpace {
   std::vector<StageChoice> stage_choices_;
   std::vector<ZeroChoice> zero_options_;
   std::vector<ZeroChoice> zero_choices_;  // the options that the expert grid in hand allows
-  std::vector<int> etp_options_;
 };
 
 }  // namespace shardshift

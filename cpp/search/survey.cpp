@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/ruled_out.hpp"
+#include "search/search.hpp"
 
 namespace shardshift {
 namespace {
@@ -94,7 +95,13 @@ void survey(const CostModel& model, const Workload& workload, const AxisLimits& 
       surveyor.walk(space, degrees);
     }
   }
-  for (const Degrees& degrees : space.idle_degrees()) {
+  std::vector<Degrees> idle = space.idle_degrees();
+  if (const auto best = best_layout(model, workload, limits);
+      best && best->layout.idle_gpus > 0 &&
+      !std::ranges::contains(idle, Degrees::of(best->layout))) {
+    idle.push_back(Degrees::of(best->layout));
+  }
+  for (const Degrees& degrees : idle) {
     surveyor.walk(space, degrees);
   }
 }

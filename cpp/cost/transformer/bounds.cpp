@@ -26,14 +26,58 @@ MicroBatch times(MicroBatch batch, double sequences) {
   return batch;
 }
 
+// One micro-batch's way through a pipeline.
+struct Passes {
+  const Setup& setup;
+  int pp;
+  Seconds all;
+  Seconds slowest;
+  Seconds sends;
+
+  // The least time of `m` of them, under any schedule.
+  [[nodiscard]] Seconds least_of(double m) const {
+    if (pp == 1) {
+      return m * all;
+    }
+    const Seconds plain =
+        pipeline_time(slowest + sends, all + pp * sends, {.pp = pp, .micro_batches = m});
+    const int most_vpp = (setup.layers + 2) / pp;
+    if (most_vpp < 2 || m < pp) {
+      return plain;
+    }
+    // Each further chunk adds sends and shortens the bubble, so their sum has one low point.
+    const Seconds each_chunk = m * (1 - transfer_hidden_share(2, setup)) * sends;
+    const Seconds bubble = all - slowest;
+    const double vpp =
+        std::clamp(std::sqrt(std::max(bubble / each_chunk, 0.0)), 2.0, 1.0 * most_vpp);
+    return std::min(plain, m * slowest + vpp * each_chunk + bubble / vpp);
+  }
+};
+
 }  // namespace
 
 double Bounds::rate(double sequences, Seconds least_time) const {
   return sequences * workload_.seq / (least_time + setup_.host.step).value * rounding_margin;
 }
 
+// However ZeRO shards them, the dense layers' gradients leave the node and their weights come back,
+// through the network cards of the replicas on it. In a pipeline at most `hiding` runs beside
+// that. Without one, ZeRO 2 and 3 can spread it over all the passes.
+Seconds Bounds::with_data_time(Seconds passes, Seconds hiding) const {
+  const Fabric& fabric = setup_.data_fabric;
+  const double cards = std::max(1.0 * fabric.node_gpus / layout_.tp, 1.0);
+  const double off_node = std::max(1 - cards / (least_dp_ * layout_.cp), 0.0);
+  const double params =
+      (setup_.layers - setup_.leading_layers) * shard_.body.dense_params / layout_.pp;
+  const Bytes sent{params * off_node * (half_bytes + setup_.zero[0][0].wire_bytes)};
+  return passes + exposed(sent / (cards * fabric.inter_node.bandwidth),
+                          layout_.pp > 1 ? hiding : passes,
+                          setup_.overlap(setup_.framework.data_overlap));
+}
+
 double Bounds::given_stages(const PipelineTime& pipeline) const {
-  return rate(layout_.global_batch, pipeline.total);
+  const Seconds hiding = hiding_micro_batches(schedule_of(layout_)) * pipeline.slowest;
+  return rate(layout_.global_batch, with_data_time(pipeline.total, hiding));
 }
 
 // The first stage without a leading layer has at least ⌊layers / pp⌋ of them, holds a micro-batch
@@ -72,29 +116,37 @@ double Bounds::most_that_fit(const MicroBatch& batch, double sequences, Bytes le
 // more than theirs, while their bubble is the smaller.
 double Bounds::over_schedules(const MicroBatch& batch, const MicroBatchTime& time, double sequences,
                               double pieces) const {
-  const int pp = layout_.pp;
-  const double m = std::max(std::floor(batches_.most() / (layout_.dp * sequences)), 1.0);
-  const Seconds all = time.whole_model / pieces;
-  const Seconds slowest = time.least_slowest / pieces;
-  Seconds least = m * all;
-  if (pp > 1) {
-    const Seconds sends =
-        stage_transfers(1, batch, grid_.stages_cross_nodes, setup_).total() / pieces;
-    least = pipeline_time(slowest + sends, all + pp * sends, {.pp = pp, .micro_batches = m});
-    const int most_vpp = (setup_.layers + 2) / pp;
-    if (most_vpp > 1 && m >= pp) {
-      // Each further chunk adds sends and shortens the bubble, so their sum has one low point.
-      const Seconds each_chunk = m * (1 - transfer_hidden_share(2, setup_)) * sends;
-      const Seconds bubble = all - slowest;
-      const double vpp =
-          std::clamp(std::sqrt(std::max(bubble / each_chunk, 0.0)), 2.0, 1.0 * most_vpp);
-      least = std::min(least, m * slowest + vpp * each_chunk + bubble / vpp);
-    }
+  const Passes passes{
+      .setup = setup_,
+      .pp = layout_.pp,
+      .all = time.whole_model / pieces,
+      .slowest = time.least_slowest / pieces,
+      .sends = layout_.pp == 1
+                   ? Seconds{}
+                   : stage_transfers(1, batch, grid_.stages_cross_nodes, setup_).total() / pieces};
+  const double slowed = 1 + grid_.straggler_share;
+  const double m = std::floor(batches_.most() / (layout_.dp * sequences));
+  const double most_m = std::floor(batches_.most() / (least_dp_ * sequences));
+  // A pipeline hides it behind one micro-batch, or behind a round of them if it is interleaved.
+  const Seconds hiding =
+      most_m >= layout_.pp ? layout_.pp * time.least_slowest : time.whole_model / layout_.pp;
+  double best = 0;
+  if (m >= 1 || least_dp_ == layout_.dp) {
+    // A larger batch at the same pace spreads the step's fixed cost further.
+    const double batch_sequences = std::max(m, 1.0) * layout_.dp * sequences;
+    const double larger = std::clamp(batches_.most() / batch_sequences, 1.0, pieces);
+    best = rate(larger * batch_sequences,
+                with_data_time(larger * passes.least_of(std::max(m, 1.0)) * slowed, hiding));
   }
-  // A larger batch at the same pace spreads the step's fixed cost further.
-  const double batch_sequences = m * layout_.dp * sequences;
-  const double larger = std::clamp(batches_.most() / batch_sequences, 1.0, pieces);
-  return rate(larger * batch_sequences, larger * least * (1 + grid_.straggler_share));
+  // A smaller dp may run more micro-batches, but no more sequences.
+  if (most_m > m) {
+    Seconds least = passes.least_of(m + 1);
+    if (m + 1 < layout_.pp && layout_.pp <= most_m) {
+      least = std::min(least, passes.least_of(layout_.pp));
+    }
+    best = std::max(best, rate(batches_.most(), with_data_time(least * slowed, hiding)));
+  }
+  return best;
 }
 
 double Bounds::given_kernels(const MicroBatch& batch, const MicroBatchTime& time) const {
@@ -126,7 +178,7 @@ double Bounds::over_sizes(const MicroBatch& one, double least, double most,
 // Selective recomputation is given its own memory and the speed of none. Full recomputation is
 // slower, so it counts only for the micro-batches that need it.
 double Bounds::over_kernels(MicroBatch one, const BoundHints& hints) const {
-  const double most_sequences = std::max(batches_.most() / layout_.dp, 1);
+  const double most_sequences = std::max(batches_.most() / least_dp_, 1);
   double best = 0;
   double largest_so_far = 0;
   for (const Recompute recompute : {Recompute::selective, Recompute::full}) {

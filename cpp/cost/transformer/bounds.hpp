@@ -11,19 +11,24 @@ namespace shardshift::transformer {
 // Above Depth::stages they hold for even and head-balanced splits.
 class Bounds {
  public:
+  // With `least_dp`, they hold for each dp from that to the layout's, if `grid` is as good as
+  // theirs.
   Bounds(const Setup& setup, const Workload& workload, const BatchRange& batches,
-         const Layout& layout, const ModelShard& shard, const Grid& grid)
+         const Layout& layout, const ModelShard& shard, const Grid& grid, int least_dp = 0)
       : setup_(setup),
         workload_(workload),
         batches_(batches),
         layout_(layout),
         shard_(shard),
-        grid_(grid) {}
+        grid_(grid),
+        least_dp_(least_dp > 0 ? least_dp : layout.dp) {}
 
   // For each GPU in use, and of the layout it reads only tp.
   [[nodiscard]] double per_gpu_given_tp() const;
-  [[nodiscard]] double given_degrees(const BoundHints& hints = {}) const;
-  [[nodiscard]] double given_experts(const BoundHints& hints = {}) const;
+  // Above Depth::kernels.
+  [[nodiscard]] double given(Depth depth, const BoundHints& hints) const {
+    return depth == Depth::experts ? given_experts(hints) : given_degrees(hints);
+  }
   [[nodiscard]] double given_kernels(const MicroBatch& batch, const MicroBatchTime& time) const;
   [[nodiscard]] double given_stages(const PipelineTime& pipeline) const;
 
@@ -32,6 +37,9 @@ class Bounds {
                                      Bytes body_kept) const;
 
  private:
+  [[nodiscard]] double given_degrees(const BoundHints& hints) const;
+  [[nodiscard]] double given_experts(const BoundHints& hints) const;
+  [[nodiscard]] Seconds with_data_time(Seconds passes, Seconds hiding) const;
   [[nodiscard]] double over_kernels(MicroBatch one, const BoundHints& hints) const;
   [[nodiscard]] double over_sizes(const MicroBatch& one, double least, double most,
                                   double floor_tokens_per_s) const;
@@ -47,6 +55,7 @@ class Bounds {
   const Layout& layout_;
   const ModelShard& shard_;
   const Grid& grid_;
+  int least_dp_;
 };
 
 }  // namespace shardshift::transformer

@@ -35,9 +35,10 @@ struct Placement {
   int per_node = 1;
 };
 
+inline constexpr int largest_host = 16;  // in GPUs; a larger fast domain is a rack
+
 // A scheduler spreads a job evenly over racks where it can: 256 GPUs take 64 of each rack's 72.
 inline Placement place_job(int gpus, int node_gpus) {
-  constexpr int largest_host = 16;
   if (gpus > node_gpus && node_gpus > largest_host) {
     for (int per_node = node_gpus; 4 * per_node >= 3 * node_gpus; --per_node) {
       if (gpus % per_node == 0) {
@@ -46,6 +47,12 @@ inline Placement place_job(int gpus, int node_gpus) {
     }
   }
   return {.gpus = gpus, .per_node = node_gpus};
+}
+
+// Whether every job from `least_gpus` to `most_gpus`, whole nodes apart, places its groups alike.
+inline bool placed_alike(int least_gpus, int most_gpus, int node_gpus) {
+  return most_gpus - least_gpus < node_gpus ||
+         (least_gpus > node_gpus && (node_gpus <= largest_host || most_gpus % node_gpus == 0));
 }
 
 inline int members_per_node(int ranks, int stride, Placement job) {

@@ -1,8 +1,10 @@
 #include "cost/transformer/step_scorer.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "cost/transformer/bounds.hpp"
+#include "cost/transformer/stragglers.hpp"
 
 namespace shardshift::transformer {
 
@@ -172,24 +174,50 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
   }
 }
 
+double StepScorer::per_gpu_bound(const Layout& layout) {
+  if (layout.tp != settled_.tp) {
+    settle_experts(layout);
+  }
+  if (!per_gpu_bound_) {
+    per_gpu_bound_ = Bounds(*setup_, workload_, batches_, layout, shard_, grid_).per_gpu_given_tp();
+  }
+  return *per_gpu_bound_;
+}
+
 double StepScorer::hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) {
   if (depth >= Depth::kernels) {
     return tokens_per_s_bound(layout, depth);
   }
-  const Bounds bounds(*setup_, workload_, batches_, layout, shard_, grid_);
   // Most degrees that leave nodes idle have too few GPUs, which is quick to see.
   if (depth == Depth::degrees && hints.floor_tokens_per_s > 0) {
-    if (layout.tp != settled_.tp) {
-      settle_experts(layout);
-    }
-    per_gpu_bound_ = per_gpu_bound_ ? *per_gpu_bound_ : bounds.per_gpu_given_tp();
-    if (const double rough = layout.used_gpus() * *per_gpu_bound_;
+    if (const double rough = layout.used_gpus() * per_gpu_bound(layout);
         rough < hints.floor_tokens_per_s) {
       return rough;
     }
   }
   settle_experts(layout);
-  return depth == Depth::experts ? bounds.given_experts(hints) : bounds.given_degrees(hints);
+  const Bounds bounds(*setup_, workload_, batches_, layout, shard_, grid_);
+  return bounds.given(depth, hints);
+}
+
+double StepScorer::bound_over_smaller_dp(const Layout& layout, Depth depth,
+                                         const BoundHints& hints) {
+  const int replica_gpus = layout.tp * layout.pp * layout.cp;
+  const double per_replica = replica_gpus * per_gpu_bound(layout);
+  if (layout.dp * per_replica < hints.floor_tokens_per_s) {
+    return layout.dp * per_replica;
+  }
+  // Any dp below this has too few GPUs to reach the floor.
+  const int least_dp =
+      std::clamp(static_cast<int>(std::ceil(hints.floor_tokens_per_s / per_replica)), 1, layout.dp);
+  if (!placed_alike(least_dp * replica_gpus, layout.used_gpus(), setup_->fabric.node_gpus)) {
+    return layout.dp * per_replica;
+  }
+  settle_experts(layout);
+  Grid grid = grid_;
+  grid.straggler_share = straggler_share(least_dp * replica_gpus, *setup_);
+  const Bounds bounds(*setup_, workload_, batches_, layout, shard_, grid, least_dp);
+  return std::max((least_dp - 1) * per_replica, bounds.given(depth, hints));
 }
 
 double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {

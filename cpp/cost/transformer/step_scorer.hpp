@@ -23,6 +23,7 @@ class StepScorer final : public Scorer {
                  std::vector<Score>& scores) override;
   double tokens_per_s_bound(const Layout& layout, Depth depth) override;
   double hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) override;
+  double bound_over_smaller_dp(const Layout& layout, Depth depth, const BoundHints& hints) override;
 
   [[nodiscard]] Step step(const Layout& layout) const {
     return whole_step(*setup_, workload_, layout);
@@ -64,6 +65,9 @@ class StepScorer final : public Scorer {
   const Cut& cut_of(const StageSplit& split, const Schedule& schedule, const Kernels& kernels);
   const Sharding& sharding_of(ZeroChoice choice);
   ShardedCut& sharded_cut_of(const Cut& cut, ZeroChoice choice, const Kernels& kernels);
+
+  // On the tokens/s of each GPU in use, at this layout's tp.
+  double per_gpu_bound(const Layout& layout);
 
   const MicroBatchTime& timed(Kernels& kernels) const;
   PipelineTime time_stages(const Cut& cut, const Schedule& schedule, Kernels& kernels) const;

@@ -6,6 +6,7 @@
 
 #include "cost/transformer/transformer_model.hpp"
 #include "search/layout_space.hpp"
+#include "search/search.hpp"
 #include "support/random_job.hpp"
 
 using namespace shardshift;
@@ -86,4 +87,44 @@ TEST_CASE("no layout is faster than a bound above it") {
   }
   CHECK(fitting > 10'000);
   CHECK(lowered > 1000);
+}
+
+TEST_CASE("no smaller dp is faster than its family's bound") {
+  int fitting = 0;
+  for (int seed = 0; seed < 60; ++seed) {
+    testing::RandomJobs random(seed);
+    Job job = random.job();
+    job.cluster.gpus *= random.one_of({2, 9, 40});
+    job.cluster.gpus_per_node = seed % 6 == 0 ? 72 : job.cluster.gpus_per_node;
+    const Workload workload = random.workload(job);
+    const TransformerModel model(job);
+    const AxisLimits limits;
+    const LayoutSpace space(model, workload, limits);
+    const IdleDegrees idle = space.idle().value();
+    const std::vector<Degrees> heads = idle.heads();
+    const auto scorer = model.scorer(workload);
+    for (std::size_t i = 0; i < heads.size(); i += heads.size() / 5 + 1) {
+      Degrees smaller = heads[i];
+      for (int steps = random.one_of({0, 1, 2, 5}); steps > 0 && idle.dp_below(smaller) > 0;
+           --steps) {
+        smaller.dp = idle.dp_below(smaller);
+      }
+      AxisLimits pins;
+      pins[Axis::dp] = {smaller.dp};
+      pins[Axis::tp] = {smaller.tp};
+      pins[Axis::pp] = {smaller.pp};
+      pins[Axis::cp] = {smaller.cp};
+      for (const Scored& best : search(model, workload, pins, {.top = 1}).layouts) {
+        CAPTURE(seed, job.model.name, heads[i].dp, sharding_label(best.layout));
+        const double rate = best.score.tokens_per_s;
+        Layout head = space.outline(heads[i]);
+        REQUIRE(space.family_bound(*scorer, head, Depth::degrees, rate) >= rate);
+        head.ep = best.layout.ep;
+        head.etp = best.layout.etp;
+        REQUIRE(space.family_bound(*scorer, head, Depth::experts, rate) >= rate);
+        ++fitting;
+      }
+    }
+  }
+  CHECK(fitting > 60);
 }

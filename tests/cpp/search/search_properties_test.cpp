@@ -7,6 +7,7 @@
 #include "domain/batch.hpp"
 #include "frameworks/rules.hpp"
 #include "search/search.hpp"
+#include "search/survey.hpp"
 #include "support/random_job.hpp"
 
 using namespace shardshift;
@@ -123,6 +124,51 @@ TEST_CASE("nodes idle when the network is too slow to be worth crossing") {
   CHECK(best_layout(TransformerModel(job), workload, {}).value().layout.idle_gpus == 0);
   job.cluster.inter_node_bandwidth = gbit_per_s(0.01);
   CHECK(best_layout(TransformerModel(job), workload, {}).value().layout.idle_gpus == 8);
+}
+
+TEST_CASE("a node more is never slower") {
+  int idling = 0;
+  for (int seed = 0; seed < 16; ++seed) {
+    testing::RandomJobs random(seed);
+    const Job job = random.job();
+    Workload workload = random.workload(job);
+    workload.batch_tokens = Count{workload.seq} * random.one_of({60, 128, 250});
+    CAPTURE(seed, job.model.name, workload.seq);
+    const TransformerModel model(job);
+    double rate = 0;
+    for (int nodes = 20; nodes < 28; ++nodes) {
+      CAPTURE(nodes);
+      workload.gpus = nodes * job.cluster.gpus_per_node;
+      const std::optional<Scored> best = best_layout(model, workload, {});
+      const double more = best ? best->score.tokens_per_s : 0;
+      REQUIRE_FALSE(faster(rate, more));
+      idling += best && best->layout.idle_gpus > 0 ? 1 : 0;
+      rate = more;
+    }
+  }
+  CHECK(idling > 20);
+}
+
+TEST_CASE("a dp that is not on offer is listed everywhere once it is the fastest") {
+  const Job job{.model = *find_model("llama-3.1-70b"),
+                .cluster = {.accelerator = *find_accelerator("h100-sxm")},
+                .training = {}};
+  const TransformerModel model(job);
+  const Workload workload{.seq = 8192, .gpus = 3752, .batch_tokens = 1 << 22};
+  AxisLimits limits;
+  limits[Axis::tp] = {8};
+  limits[Axis::pp] = {3, 7, 15};
+  const Scored best = best_layout(model, workload, limits).value();
+  CHECK_FALSE(std::ranges::contains(LayoutSpace(model, workload, limits).idle_degrees(),
+                                    Degrees::of(best.layout)));
+  CHECK(search(model, workload, limits, {.top = 1, .exhaustive = true}).layouts[0].layout ==
+        best.layout);
+  CHECK(best_of_each_sharding(model, workload, limits, best.score.tokens_per_s / 2)[0].layout ==
+        best.layout);
+  bool surveyed = false;
+  survey(model, workload, limits, SurveyRows::degrees, best.score.tokens_per_s / 2,
+         [&](const SurveyRow& row) { surveyed = surveyed || row.scored.layout == best.layout; });
+  CHECK(surveyed);
 }
 
 TEST_CASE("no smaller dp beats the search where the batch divides badly") {

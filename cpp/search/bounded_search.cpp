@@ -1,0 +1,170 @@
+#include "search/bounded_search.hpp"
+
+#include <array>
+#include <optional>
+
+namespace shardshift {
+namespace {
+
+// Only where the bounds are loose, as for experts on a slow network, do more degrees pass them.
+constexpr std::size_t most_unoffered_walks = 1000;
+
+// A smaller dp may split the batch far better than those on offer. There are too many to list, so
+// only the fastest is looked for. This is why a node more is never slower.
+class UnofferedSearch final : public BoundedSearch {
+ public:
+  UnofferedSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits)
+      : BoundedSearch(model, workload, limits, true) {}
+
+  std::optional<Scored> fastest(const std::vector<Degrees>& heads, double least_tokens_per_s) {
+    raise_floor(least_tokens_per_s);
+    run_unoffered(heads);
+    return fastest_;
+  }
+
+ private:
+  void keep(const Scored& scored) override {
+    if (!fastest_ || ranks_before(scored, *fastest_)) {
+      fastest_ = scored;
+      raise_floor(scored.score.tokens_per_s);
+    }
+  }
+
+  std::optional<Scored> fastest_;
+};
+
+}  // namespace
+
+// The most promising degrees go first, so that the floor rises early.
+void BoundedSearch::run(const std::vector<Degrees>& all, std::size_t most_walks) {
+  std::vector<std::pair<double, const Degrees*>> queue;
+  for (const Degrees& degrees : all) {
+    if (!prunes_) {
+      space_.walk(degrees, *this);
+    } else if (space_.check(degrees) == Rejection::none) {
+      const double bound = bound_of(space_.outline(degrees), Depth::degrees);
+      if (bound >= floor_) {
+        queue.emplace_back(bound, &degrees);
+      }
+    }
+  }
+  std::ranges::make_heap(queue);
+  const std::size_t unwalked = queue.size() - std::min(queue.size(), most_walks);
+  for (; queue.size() > unwalked && queue.front().first >= floor_; queue.pop_back()) {
+    std::ranges::pop_heap(queue);
+    space_.walk(*queue.back().second, *this);
+  }
+}
+
+void BoundedSearch::run_idle() {
+  const std::optional<IdleDegrees> idle = space_.idle();
+  if (!idle || idle->offers_every_dp() || !space_.is_bounded()) {
+    run(space_.idle_degrees());
+    return;
+  }
+  std::vector<Degrees> heads = idle->heads();
+  if (prunes_) {
+    std::erase_if(heads, [&](const Degrees& head) { return !family_reaches_floor(head); });
+  }
+  std::vector<Degrees> offered;
+  for (const Degrees& head : heads) {
+    idle->add_offered(head, offered);
+  }
+  run(offered);
+  if (heads.empty()) {
+    return;
+  }
+  const auto found =
+      UnofferedSearch(*model_, workload_, *limits_).fastest(heads, std::max(best_rate_, floor_));
+  if (found && faster(found->score.tokens_per_s, best_rate_)) {
+    space_.walk(Degrees::of(found->layout), *this);
+  }
+}
+
+void BoundedSearch::run_unoffered(const std::vector<Degrees>& heads) {
+  std::vector<Degrees> others;
+  if (const std::optional<IdleDegrees> idle = space_.idle()) {
+    for (const Degrees& head : heads) {
+      if (family_reaches_floor(head)) {
+        add_unoffered(*idle, head, others);
+      }
+    }
+  }
+  run(others, most_unoffered_walks);
+}
+
+// An expert grid is given up once no smaller dp can reach the floor on it.
+void BoundedSearch::add_unoffered(const IdleDegrees& idle, Degrees degrees,
+                                  std::vector<Degrees>& found) {
+  constexpr double bounded_again_below = 0.95;  // of the dp that was last bounded
+  std::vector<Degrees> offered;
+  idle.add_offered(degrees, offered);
+  std::vector<Layout> grids = space_.expert_grids(degrees);
+  const auto falls_short = [&](Layout grid) {
+    grid.dp = degrees.dp;
+    return space_.family_bound(*scorer_, grid, Depth::experts, hinted_floor()) < floor_;
+  };
+  const auto fills_stage = [&](const Layout& grid) {
+    return degrees.dp * degrees.cp * degrees.tp % (grid.ep * grid.etp) == 0;
+  };
+  double next_bounded_dp = degrees.dp;
+  for (; degrees.dp > 0 && !grids.empty(); degrees.dp = idle.dp_below(degrees)) {
+    if (std::ranges::contains(offered, degrees)) {
+      continue;
+    }
+    if (degrees.dp <= next_bounded_dp) {
+      std::erase_if(grids, falls_short);
+      next_bounded_dp = bounded_again_below * degrees.dp;
+    }
+    if (std::ranges::any_of(grids, fills_stage)) {
+      found.push_back(degrees);
+    }
+  }
+}
+
+bool BoundedSearch::enter(const Layout& layout, Depth depth) {
+  return !prunes_ || bound_of(layout, depth) >= floor_;
+}
+
+void BoundedSearch::visit(const Layout& layout) {
+  const std::array stages{StageChoice::of(layout)};
+  const std::array zero{ZeroChoice::of(layout)};
+  score_all(layout, {stages, zero});
+}
+
+void BoundedSearch::visit_all(const Layout& layout, const Variants& variants) {
+  if (!prunes_) {
+    score_all(layout, variants);
+    return;
+  }
+  for (const StageChoice& stages : variants.stages) {
+    if (enter(stages.applied_to(layout), Depth::stages)) {
+      score_all(layout, {{&stages, 1}, variants.zero});
+    }
+  }
+}
+
+inline double BoundedSearch::bound_of(const Layout& layout, Depth depth) {
+  return space_.tokens_per_s_bound(*scorer_, layout, depth, hinted_floor());
+}
+
+bool BoundedSearch::family_reaches_floor(const Degrees& degrees) {
+  return space_.check(degrees) == Rejection::none &&
+         space_.family_bound(*scorer_, space_.outline(degrees), Depth::degrees, hinted_floor()) >=
+             floor_;
+}
+
+inline void BoundedSearch::score_all(const Layout& layout, const Variants& variants) {
+  const std::size_t count = variants.size();
+  scorer_->score_all(layout, variants, scores_);
+  evaluated_ += static_cast<Count>(count);
+  const std::span<const Score> scored(scores_.data(), count);
+  for (const Score& score : scored) {
+    if (score.tokens_per_s >= floor_) [[unlikely]] {
+      best_rate_ = std::max(best_rate_, score.tokens_per_s);
+      keep({variants.applied_to(layout, &score - scored.data()), score});
+    }
+  }
+}
+
+}  // namespace shardshift
