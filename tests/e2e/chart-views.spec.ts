@@ -169,7 +169,14 @@ test('sizing answers by a date, on a second accelerator too, and names a bad dea
   await open(page, hosts, 'sizing', real);
   await page.getByLabel('starting today').fill('2030-01-03');
   await page.getByRole('checkbox', { name: 'H200' }).check();
-  await expect(page.getByRole('listitem').filter({ hasText: 'within 2 days' })).toHaveCount(2);
+  const answers = page.getByRole('table', { name: 'The answers for each accelerator' });
+  await expect(answers.getByRole('row')).toHaveText([/Fewest GPUs in time/, /H100/, /H200/]);
+  await page.getByRole('checkbox', { name: 'A100' }).check();
+  await expect(answers.getByRole('row')).toHaveText([/Accelerator/, /H100/, /H200/, /A100/]);
+  await page.getByLabel('starting today').fill('2029-12-01');
+  await expect(page.getByRole('alert')).toContainText('Choose a date after today');
+  await page.getByLabel('Finish within').fill('-3');
+  await expect(page.getByRole('alert')).toContainText('must be more than 0 days');
   await page.getByLabel('Finish within').fill('soon');
   await expect(page.getByRole('alert')).toContainText('deadline_days');
   await expect(figure(page, 'Time against')).toContainText('deadline: 2 days');

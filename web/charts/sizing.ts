@@ -27,6 +27,7 @@ import { SMALL } from './kit/text.ts';
 import { seriesColour } from './theme.ts';
 
 const DAY_SECONDS = 86_400;
+const MOST_NAMED_CURVES = 2;
 const TITLE = 'Time against GPU-hours';
 
 function sizingChoices({ curves }: SizingReport): { curve: SizingCurve; point: SizingPoint }[] {
@@ -44,6 +45,15 @@ function answersOf({
     [fit, 'fewest that fit'],
   ];
   return answers.filter((answer): answer is [SizingPoint, string] => answer[0] !== null);
+}
+
+function noteFor({ curves, deadline_days: deadline }: SizingReport): string {
+  const hasStrays = curves.some(({ points }) => points.some((point) => point.slower_than_smaller));
+  return [
+    'A number is the GPUs in the cluster.',
+    `A ring marks the fewest that fit${deadline ? ', or the fewest in time' : ''}.`,
+    ...(hasStrays ? ['A dot off its line is slower than a smaller cluster.'] : []),
+  ].join(' ');
 }
 
 export const sizingChart: Chart<SizingReport> = (report, options) => {
@@ -64,7 +74,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
     ...choices.map(({ point }) => point.days),
     ...(deadline ? [deadline] : []),
   ]);
-  const unit = timeUnitFor(Math.min(latest, 365) * DAY_SECONDS);
+  const unit = timeUnitFor(Math.min(Math.sqrt(soonest * latest), 365) * DAY_SECONDS);
   const inUnit = (days: number): number => (days * DAY_SECONDS) / unit.seconds;
   const x = logAxis(
     [inUnit(soonest / 1.4), inUnit(latest * 1.4)],
@@ -95,25 +105,23 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
   }
   const curves = report.curves.map((curve, index) => ({
     ...curve,
-    line: curve.points.map(pixel),
+    line: curve.points.filter((point) => !point.slower_than_smaller).map(pixel),
     colour: seriesColour(palette, index),
     dot: seriesDot(palette, index, 3),
   }));
   for (const curve of curves) {
     sheet.line(curve.line, { stroke: curve.colour, strokeWidth: 1.75 });
-    sheet.dots(curve.line, curve.dot);
+    sheet.dots(curve.points.map(pixel), curve.dot);
     sheet.dots(
       answersOf(curve).map(([point]) => pixel(point)),
       { r: 7, stroke: curve.colour, strokeWidth: 1.5 },
     );
   }
   const unlabelled = curves.flatMap(({ label, line, colour, dot }): KeyEntry[] => {
-    const placed = sheet.place(
-      label,
-      along(line, 'below'),
-      { bold: true, halo: true, fill: colour },
-      inside,
-    );
+    // Among many close lines, a name beside one reads as its neighbour's.
+    const placed =
+      curves.length <= MOST_NAMED_CURVES &&
+      sheet.place(label, along(line, 'below'), { bold: true, halo: true, fill: colour }, inside);
     return placed || line.length === 0 ? [] : [{ label, colour, dot }];
   });
   for (const curve of curves) {
@@ -124,7 +132,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
       answers.push([own, 'your size']);
     for (const [point, words] of answers) {
       const gpus = formatInteger(point.gpus);
-      const wordings = curves.length > 2 ? [gpus] : [`${gpus}: ${words}`, gpus];
+      const wordings = curves.length > MOST_NAMED_CURVES ? [gpus] : [`${gpus}: ${words}`, gpus];
       wordings.some((label) =>
         sheet.place(
           label,
@@ -134,6 +142,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
         ),
       );
     }
+    if (curves.length > MOST_NAMED_CURVES && curve !== curves[0]) continue;
     for (const point of curve.points.filter(({ gpus }) =>
       answers.every(([answer]) => answer.gpus !== gpus),
     )) {
@@ -154,7 +163,7 @@ export const sizingChart: Chart<SizingReport> = (report, options) => {
     svg: sheet.render(drawKey(sheet, unlabelled, bottom + BOTTOM_AXIS_HEIGHT)),
     title: TITLE,
     summary,
-    note: `A number is the GPUs in the cluster. A ring marks the fewest that fit${deadline ? ', or the fewest in time' : ''}.`,
+    note: noteFor(report),
     table: () => ({
       columns: [
         { label: 'Accelerator' },

@@ -189,3 +189,16 @@ TEST_CASE("sizing finds the fewest GPUs that fit, and the fewest that finish in 
   CHECK(days(in_time) <= 5);
   CHECK(days(in_time - 8) > 5);
 }
+
+TEST_CASE("sizing looks past its reach for a near deadline, unless the reach is stated") {
+  constexpr std::string_view run = R"({"version": 1, "cluster": {"gpus": 8},
+      "search": {"tp": [2], "pp": [1], "cp": [1]}, "phases": [{"seq": 4096, "tokens": 1e12}]})";
+  const Reply stated = ask("sizing", run, R"("deadline_days": 1.5, "most_gpus": 512)");
+  CHECK_THAT(text_of(stated["curves"].at(0)["text"]), ContainsSubstring("No cluster of up to 512"));
+  const Reply free = ask("sizing", run, R"("deadline_days": 1.5)");
+  const Field in_time = free["curves"].at(0)["fewest_by_deadline"];
+  CHECK(number_of(in_time["gpus"]) > 512);
+  CHECK(number_of(in_time["days"]) <= 1.5);
+  const Reply never = ask("sizing", run, R"("deadline_days": 0.001)");
+  CHECK(number_of(never["curves"].at(0)["most_gpus"]) <= 8192);
+}

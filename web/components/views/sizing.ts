@@ -1,15 +1,19 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { sizingChart } from '../../charts/sizing.ts';
+import { sizingAnswers } from '../../charts/sizing-answers.ts';
 import type { Amount } from '../../engine/types/scenario.ts';
 import type { SizingReport } from '../../engine/types/sizing.ts';
 import { ChartView } from '../figure/chart-view.ts';
 import { LongAnswer } from '../figure/long-answer.ts';
+import { tableOf } from '../figure/table-of.ts';
 import '../number-field.ts';
 import type { Report } from '../store.ts';
 
 const DAY_MS = 86_400_000;
 const MOST_DATED_DAYS = 100_000;
+const TEACHING_NOTE = html`<p class="note">The teaching model overstates what more GPUs gain. Choose a
+  real model to size a cluster.</p>`;
 
 /** The reader's own calendar day, counted from 1970 as a date input counts it. */
 function today(): number {
@@ -47,20 +51,23 @@ export default class SizingView extends ChartView {
       this.store.engine.call('sizing', request, { signal, onProgress }),
   );
 
+  private dateHasPassed = false;
+
   /** Kept in days, so that a link gives the same answer tomorrow. */
   private get deadline(): Amount | undefined {
     const days = this.store.view.deadline_days;
     return typeof days === 'number' || typeof days === 'string' ? days : undefined;
   }
 
-  /** Empty for the scenario's own. */
+  /** In the order ticked, so that each keeps its colour as more are. Empty for the scenario's own. */
   private get accelerators(): string[] {
     const { view, catalog } = this.store;
     const listed =
       Array.isArray(view.accelerators) && this.report.plan.cost_model !== 'teaching'
         ? view.accelerators
         : [];
-    return catalog.accelerators.map(({ name }) => name).filter((name) => listed.includes(name));
+    const names = catalog.accelerators.map(({ name }) => name);
+    return [...new Set(listed)].flatMap((entry) => names.filter((name) => name === entry));
   }
 
   private drawAccelerators({ resolved }: Report): TemplateResult {
@@ -77,11 +84,29 @@ export default class SizingView extends ChartView {
     )}</div></fieldset>`;
   }
 
+  private drawAnswers(sizing: SizingReport): TemplateResult {
+    const { curves } = sizing;
+    const told = curves.filter(
+      (curve) =>
+        curves.length === 1 ||
+        !curve.fewest_that_fit ||
+        (sizing.deadline_days && !curve.fewest_by_deadline),
+    );
+    return html`${curves.length > 1 ? tableOf(sizingAnswers(sizing), 'cluster-sizes', 'The answers for each accelerator') : nothing}
+      <ul>${told.map((curve) => html`<li><b>${curve.label}:</b> ${curve.text}</li>`)}</ul>`;
+  }
+
   protected draw(report: Report): TemplateResult {
-    const setDays = (days: Amount | undefined): void => this.store.setView({ deadline_days: days });
+    const setDays = (days: Amount | undefined): void => {
+      this.dateHasPassed = false;
+      this.requestUpdate();
+      this.store.setView({ deadline_days: days });
+    };
     const setDate = ({ target }: Event): void => {
       const { value, valueAsNumber, validity } = target as HTMLInputElement;
-      // A year that is still being typed is in the past.
+      // A year that is still being typed is in the past, so the deadline stays as it is.
+      this.dateHasPassed = validity.rangeUnderflow;
+      this.requestUpdate();
       if (validity.valid) setDays(value ? valueAsNumber / DAY_MS - today() : undefined);
     };
     const days = Number(this.deadline);
@@ -89,12 +114,14 @@ export default class SizingView extends ChartView {
         <ss-number .label=${'Finish within'} unit="days" placeholder="no deadline" .value=${this.deadline}
           @change=${({ detail }: CustomEvent<Amount | undefined>) => setDays(detail)}></ss-number>
         <label class="labelled">or, starting today, by
-          <input type="date" min=${dateAfter(1)} .value=${days > 0 && days < MOST_DATED_DAYS ? dateAfter(days) : ''} @change=${setDate}></label>
+          <input type="date" min=${dateAfter(1)} .value=${days > 0 && days < MOST_DATED_DAYS ? dateAfter(days) : ''} @change=${setDate}
+            aria-invalid=${this.dateHasPassed}></label>
       </div>
-      ${report.plan.cost_model === 'teaching' ? nothing : this.drawAccelerators(report)}
+      ${this.dateHasPassed ? html`<p class="problem" role="alert">Choose a date after today. The answers below do not use this one.</p>` : nothing}
+      ${report.plan.cost_model === 'teaching' ? TEACHING_NOTE : this.drawAccelerators(report)}
       ${this.sizing.show(
         (sizing) => html`
-          <ul>${sizing.curves.map((curve) => html`<li><b>${curve.label}:</b> ${curve.text}</li>`)}</ul>
+          ${this.drawAnswers(sizing)}
           ${this.figure(sizingChart, sizing)}`,
       )}`;
   }

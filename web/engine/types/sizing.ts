@@ -4,6 +4,7 @@ export interface SizingRequest extends ScenarioRequest {
   /** Preset names; the scenario's own accelerator by default. */
   accelerators?: string[];
   deadline_days?: Amount;
+  /** By default 8 times the scenario's or 512, and more while that is needed and helps. */
   most_gpus?: Amount;
 }
 
@@ -17,7 +18,9 @@ export interface SizingCurve {
   accelerator: string;
   label: string;
   /** The cluster sizes at which every phase fits, rising. */
-  points: SizingPoint[];
+  points: (SizingPoint & { slower_than_smaller: boolean })[];
+  /** The largest size that was tried. */
+  most_gpus: number;
   fewest_that_fit: SizingPoint | null;
   fewest_by_deadline: SizingPoint | null;
   text: string;
