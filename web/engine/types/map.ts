@@ -24,20 +24,34 @@ export interface MapRequest extends ScenarioRequest {
   axis: MapAxis;
   seqs: number[];
   values: number[];
+  /** Phases of the scenario to search too, counted from 0, each on its own workload. */
+  phases?: number[];
   /** A layout to hold in every cell, with dp rescaled and its tuning free. */
   pinned?: LayoutRequest;
 }
 
+/** A best layout by its degrees other than dp, which follows from the GPUs. */
+export interface MapRegion {
+  label: string;
+  degrees: Omit<Layout, 'dp'>;
+  /** tp × pp × cp */
+  gpus_per_replica: number;
+}
+
 /** Each array holds a cell at `row * seqs.length + column`. */
 export interface MapReport {
-  /** The distinct best layouts, by their degrees other than dp, which follows from the GPUs. */
-  regions: { label: string; degrees: Omit<Layout, 'dp'> }[];
+  /** The distinct best layouts. */
+  regions: MapRegion[];
   /** An index into `regions`, or -1 where nothing fits. */
   region: number[];
   tokens_per_s: number[];
   tokens_per_s_per_gpu: number[];
   /** The share of throughput lost by holding `pinned`; 1 where it does not run. */
   pinned_loss?: number[];
+  /** What is held of `pinned`: "tp 8 · cp 8 · ZeRO 1". */
+  pinned_label?: string;
+  /** A cell for each of the request's `phases`. */
+  phases?: MapReport;
 }
 
 export interface MapCellRequest extends ScenarioRequest {
@@ -46,9 +60,25 @@ export interface MapCellRequest extends ScenarioRequest {
   value: number;
 }
 
+/** How the scenario that opens a cell differs from the one that was given. */
+export interface MapCellChange {
+  /** The top-level figure on the map's axis. */
+  value_before: number;
+  value_after: number;
+  /** The phases that state another figure, and keep it. */
+  phases_with_own_value: number;
+  /** The unit of the amounts. */
+  phase_unit: 'tokens' | 'seconds';
+  /** The length of the cell's phase; null where the run already had it. */
+  added_amount: number | null;
+  run_amount_before: number;
+  run_amount_after: number;
+}
+
 /** The scenario that opens a cell, and the index of the cell's phase in it. */
 export interface MapCell {
   scenario: Scenario;
   phase: number;
+  change: MapCellChange;
   result: Result;
 }
