@@ -1,13 +1,19 @@
 import { mean } from 'd3';
-import type { MapReport } from '../engine/types/map.ts';
 import type { Box, Point } from './chart.ts';
 import { centre, contains, grow, type Segment } from './kit/geometry.ts';
-import type { Sheet } from './kit/sheet.ts';
+import type { Sheet, TextStyle } from './kit/sheet.ts';
 import { cellBox, type Grid } from './kit/targets.ts';
 import { lineHeight, SMALL, widest } from './kit/text.ts';
 
+/** Each cell's region, by the words that label it. A cell with none has the empty text. */
+type Regions = readonly string[];
+
+/** Divisibility makes many specks, and their labels would bury the large regions'. */
+const LEAST_LABELLED_SHARE = 1 / 128;
+const LEAST_RELABELLED_SHARE = 1 / 64;
+
 /** The sides of cells whose neighbour differs. */
-function borders(grid: Grid, region: readonly unknown[]): Segment[] {
+function borders(grid: Grid, region: Regions): Segment[] {
   return region.flatMap((own, index) => {
     const { x, y, width, height } = cellBox(grid, index);
     const corner = { x: x + width, y };
@@ -19,20 +25,9 @@ function borders(grid: Grid, region: readonly unknown[]): Segment[] {
   });
 }
 
-/** Divisibility makes many small regions, so only a change in which axes are used is drawn dark. */
-export function drawBorders(sheet: Sheet, grid: Grid, { region, regions }: MapReport): void {
-  const { ink, paper } = sheet.palette;
-  const kinds = regions.map(({ degrees: { tp, cp = 1, pp, ep = 1 } }) =>
-    [tp, cp, pp, ep].map((degree) => degree > 1).join(),
-  );
-  sheet.rules(borders(grid, region), { stroke: paper, strokeOpacity: 0.6, strokeWidth: 0.75 });
-  sheet.rules(
-    borders(
-      grid,
-      region.map((own) => kinds[own]),
-    ),
-    { stroke: ink, strokeOpacity: 0.45, strokeWidth: 0.75 },
-  );
+export function drawBorders(sheet: Sheet, grid: Grid, region: Regions): void {
+  const stroke = sheet.palette.paper;
+  sheet.rules(borders(grid, region), { stroke, strokeOpacity: 0.8, strokeWidth: 0.75 });
 }
 
 /** Borders are ragged, so a label may stray a little way over one. */
@@ -54,10 +49,10 @@ function liesIn(box: Box, grid: Grid, patch: ReadonlySet<number>): boolean {
 }
 
 /** Each region's connected patches of cells, largest first. */
-function patchesOf(region: readonly number[], columns: number): Set<number>[] {
+function patchesOf(region: Regions, columns: number): Set<number>[] {
   const seen = new Set<number>();
   const patches = region.flatMap((own, first) => {
-    if (seen.has(first)) return [];
+    if (!own || seen.has(first)) return [];
     const patch = new Set([first]);
     for (const cell of patch) {
       seen.add(cell);
@@ -74,7 +69,7 @@ function patchesOf(region: readonly number[], columns: number): Set<number>[] {
 }
 
 /** A name on one line, then on two, then with a line to each part. */
-function stackings(label: string): string[][] {
+export function stackings(label: string): string[][] {
   const parts = label.split(' · ');
   const half = Math.ceil(parts.length / 2);
   const two = [parts.slice(0, half), parts.slice(half)].map((line) => line.join(' · '));
@@ -82,12 +77,13 @@ function stackings(label: string): string[][] {
 }
 
 /** Names each region near its middle, and again in any other large patch of it. */
-export function labelRegions(sheet: Sheet, grid: Grid, { region, regions }: MapReport): void {
-  const named = new Set<number>();
+export function labelRegions(sheet: Sheet, grid: Grid, region: Regions, style: TextStyle): void {
+  const named = new Set<string>();
   for (const patch of patchesOf(region, grid.columns)) {
     const cells = [...patch];
     const own = region[cells[0]];
-    if (named.has(own) && patch.size < region.length / 100) continue;
+    const least = named.has(own) ? LEAST_RELABELLED_SHARE : LEAST_LABELLED_SHARE;
+    if (patch.size < region.length * least) continue;
     const points = cells.flatMap((index): Point[] => {
       const box = cellBox(grid, index);
       const middle = centre(box);
@@ -95,7 +91,7 @@ export function labelRegions(sheet: Sheet, grid: Grid, { region, regions }: MapR
     });
     const [x = 0, y = 0] = [mean(points, (point) => point.x), mean(points, (point) => point.y)];
     points.sort((a, b) => Math.hypot(a.x - x, a.y - y) - Math.hypot(b.x - x, b.y - y));
-    for (const lines of stackings(regions[own]?.label ?? 'nothing fits')) {
+    for (const lines of stackings(own)) {
       const [width, height] = [widest(lines, SMALL) + 4, lines.length * lineHeight(SMALL)];
       const at = points.find((point) => {
         const box = { x: point.x - width / 2, y: point.y - height / 2, width, height };
@@ -105,7 +101,7 @@ export function labelRegions(sheet: Sheet, grid: Grid, { region, regions }: MapR
       named.add(own);
       lines.forEach((line, index) => {
         const row = at.y + (index - (lines.length - 1) / 2) * lineHeight(SMALL);
-        sheet.text(line, { x: at.x, y: row, anchor: 'middle' }, SMALL);
+        sheet.text(line, { x: at.x, y: row, anchor: 'middle' }, { ...SMALL, ...style });
       });
       break;
     }

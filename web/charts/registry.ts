@@ -39,6 +39,7 @@ const charts: Record<string, Entry> = {
   traffic: entry(reports.traffic, () => import('./traffic.ts'), 'trafficChart'),
   crossover: entry(reports.traffic, () => import('./crossover.ts'), 'crossoverChart'),
   map: entry(reports.map, () => import('./map.ts'), 'mapChart'),
+  degrees: entry(reports.map, () => import('./map-panels.ts'), 'degreePanelsChart'),
   sizing: entry(reports.sizing, () => import('./sizing.ts'), 'sizingChart'),
   cluster: entry(reports.cluster, () => import('./cluster.ts'), 'clusterChart'),
   pipeline: entry(reports.pipeline, () => import('./pipeline.ts'), 'pipelineChart'),

@@ -8,7 +8,7 @@ import type { SimulateReport } from '../engine/types/simulate.ts';
 import type { SizingReport } from '../engine/types/sizing.ts';
 import type { LayoutAtWorkload, TrafficReport } from '../engine/types/traffic.ts';
 import type { ClusterPicture } from './cluster.ts';
-import type { MapPicture } from './map.ts';
+import { type MapPicture, namedPhases } from './map-picture.ts';
 import type { Subject } from './registry.ts';
 import type { TermsReport } from './terms.ts';
 
@@ -55,7 +55,9 @@ export async function map({ call, scenario }: Subject): Promise<MapPicture> {
   const grid = await call('map_grid', { scenario, axis: 'gpus' });
   const { axis, seqs, values } = grid;
   const costModel = (await call('scenario', { scenario })).scenario.cost_model;
-  return { grid, costModel, map: await call('map', { scenario, axis, seqs, values }) };
+  const request = { scenario, axis, seqs, values, phases: namedPhases(grid) };
+  const { phases, ...cells } = await call('map', request);
+  return { grid, costModel, phases, map: cells };
 }
 
 export function sizing({ call, scenario }: Subject): Promise<SizingReport> {

@@ -4,7 +4,13 @@ import { calibratedTermsChart, calibrationChart } from '../../../web/charts/cali
 import type { Chart } from '../../../web/charts/chart.ts';
 import { clusterChart } from '../../../web/charts/cluster.ts';
 import { crossoverChart } from '../../../web/charts/crossover.ts';
-import { lossMapChart, mapChart, throughputMapChart } from '../../../web/charts/map.ts';
+import {
+  lossMapChart,
+  mapChart,
+  measureMapCharts,
+  throughputMapChart,
+} from '../../../web/charts/map.ts';
+import { degreePanelsChart } from '../../../web/charts/map-panels.ts';
 import { morphChart } from '../../../web/charts/morph.ts';
 import { pipelineChart } from '../../../web/charts/pipeline.ts';
 import { sizingChart } from '../../../web/charts/sizing.ts';
@@ -24,6 +30,7 @@ const terms = {
 const maps = {
   usual: made.mapped(8),
   fine: made.mapped(32),
+  '50 phases': made.mapped(32, true, 50),
   'one cell': made.mapped(1),
   'nothing fits': made.mapped(4, false),
 };
@@ -85,6 +92,9 @@ const states: Record<string, [Chart<any>, Record<string, unknown>]> = {
   map: [mapChart, maps],
   'throughput map': [throughputMapChart, maps],
   'loss map': [lossMapChart, maps],
+  'tp map': [measureMapCharts.tp, maps],
+  'replica map': [measureMapCharts.replica, maps],
+  degrees: [degreePanelsChart, maps],
   sizing: [
     sizingChart,
     {

@@ -1,5 +1,7 @@
 // Made-up reports, fixed here so that a refit of the model moves no snapshot.
 
+import { cellOfPhase, namedPhases } from '../../../web/charts/map-picture.ts';
+
 export const HOSTILE =
   '=1+1 <img src=x onerror=alert(1)> & "more" \u0007 words that go on and on and on';
 
@@ -188,32 +190,38 @@ export function switched(received_bytes: number[]): any {
   };
 }
 
-export function mapped(side: number, fits = true): any {
+export function mapped(side: number, fits = true, phases = 2): any {
   const depth = upTo(side * side).map((cell) =>
     Math.floor((((cell % side) + Math.floor(cell / side) / 4) * 4) / side),
   );
   const region = depth.map((level) => (fits && level < 4 ? level : -1));
-  const rates = region.map((level) => (level < 0 ? 0 : 9000 / (1 + level)));
-  return {
-    grid: {
-      axis: 'gpus',
-      axis_label: 'GPUs',
-      seqs: upTo(side).map((column) => 1024 * Math.round(2 ** ((column * 8) / side) + column)),
-      values: upTo(side).map((row) => 8 * (row + 1)),
-      path: [0, side >> 1].map((column) => ({ column, row: side >> 2 })),
-    },
-    map: {
+  const searched = (levels: number[]) => {
+    const rates = levels.map((level) => (level < 0 ? 0 : 9000 / (1 + level)));
+    return {
       regions: [
-        { label: 'dp alone', degrees: { tp: 1, pp: 1 } },
-        { label: 'tp 4', degrees: { tp: 4, pp: 1 } },
-        { label: 'tp 8 · pp 2', degrees: { tp: 8, pp: 2 } },
-        { label: 'tp 8 · cp 4 · ZeRO 3', degrees: { tp: 8, pp: 1, cp: 4, zero: 3 } },
+        { label: 'dp alone', degrees: { tp: 1, pp: 1 }, gpus_per_replica: 1 },
+        { label: 'tp 4', degrees: { tp: 4, pp: 1 }, gpus_per_replica: 4 },
+        { label: 'tp 8 · pp 2', degrees: { tp: 8, pp: 2 }, gpus_per_replica: 16 },
+        { label: 'tp 8 · cp 32', degrees: { tp: 8, pp: 1, cp: 32 }, gpus_per_replica: 256 },
       ],
-      region,
+      region: levels,
       tokens_per_s: rates,
       tokens_per_s_per_gpu: rates,
-      pinned_loss: region.map((level) => [0.2, 0, 0.1][level] ?? 1),
-    },
+      pinned_loss: levels.map((level) => [0.2, 0, 0.1][level] ?? 1),
+      pinned_label: 'tp 4',
+    };
+  };
+  const seqs = upTo(side).map((column) => 1024 * Math.round(2 ** ((column * 8) / side) + column));
+  const values = upTo(side).map((row) => 8 * (row + 1));
+  const path = upTo(phases).map((phase) => {
+    const [column, row] = [Math.floor((phase * side) / phases), (side >> 2) + (phase >> 3)];
+    return { column, row, seq: seqs[column], value: values[row] };
+  });
+  const grid: any = { axis: 'gpus', axis_label: 'GPUs', seqs, values, path };
+  return {
+    grid,
+    map: searched(region),
+    phases: searched(namedPhases(grid).map((phase) => region[cellOfPhase(grid, phase)!])),
   };
 }
 

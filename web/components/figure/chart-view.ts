@@ -12,6 +12,7 @@ import './figure.ts';
 interface FigureOptions {
   caption?: string;
   selection?: number | undefined;
+  start?: number | undefined;
   onSelect?(index: number): void;
 }
 
@@ -39,10 +40,10 @@ export abstract class ChartView extends View {
   protected figure<Report>(
     chart: Chart<Report>,
     report: Report,
-    { caption, selection, onSelect }: FigureOptions = {},
+    { caption, selection, start, onSelect }: FigureOptions = {},
   ): TemplateResult {
     return html`<ss-figure .chart=${chart} .report=${report} .selection=${selection} .caption=${caption}
-      .choosable=${onSelect !== undefined} theme=${this.theme}
+      .start=${start} .choosable=${onSelect !== undefined} theme=${this.theme}
       @figure-select=${({ detail }: FigureEvent) => onSelect?.(detail.index)}></ss-figure>`;
   }
 

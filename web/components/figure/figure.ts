@@ -21,18 +21,22 @@ export class Figure<Report> extends LitElement {
     chart: { attribute: false },
     report: { attribute: false },
     selection: { attribute: false },
+    start: { attribute: false },
     theme: {},
     caption: {},
     choosable: { type: Boolean },
     morphs: { type: Boolean },
     width: { state: true },
     pointed: { state: true },
+    byKeyboard: { state: true },
     showsData: { state: true },
     problem: { state: true },
   };
   declare chart: Chart<Report> | undefined;
   declare report: Report | undefined;
   declare selection: number | undefined;
+  /** The target that the keyboard is on as soon as it comes to the chart. */
+  declare start: number | undefined;
   declare theme: ThemeName | undefined;
   declare caption: string | undefined;
   /** A click or Enter fires `figure-select`. It is implied by a `selection`. */
@@ -41,13 +45,13 @@ export class Figure<Report> extends LitElement {
   declare morphs: boolean | undefined;
   declare private width: number | undefined;
   declare private pointed: number | undefined;
+  declare private byKeyboard: boolean | undefined;
   declare private showsData: boolean | undefined;
   declare private problem: string | undefined;
 
   static override styles = [baseStyles, figureStyles];
 
   private drawing: Drawing | undefined;
-  private byKeyboard = false;
   // Drawing changes the height, which an observer may not do in the frame that it reports.
   private readonly resizes = new ResizeObserver(() => requestAnimationFrame(() => this.measure()));
 
@@ -59,6 +63,10 @@ export class Figure<Report> extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.resizes.disconnect();
+  }
+
+  override focus(options?: FocusOptions): void {
+    this.renderRoot.querySelector<HTMLElement>('.stage')?.focus(options);
   }
 
   private measure(): void {
@@ -118,10 +126,15 @@ export class Figure<Report> extends LitElement {
     if (event.pointerType !== 'touch') this.point(undefined);
   }
 
+  private onFocus({ target }: FocusEvent): void {
+    if (this.start !== undefined && (target as Element).matches(':focus-visible'))
+      this.point(this.start, true);
+  }
+
   private onKey(event: KeyboardEvent): void {
     const targets = this.drawing?.targets;
     if (!targets || event.altKey || event.ctrlKey || event.metaKey) return;
-    const from = this.pointed ?? this.selection;
+    const from = this.pointed ?? this.start ?? this.selection;
     const step = (by: number): number => {
       if (from === undefined) return 0;
       return from + by >= 0 && from + by < targets.count
@@ -213,9 +226,10 @@ export class Figure<Report> extends LitElement {
         role=${targets ? 'application' : 'img'} aria-roledescription=${targets ? 'chart' : nothing}
         aria-label=${targets ? `${title}. ${keys}` : title} aria-describedby="summary"
         tabindex=${targets ? 0 : nothing} @pointermove=${this.onPointer} @click=${this.onPointer}
-        @pointerleave=${this.onLeave} @blur=${() => this.point(undefined)} @keydown=${this.onKey}>
+        @pointerleave=${this.onLeave} @focus=${this.onFocus} @blur=${() => this.point(undefined)}
+        @keydown=${this.onKey}>
         ${svg}
-        ${target && html`<div class="ring"></div>${targets?.tipBelow ? nothing : tip}`}
+        ${target && html`<div class="ring ${this.byKeyboard ? 'keyed' : ''}"></div>${targets?.tipBelow ? nothing : tip}`}
       </div>
       ${targets?.tipBelow ? html`<div class="readout">${tip ?? html`<p class="note">${this.caption}</p>`}</div>` : nothing}
       <p class="spoken" aria-live="polite">${this.byKeyboard ? target?.lines.join('. ') : ''}</p>

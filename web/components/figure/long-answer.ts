@@ -12,6 +12,16 @@ export interface Work<Result> {
   onDraft(draft: Result): void;
 }
 
+interface Asked {
+  scenario: Scenario;
+  /** The request's other members, as JSON. */
+  rest: string;
+}
+
+function same(a: Asked | undefined, b: Asked | undefined): boolean {
+  return a?.scenario === b?.scenario && a?.rest === b?.rest;
+}
+
 /** Work that ends sooner than this shows no progress bar. */
 const QUICK_MS = 400;
 
@@ -20,7 +30,9 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
   extends Latest<Result | undefined>
   implements ReactiveController
 {
-  private asked: { scenario: Scenario; rest: string } | undefined;
+  private asked: Asked | undefined;
+  /** The question of which the result is only a draft. */
+  private drafted: Asked | undefined;
   private stopper: AbortController | undefined;
   private slow = false;
   private cancelled = false;
@@ -45,11 +57,11 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
     const request = this.question();
     if (!request) return;
     const { scenario, ...options } = request;
-    const rest = JSON.stringify(options);
-    if (this.asked?.scenario === scenario && this.asked.rest === rest) return;
-    this.asked = { scenario, rest };
+    const asked = { scenario, rest: JSON.stringify(options) };
+    if (same(this.asked, asked)) return;
+    this.asked = asked;
     this.cancelled = false;
-    this.ask((overtaken) => this.watch(request, overtaken));
+    this.ask((overtaken) => this.watch(request, asked, overtaken));
   }
 
   hostDisconnected(): void {
@@ -57,7 +69,11 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
     this.asked = undefined;
   }
 
-  private async watch(request: Request, overtaken: AbortSignal): Promise<Result | undefined> {
+  private async watch(
+    request: Request,
+    asked: Asked,
+    overtaken: AbortSignal,
+  ): Promise<Result | undefined> {
     const stopper = new AbortController();
     overtaken.addEventListener('abort', () => stopper.abort());
     this.stopper = stopper;
@@ -73,10 +89,13 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
     const onDraft = (draft: Result): void => {
       if (stopper.signal.aborted) return;
       this.result = draft;
+      this.drafted = asked;
       this.view.requestUpdate();
     };
     try {
-      return await this.work(request, { signal: stopper.signal, onProgress, onDraft });
+      const result = await this.work(request, { signal: stopper.signal, onProgress, onDraft });
+      this.drafted = undefined;
+      return result;
     } catch (error) {
       if (isAborted(error)) return this.result;
       stopper.abort();
@@ -93,7 +112,8 @@ export class LongAnswer<Request extends { scenario: Scenario }, Result>
         this.asked = undefined;
         this.view.requestUpdate();
       };
-      return html`<span>Cancelled${this.result ? ', so this picture is out of date' : ''}.</span>
+      const state = same(this.drafted, this.asked) ? 'still coarse' : 'out of date';
+      return html`<span>Cancelled${this.result ? `, so this picture is ${state}` : ''}.</span>
         <button class="link" @click=${resume}>Run again</button>`;
     }
     if (!this.slow) return this.pending && !this.result ? 'Working…' : nothing;

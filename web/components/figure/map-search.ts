@@ -1,5 +1,5 @@
 import { range } from 'd3';
-import type { MapPicture } from '../../charts/map.ts';
+import { type MapPicture, namedPhases } from '../../charts/map-picture.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { MapGrid, MapReport, MapRequest } from '../../engine/types/map.ts';
 import type { Work } from './long-answer.ts';
@@ -29,6 +29,7 @@ function paste(
     return merged;
   };
   return {
+    ...(tile.pinned_label && { pinned_label: tile.pinned_label }),
     regions,
     region: over(
       map.region,
@@ -40,13 +41,28 @@ function paste(
   };
 }
 
-function spread({ seqs, values }: MapGrid, coarse: MapReport): MapReport {
-  const across = Math.ceil(seqs.length / COARSE);
+/** Gives each block of the map the result of its corner. */
+function spread(grid: MapGrid, coarse: MapReport): Pick<MapPicture, 'map' | 'shown'> {
+  const columns = grid.seqs.length;
+  const cells = range(columns * grid.values.length);
+  const blockRow = (cell: number): number => Math.floor(cell / columns / COARSE);
+  const blockColumn = (cell: number): number => Math.floor((cell % columns) / COARSE);
+  const block = (cell: number): number =>
+    blockRow(cell) * Math.ceil(columns / COARSE) + blockColumn(cell);
   const blank = { regions: [], region: [], tokens_per_s: [], tokens_per_s_per_gpu: [] };
-  return paste(blank, coarse, range(seqs.length * values.length), (cell) => {
-    const [row, column] = [Math.floor(cell / seqs.length), cell % seqs.length];
-    return Math.floor(row / COARSE) * across + Math.floor(column / COARSE);
-  });
+  return {
+    map: paste(blank, coarse, cells, block),
+    shown: cells.map((cell) => (blockRow(cell) * columns + blockColumn(cell)) * COARSE),
+  };
+}
+
+function refined(picture: MapPicture, band: MapReport, first: number): MapPicture {
+  const end = first + band.region.length;
+  return {
+    ...picture,
+    map: paste(picture.map, band, range(first, end), (cell) => cell - first),
+    shown: picture.shown?.map((from, cell) => (cell >= first && cell < end ? cell : from)),
+  };
 }
 
 /** A coarse map first, and then its rows in bands, which the engine shares among its workers. */
@@ -57,35 +73,33 @@ export async function searchMap(
 ): Promise<MapPicture> {
   const { scenario, axis } = question;
   const grid = await engine.call('map_grid', { scenario, axis }, { signal });
-  const search = (seqs: number[], values: number[]): Promise<MapReport> =>
-    engine.call('map', { ...question, seqs, values }, { signal });
+  const search = (tile: Pick<MapRequest, 'seqs' | 'values' | 'phases'>): Promise<MapReport> =>
+    engine.call('map', { ...question, ...tile }, { signal });
   const sparse = (all: number[]): number[] => all.filter((_, index) => index % COARSE === 0);
-  const coarse = search(sparse(grid.seqs), sparse(grid.values));
+  const coarse = search({
+    seqs: sparse(grid.seqs),
+    values: sparse(grid.values),
+    phases: namedPhases(grid),
+  });
   const firstRows = range(0, grid.values.length, ROWS_IN_A_BAND);
-  let map: MapReport | undefined;
+  let picture: MapPicture | undefined;
   let done = 0;
   const drafted = coarse.then((tile) => {
-    map = spread(grid, tile);
-    onDraft({ grid, map, costModel });
-    return map;
+    picture = { grid, costModel, phases: tile.phases, ...spread(grid, tile) };
+    onDraft(picture);
+    return picture;
   });
   const bands = firstRows.map(async (row) => {
     const [draft, tile] = await Promise.all([
       drafted,
-      search(grid.seqs, grid.values.slice(row, row + ROWS_IN_A_BAND)),
+      search({ seqs: grid.seqs, values: grid.values.slice(row, row + ROWS_IN_A_BAND) }),
     ]);
-    const first = row * grid.seqs.length;
-    map = paste(
-      map ?? draft,
-      tile,
-      range(first, first + tile.region.length),
-      (cell) => cell - first,
-    );
+    picture = refined(picture ?? draft, tile, row * grid.seqs.length);
     done += 1;
     onProgress(done / firstRows.length);
     // Drawing takes time from the search, so only every other band is shown.
-    if (done % 2 === 0 && done < firstRows.length) onDraft({ grid, map, costModel });
+    if (done % 2 === 0 && done < firstRows.length) onDraft(picture);
   });
   await Promise.all(bands);
-  return { grid, costModel, map: map ?? (await drafted) };
+  return picture ?? drafted;
 }

@@ -8,6 +8,8 @@ export const figureStyles = css`
   .stage svg { display: block; max-width: 100%; height: auto; }
   .ring, .tip { position: absolute; top: 0; left: 0; pointer-events: none; }
   .ring { border: 1px solid var(--ss-faint); border-radius: 2px; }
+  .ring.keyed { border-color: var(--ss-paper); outline: 3px solid var(--ss-accent);
+    box-shadow: 0 0 0 5px var(--ss-paper); }
   .tip { z-index: 2; width: max-content; max-width: min(100%, 300px); padding: 6px 9px;
     border: 1px solid var(--ss-rule); border-radius: 4px; background: var(--ss-paper);
     box-shadow: 0 2px 10px rgb(0 0 0 / 0.12); font-size: 12.5px; line-height: 1.45;

@@ -1,0 +1,108 @@
+import type { ChartOptions, Drawing } from './chart.ts';
+import {
+  AXIS_TITLE_HEIGHT,
+  BOTTOM_AXIS_HEIGHT,
+  drawBottomAxis,
+  drawLeftAxis,
+  leftMargin,
+} from './kit/axes.ts';
+import { clamp, grow } from './kit/geometry.ts';
+import { drawKey, drawRampKey, emptyDrawing, type KeyEntry } from './kit/labels.ts';
+import { teachingCaveat } from './kit/phases.ts';
+import { Sheet } from './kit/sheet.ts';
+import { cellBox, type Grid, gridTargets } from './kit/targets.ts';
+import { SMALL } from './kit/text.ts';
+import { cellsIn, drawCells, SEQ_TITLE, seqTicks, valueTicks } from './map-cells.ts';
+import { drawPath } from './map-path.ts';
+import { type Found, foundAt, type MapPicture } from './map-picture.ts';
+import { drawBorders, labelRegions } from './map-regions.ts';
+import {
+  coarseNote,
+  describeCell,
+  extentOfSearch,
+  phasesSummary,
+  tabulate,
+  type Wording,
+  worded,
+} from './map-words.ts';
+
+/** What a map shows of each search. */
+export interface Colouring {
+  title: string;
+  fill(found: Found): string;
+  /** The words for a phase. */
+  wording: Wording;
+  /** Cells with the same words are one region, with a border and a label. */
+  region: Wording;
+  /** Some fills are too strong to carry bare text. */
+  halo?: boolean;
+  keyTitle: string;
+  key: KeyEntry[];
+  /** The ends of the ramp, where the fill is an amount. */
+  ramp?: [string, string];
+  /** How to read the colours and the borders. */
+  note: string;
+  findings: string;
+}
+
+export function emptyMap(title: string, picture: MapPicture, options: ChartOptions): Drawing {
+  const coarse = coarseNote(picture);
+  const reason = coarse
+    ? `No layout fits so far. ${coarse}`
+    : 'No layout fits anywhere on this map.';
+  return emptyDrawing(title, reason, options);
+}
+
+function markOpenCell(sheet: Sheet, cells: Grid, cell: number): KeyEntry {
+  const { ink, paper } = sheet.palette;
+  const box = cellBox(cells, cell);
+  sheet.boxes([box], { stroke: paper, strokeWidth: 5.5 });
+  sheet.boxes([box], { stroke: ink, strokeWidth: 2.5 });
+  sheet.reserve(grow(box, 4));
+  const dot = { symbol: 'square', r: 5, fill: 'none', stroke: ink, strokeWidth: 2 } as const;
+  return { label: 'the open cell', colour: ink, dot };
+}
+
+function drawColourKey(sheet: Sheet, { keyTitle, key, ramp }: Colouring, top: number): number {
+  if (ramp) return drawKey(sheet, key, drawRampKey(sheet, keyTitle, ramp, top));
+  sheet.text(keyTitle, { x: 0, y: top + 10 }, SMALL);
+  return drawKey(sheet, key, top + 19);
+}
+
+/** The targets are the cells, and the selection is the open one. */
+export function drawMap(picture: MapPicture, options: ChartOptions, colouring: Colouring): Drawing {
+  const { grid, map } = picture;
+  const { title, wording, halo = false } = colouring;
+  if (map.region.every((region) => region < 0)) return emptyMap(title, picture, options);
+  const sheet = new Sheet(options);
+  const top = AXIS_TITLE_HEIGHT;
+  const bottom = top + Math.round(clamp(options.width * 0.56, 320, 512));
+  const ticks = valueTicks(grid, [bottom, top]);
+  const frame = { left: leftMargin(ticks), right: options.width - 1, top, bottom };
+  const cells = cellsIn(frame, grid);
+  const regions = map.region.map((_, cell) => worded(foundAt(map, cell), colouring.region));
+
+  drawLeftAxis(sheet, frame, ticks, grid.axis_label);
+  drawCells(sheet, cells, map, colouring.fill);
+  drawBorders(sheet, cells, regions);
+  drawBottomAxis(sheet, frame, seqTicks(grid, [frame.left, frame.right]), SEQ_TITLE);
+  const { selection } = options;
+  const open = selection === undefined ? [] : [markOpenCell(sheet, cells, selection)];
+  const path = drawPath(sheet, cells, picture, wording);
+  labelRegions(sheet, cells, regions, { halo });
+
+  // Phases are easier to compare in a column.
+  const rows = path.length > 1 ? [...path.map((phase) => [phase]), open] : [[...path, ...open]];
+  const marksKeyed = rows.reduce((y, row) => drawKey(sheet, row, y), bottom + BOTTOM_AXIS_HEIGHT);
+  return {
+    svg: sheet.render(drawColourKey(sheet, colouring, marksKeyed)),
+    title,
+    summary: [extentOfSearch(picture), colouring.findings, phasesSummary(picture, wording)]
+      .join(' ')
+      .trim(),
+    note: `${coarseNote(picture) ?? 'Each cell is a full search.'} ${colouring.note}`,
+    caveat: teachingCaveat(picture.costModel),
+    table: () => tabulate(picture),
+    targets: gridTargets(cells, (cell) => describeCell(picture, cell, wording)),
+  };
+}
