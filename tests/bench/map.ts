@@ -33,6 +33,13 @@ try {
   await view.locator('ss-figure svg').first().waitFor();
   await page.waitForTimeout(5000);
   const select = view.getByLabel('Sequence length against');
+  const longTasks = await page.evaluateHandle(() => {
+    const seen: PerformanceEntry[] = [];
+    new PerformanceObserver((list) => seen.push(...list.getEntries())).observe({
+      type: 'longtask',
+    });
+    return seen;
+  });
   const times = AXES.map(() => []);
   for (let round = 0; round < 5; round += 1) {
     for (const [index, label] of AXES.entries()) {
@@ -43,6 +50,9 @@ try {
   for (const [index, label] of AXES.entries()) {
     report(`length against ${label} (ms)`, median(times[index]), { atMost: 1000 });
   }
+  report('main-thread tasks over 50 ms', await longTasks.evaluate(({ length }) => length), {
+    atMost: 0,
+  });
 } finally {
   await browser.close();
   server.close();

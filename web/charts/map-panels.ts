@@ -18,7 +18,7 @@ import { cellsIn, drawCells, SEQ_TITLE, seqTicks, valueTicks } from './map-cells
 import { DEGREES, type Degree, doublingSteps, measureOf } from './map-colours.ts';
 import { emptyMap } from './map-drawing.ts';
 import { drawPathLine } from './map-path.ts';
-import { allFound, type MapPicture } from './map-picture.ts';
+import { bestLayouts, type MapPicture } from './map-picture.ts';
 import { coarseNote, extentOfSearch, extremes, tabulate } from './map-words.ts';
 import { AXIS_LABELS } from './theme.ts';
 
@@ -71,7 +71,7 @@ function drawPanel(
 /** A small map for each degree in use. Whole layouts change from cell to cell; a degree has a trend. */
 export const degreePanelsChart: Chart<MapPicture> = (picture, options) => {
   const { grid } = picture;
-  const layouts = [...new Set(allFound(picture).map(({ best }) => best))];
+  const layouts = bestLayouts(picture);
   if (layouts.length === 0) return emptyMap(TITLE, picture, options);
   const used = DEGREES.filter((axis) => layouts.some((best) => measureOf(best, axis) > 1));
   const axes = used.length > 0 ? used : DEGREES.slice(0, 1);

@@ -58,6 +58,13 @@ export function allFound(picture: MapPicture): Found[] {
   return searchedCells(picture).flatMap((cell) => foundAt(picture.map, cell) ?? []);
 }
 
+/** The distinct layouts that win in a searched cell. */
+export function bestLayouts(picture: MapPicture): MapRegion[] {
+  const { region, regions } = picture.map;
+  const winners = new Set(searchedCells(picture).map((cell) => region[cell]));
+  return regions.filter((_, index) => winners.has(index));
+}
+
 export function placeOf({ seqs, values }: MapGrid, cell: number): { seq: number; value: number } {
   return { seq: seqs[cell % seqs.length], value: values[Math.floor(cell / seqs.length)] };
 }

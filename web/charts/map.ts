@@ -3,7 +3,7 @@ import type { Chart } from './chart.ts';
 import { formatCompact, formatCount, formatInteger, formatPercent } from './format.ts';
 import { doublingSteps, largestDegreeSteps, type Measure, measureOf } from './map-colours.ts';
 import { drawMap } from './map-drawing.ts';
-import { allFound, type Found, type MapPicture } from './map-picture.ts';
+import { allFound, bestLayouts, type Found, type MapPicture } from './map-picture.ts';
 import { commonest, extremes, layoutWords, lossWords, type Wording } from './map-words.ts';
 import { AXIS_LABELS, type Palette, palettes, rampColour } from './theme.ts';
 
@@ -16,7 +16,7 @@ function shade(palette: Palette, share: number): string {
 }
 
 export const mapChart: Chart<MapPicture> = (picture, options) => {
-  const layouts = allFound(picture).map(({ best }) => best);
+  const layouts = bestLayouts(picture);
   const { fill, key } = largestDegreeSteps(palettes[options.theme], layouts);
   return drawMap(picture, options, {
     title: 'The best layout, everywhere',
@@ -38,7 +38,7 @@ function measureMap(measure: Measure): Chart<MapPicture> {
     return replica ? formatCount(count, 'GPU') : `${measure} ${formatInteger(count)}`;
   };
   return (picture, options) => {
-    const layouts = allFound(picture).map(({ best }) => best);
+    const layouts = bestLayouts(picture);
     const { fill, key } = doublingSteps(palettes[options.theme], layouts, measure);
     return drawMap(picture, options, {
       title: `The best layout’s ${name}`,

@@ -10,6 +10,7 @@ import { LongAnswer } from '../figure/long-answer.ts';
 import { type MapQuestion, searchMap } from '../figure/map-search.ts';
 import { closeCell, type OpenCell, type Own, openCell, openCellOf } from '../figure/open-cell.ts';
 import { describeOpenCell } from '../figure/open-cell-words.ts';
+import { Trailing } from '../figure/trailing.ts';
 import { problemOf } from '../latest.ts';
 import type { Change } from '../store.ts';
 
@@ -70,6 +71,7 @@ export default class MapView extends ChartView {
     (question, work) => searchMap(this.store.engine, question, work),
   );
 
+  private readonly panels = new Trailing<MapPicture>(this);
   private problem: string | undefined;
   /** A cell has been chosen, and the page has yet to show it. */
   private opening = false;
@@ -164,7 +166,7 @@ export default class MapView extends ChartView {
   }
 
   protected draw(): TemplateResult {
-    const { result } = this.picture;
+    const result = this.panels.behind(this.picture.result);
     const panelled = this.mode === 'layout' && result?.map.region.some((region) => region >= 0);
     return html`<div class="fields">
         ${this.choice('map_axis', 'Sequence length against', this.axes)}
