@@ -21,15 +21,15 @@ export function measureOf(best: MapRegion, measure: Measure): number {
 }
 
 const BANDS = [
-  { most: 4, words: '2–4', strength: 0.36 },
-  { most: 16, words: '5–16', strength: 0.66 },
+  { most: 4, words: '2–4', strength: 0.46 },
+  { most: 16, words: '5–16', strength: 0.73 },
   { most: Number.POSITIVE_INFINITY, words: '17+', strength: 1 },
 ];
 
 /** The hue of the largest degree, in a shade for its size. A blend of the degrees' hues is mud. */
 export function largestDegreeSteps(palette: Palette, layouts: readonly MapRegion[]): Steps {
   const swatches = [
-    { label: 'dp only', colour: tint(palette, palette.axis.dp, 0.2) },
+    { label: 'dp only', colour: tint(palette, palette.axis.dp, 0.24) },
     ...DEGREES.flatMap((axis) =>
       BANDS.map(({ words, strength }) => ({
         label: `${axis} ${words}`,

@@ -1,3 +1,4 @@
+import type { MapGrid } from '../engine/types/map.ts';
 import type { ChartOptions, Drawing } from './chart.ts';
 import {
   AXIS_TITLE_HEIGHT,
@@ -14,12 +15,13 @@ import { cellBox, type Grid, gridTargets } from './kit/targets.ts';
 import { SMALL } from './kit/text.ts';
 import { cellsIn, drawCells, SEQ_TITLE, seqTicks, valueTicks } from './map-cells.ts';
 import { drawPath } from './map-path.ts';
-import { type Found, foundAt, type MapPicture } from './map-picture.ts';
+import { cellOfPhase, type Found, foundAt, type MapPicture } from './map-picture.ts';
 import { drawBorders, labelRegions } from './map-regions.ts';
 import {
   coarseNote,
   describeCell,
   extentOfSearch,
+  NOTHING_FITS,
   phasesSummary,
   tabulate,
   type Wording,
@@ -53,14 +55,25 @@ export function emptyMap(title: string, picture: MapPicture, options: ChartOptio
   return emptyDrawing(title, reason, options);
 }
 
-function markOpenCell(sheet: Sheet, cells: Grid, cell: number): KeyEntry {
+/** Wider than a numbered dot, which would hide a small cell's outline. */
+const AROUND_A_DOT_PIXELS = 20;
+
+function markOpenCell(sheet: Sheet, cells: Grid, grid: MapGrid, cell: number): KeyEntry {
   const { ink, paper } = sheet.palette;
-  const box = cellBox(cells, cell);
+  const own = cellBox(cells, cell);
+  const dotted = grid.path.some((_, phase) => cellOfPhase(grid, phase) === cell);
+  const short = (side: number): number => Math.max(0, AROUND_A_DOT_PIXELS - side) / 2;
+  const box = dotted ? grow(own, short(own.width), short(own.height)) : own;
   sheet.boxes([box], { stroke: paper, strokeWidth: 5.5 });
   sheet.boxes([box], { stroke: ink, strokeWidth: 2.5 });
   sheet.reserve(grow(box, 4));
   const dot = { symbol: 'square', r: 5, fill: 'none', stroke: ink, strokeWidth: 2 } as const;
   return { label: 'the open cell', colour: ink, dot };
+}
+
+function bareKey({ palette: { paper, rule } }: Sheet): KeyEntry {
+  const dot = { symbol: 'square', r: 5, fill: paper, stroke: rule, strokeWidth: 1 } as const;
+  return { label: NOTHING_FITS, colour: paper, dot };
 }
 
 function drawColourKey(sheet: Sheet, { keyTitle, key, ramp }: Colouring, top: number): number {
@@ -87,15 +100,16 @@ export function drawMap(picture: MapPicture, options: ChartOptions, colouring: C
   drawBorders(sheet, cells, regions);
   drawBottomAxis(sheet, frame, seqTicks(grid, [frame.left, frame.right]), SEQ_TITLE);
   const { selection } = options;
-  const open = selection === undefined ? [] : [markOpenCell(sheet, cells, selection)];
+  const open = selection === undefined ? [] : [markOpenCell(sheet, cells, grid, selection)];
   const path = drawPath(sheet, cells, picture, wording);
   labelRegions(sheet, cells, regions, { halo });
 
   // Phases are easier to compare in a column.
   const rows = path.length > 1 ? [...path.map((phase) => [phase]), open] : [[...path, ...open]];
   const marksKeyed = rows.reduce((y, row) => drawKey(sheet, row, y), bottom + BOTTOM_AXIS_HEIGHT);
+  const key = [...colouring.key, ...(regions.includes(NOTHING_FITS) ? [bareKey(sheet)] : [])];
   return {
-    svg: sheet.render(drawColourKey(sheet, colouring, marksKeyed)),
+    svg: sheet.render(drawColourKey(sheet, { ...colouring, key }, marksKeyed)),
     title,
     summary: [extentOfSearch(picture), colouring.findings, phasesSummary(picture, wording)]
       .join(' ')
