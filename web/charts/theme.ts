@@ -164,7 +164,7 @@ export function termColour(palette: Palette, name: string): string {
 
 /**
  * A layout's fill: the colours of its axes, blended by their degrees, and the stronger the more
- * ways it splits the model. The same layout has the same colour in every chart.
+ * ways it splits the model.
  */
 export function layoutFill(palette: Palette, layout: Omit<Layout, 'dp'>): string {
   let depth = 0.25 + 0.3 * (layout.zero ?? 0);
