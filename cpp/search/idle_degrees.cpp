@@ -35,7 +35,7 @@ void IdleDegrees::each_replica(bool any_cp, Then then) const {
       limits[Axis::pp],
       [&] {
         std::vector<int> counting(static_cast<std::size_t>(job_->model.layers()));
-        std::iota(counting.begin(), counting.end(), 1);
+        std::ranges::generate(counting, [pp = 0]() mutable { return ++pp; });
         return counting;
       },
       [&](int pp) { return rules_->check_pp(pp) == Rejection::none; });
