@@ -131,8 +131,7 @@ Json row_json(const CostModel& model, const Workload& workload, const LayoutSpac
         {"layout",
          Json::object(
              {{"dp", layout.dp}, {"tp", layout.tp}, {"pp", layout.pp}, {"cp", layout.cp}})},
-        {"label",
-         degrees_label(Degrees{layout.dp, layout.tp, layout.pp, layout.cp}.layout(workload.gpus))},
+        {"label", degrees_label(Degrees::of(layout).layout(workload.gpus))},
         {"peak_memory_gib", nullptr},
         {"required_memory_gib", nullptr},
         {"reason", space.describe(row.rejection, layout)},

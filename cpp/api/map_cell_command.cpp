@@ -14,14 +14,6 @@
 namespace shardshift::api {
 namespace {
 
-double run_amount(const Scenario& scenario) {
-  double amount = 0;
-  for (const Phase& phase : scenario.phases) {
-    amount += phase.amount;
-  }
-  return amount;
-}
-
 Json change_json(const MapAxis& axis, const Scenario& before, const Scenario& after,
                  const Phase& opened) {
   const double value = axis.value_in(after, opened.workload);
@@ -35,8 +27,8 @@ Json change_json(const MapAxis& axis, const Scenario& before, const Scenario& af
       {"phases_with_own_value", static_cast<int>(apart)},
       {"phase_unit", phase_unit_names[std::to_underlying(after.phase_unit)]},
       {"added_amount", added ? Json(opened.amount) : Json()},
-      {"run_amount_before", run_amount(before)},
-      {"run_amount_after", run_amount(after)},
+      {"run_amount_before", before.run_amount()},
+      {"run_amount_after", after.run_amount()},
   });
 }
 

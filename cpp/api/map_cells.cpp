@@ -46,7 +46,7 @@ Json region_json(const Layout& layout) {
       {"label", rest == std::string::npos ? "dp only" : label.substr(rest)},
       {"degrees",
        Json::object({{"tp", layout.tp}, {"pp", layout.pp}, {"cp", layout.cp}, {"ep", layout.ep}})},
-      {"gpus_per_replica", layout.tp * layout.pp * layout.cp},
+      {"gpus_per_replica", layout.replica_gpus()},
   });
 }
 

@@ -192,12 +192,8 @@ Json sizing_command(const Field& request, const Host& host) {
         {"text", text},
     }));
   }
-  double tokens = 0;
-  for (const Phase& phase : scenario.phases) {
-    tokens += phase.amount;
-  }
   return Json::object(
-      {{"tokens", tokens},
+      {{"tokens", scenario.run_amount()},
        {"gpus", own_gpus},
        {"deadline_days", deadline ? Json(deadline->value / seconds_per_day) : Json()},
        {"curves", std::move(curves)}});

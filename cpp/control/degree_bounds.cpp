@@ -1,7 +1,6 @@
 #include "control/degree_bounds.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "search/layout_space.hpp"
@@ -13,10 +12,10 @@ namespace {
 std::vector<DegreesBound> offered_degrees(const Run& run) {
   constexpr std::size_t most_workloads = 16;
   std::vector<DegreesBound> all;
-  std::set<std::array<int, 4>> known;
+  std::set<Degrees> known;
   const auto add = [&](const std::vector<Degrees>& offered) {
     for (const Degrees& degrees : offered) {
-      if (known.insert({degrees.dp, degrees.tp, degrees.pp, degrees.cp}).second) {
+      if (known.insert(degrees).second) {
         all.push_back({.degrees = degrees});
       }
     }

@@ -37,6 +37,7 @@ struct Layout {
 
   auto operator<=>(const Layout&) const = default;
 
+  [[nodiscard]] int replica_gpus() const { return tp * pp * cp; }
   [[nodiscard]] int used_gpus() const { return dp * tp * pp * cp; }
   [[nodiscard]] int expert_dp() const { return dp * cp * tp / (ep * etp); }
   [[nodiscard]] int micro_batches() const { return global_batch / (dp * micro_batch); }

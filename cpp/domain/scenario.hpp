@@ -44,6 +44,15 @@ struct Scenario {
   [[nodiscard]] Workload workload_at(int seq) const {
     return {.seq = seq, .gpus = job.cluster.gpus, .batch_tokens = job.training.batch_tokens};
   }
+
+  // Of the whole run, in `phase_unit`.
+  [[nodiscard]] double run_amount() const {
+    double amount = 0;
+    for (const Phase& phase : phases) {
+      amount += phase.amount;
+    }
+    return amount;
+  }
 };
 
 }  // namespace shardshift

@@ -18,7 +18,7 @@ struct Degrees {
     return {.dp = layout.dp, .tp = layout.tp, .pp = layout.pp, .cp = layout.cp};
   }
 
-  bool operator==(const Degrees&) const = default;
+  auto operator<=>(const Degrees&) const = default;
 
   [[nodiscard]] int replica_gpus() const { return tp * pp * cp; }
 

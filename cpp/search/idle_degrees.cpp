@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <iterator>
 #include <numeric>
+#include <ranges>
 
 #include "domain/divisors.hpp"
 
@@ -16,8 +18,8 @@ std::vector<int> values_of(const std::vector<int>& listed, Candidates candidates
   if (!listed.empty()) {
     return listed;
   }
-  std::vector<int> values = candidates();
-  std::erase_if(values, [&](int value) { return !offered(value); });
+  std::vector<int> values;
+  std::ranges::copy_if(candidates(), std::back_inserter(values), offered);
   return values;
 }
 
@@ -32,12 +34,7 @@ void IdleDegrees::each_replica(bool any_cp, Then then) const {
       limits[Axis::tp], [&] { return divisors(job_->model.groups.front().attention.heads); },
       [&](int tp) { return rules_->check_tp(tp) == Rejection::none; });
   const std::vector<int> pps = values_of(
-      limits[Axis::pp],
-      [&] {
-        std::vector<int> counting(static_cast<std::size_t>(job_->model.layers()));
-        std::ranges::generate(counting, [pp = 0]() mutable { return ++pp; });
-        return counting;
-      },
+      limits[Axis::pp], [&] { return std::views::iota(1, job_->model.layers() + 1); },
       [&](int pp) { return rules_->check_pp(pp) == Rejection::none; });
   const std::vector<int> cps = values_of(
       limits[Axis::cp], [&] { return divisors(rules_->seq()); },

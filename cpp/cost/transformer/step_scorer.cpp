@@ -202,7 +202,7 @@ double StepScorer::hinted_bound(const Layout& layout, Depth depth, const BoundHi
 
 double StepScorer::bound_over_smaller_dp(const Layout& layout, Depth depth,
                                          const BoundHints& hints) {
-  const int replica_gpus = layout.tp * layout.pp * layout.cp;
+  const int replica_gpus = layout.replica_gpus();
   const double per_replica = replica_gpus * per_gpu_bound(layout);
   if (layout.dp * per_replica < hints.floor_tokens_per_s) {
     return layout.dp * per_replica;
