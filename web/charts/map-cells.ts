@@ -1,6 +1,6 @@
 import type { MapGrid, MapReport } from '../engine/types/map.ts';
 import { formatLength } from './format.ts';
-import type { Frame, Span, Tick } from './kit/axes.ts';
+import { type Frame, frameBox, type Span, type Tick } from './kit/axes.ts';
 import { grow, runsOf } from './kit/geometry.ts';
 import type { Sheet } from './kit/sheet.ts';
 import { cellBox, type Grid } from './kit/targets.ts';
@@ -27,9 +27,8 @@ export function valueTicks({ axis, values }: MapGrid, span: Span): Tick[] {
   return ticksOf(values, span, (value) => formatAxisValue(axis, value));
 }
 
-export function cellsIn({ left, right, top, bottom }: Frame, { seqs, values }: MapGrid): Grid {
-  const box = { x: left, y: top, width: right - left, height: bottom - top };
-  return { ...box, columns: seqs.length, rows: values.length, rising: true };
+export function cellsIn(frame: Frame, { seqs, values }: MapGrid): Grid {
+  return { ...frameBox(frame), columns: seqs.length, rows: values.length, rising: true };
 }
 
 /** Where nothing fits, the paper is left bare. */

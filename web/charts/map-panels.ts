@@ -11,6 +11,7 @@ import {
   leftMargin,
 } from './kit/axes.ts';
 import { clamp } from './kit/geometry.ts';
+import type { KeyEntry } from './kit/labels.ts';
 import { teachingCaveat } from './kit/phases.ts';
 import { Sheet } from './kit/sheet.ts';
 import { SMALL } from './kit/text.ts';
@@ -29,9 +30,14 @@ const TICKS_PIXELS = 26;
 const LEAST_PANEL_PIXELS = 150;
 
 /** The degree's name over its shades, which stand between its least and its most. */
-function drawHeading(sheet: Sheet, frame: Frame, layouts: MapRegion[], axis: Degree): void {
+function drawHeading(
+  sheet: Sheet,
+  frame: Frame,
+  layouts: MapRegion[],
+  axis: Degree,
+  key: KeyEntry[],
+): void {
   const { left, right, top } = frame;
-  const { key } = doublingSteps(sheet.palette, layouts, axis);
   const [least, most] = extent(layouts, (best) => measureOf(best, axis));
   sheet.text(`${axis}: ${AXIS_LABELS[axis]}`, { x: left, y: top - 28 }, { bold: true });
   const y = top - 11;
@@ -56,9 +62,9 @@ function drawPanel(
   layouts: MapRegion[],
   axis: Degree,
 ): void {
-  const { fill } = doublingSteps(sheet.palette, layouts, axis);
+  const { fill, key } = doublingSteps(sheet.palette, layouts, axis);
   const cells = cellsIn(frame, grid);
-  drawHeading(sheet, frame, layouts, axis);
+  drawHeading(sheet, frame, layouts, axis, key);
   drawCells(sheet, cells, map, ({ best }) => fill(best));
   drawPathLine(sheet, cells, grid, 2);
   // A label at the very edge would run into the next panel's.

@@ -7,8 +7,6 @@ import { allFound, bestLayouts, type Found, type MapPicture } from './map-pictur
 import { commonest, extremes, layoutWords, lossWords, type Wording } from './map-words.ts';
 import { AXIS_LABELS, type Palette, palettes, rampColour } from './theme.ts';
 
-export type { MapPicture };
-
 const SHADES = 24;
 
 function shade(palette: Palette, share: number): string {
