@@ -2,7 +2,7 @@
 
 #include "base/units.hpp"
 
-// Input past one of these is refused at once. docs/formats.md lists them.
+// Input past one of these is refused at once. docs/reference/formats.md lists them.
 namespace shardshift::limits {
 
 inline constexpr int gpus = 1 << 18;

@@ -4,7 +4,7 @@
 
 namespace shardshift {
 
-// docs/teaching-model.md says where each default comes from.
+// docs/reference/teaching-model.md says where each default comes from.
 struct TeachingConstants {
   Bytes capacity{80e9};
   Bytes state{24e9};

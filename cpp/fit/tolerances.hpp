@@ -5,7 +5,7 @@
 
 namespace shardshift::fit {
 
-// The bands and the margins that the residuals call for. docs/accuracy.md gives each rule.
+// The bands and margins that the residuals call for. docs/reference/accuracy.md gives each rule.
 Tolerances tolerances_of(const Accuracy& accuracy);
 
 }  // namespace shardshift::fit

@@ -78,8 +78,8 @@ std::map<std::string, std::string> fitted_files() {
   for (const char* name : {"kinds", "errors", "tolerances", "other", "calibration"}) {
     std::cout << accuracy_tables.at(name) << '\n';
   }
-  const std::string model_page = "docs/transformer-model.md";
-  const std::string accuracy_page = "docs/accuracy.md";
+  const std::string model_page = "docs/reference/transformer-model.md";
+  const std::string accuracy_page = "docs/reference/accuracy.md";
   return {
       {"cpp/cost/transformer/fitted_constants.cpp", constants_code(constants)},
       {"cpp/fit/fitted_record.cpp", record_code(accuracy, tolerances)},

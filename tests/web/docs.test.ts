@@ -2,9 +2,9 @@
 import { spawnSync } from 'node:child_process';
 import {
   existsSync,
+  globSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
@@ -16,12 +16,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { commandPath, shardshift } from './support/command.ts';
 
 const root = resolve(import.meta.dirname, '../..');
-const pages = [
-  'README.md',
-  ...readdirSync(join(root, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
+const pages = ['README.md', ...globSync('docs/**/*.md', { cwd: root })];
 const scripts = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).scripts;
 const read = (page) => readFileSync(join(root, page), 'utf8');
 

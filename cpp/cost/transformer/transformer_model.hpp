@@ -7,7 +7,7 @@
 
 namespace shardshift {
 
-// One training step of a real model, in closed form. docs/transformer-model.md has the formulas.
+// One training step of a real model, in closed form: see docs/reference/transformer-model.md.
 class TransformerModel final : public CostModel {
  public:
   explicit TransformerModel(

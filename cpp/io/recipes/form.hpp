@@ -34,7 +34,7 @@ struct Form {
   std::string_view same_keys = {};  // under any path, these are fields of their own names
 };
 
-// Rows and defaults are from each tool's source, at the versions that docs/import.md names.
+// Rows and defaults are from each tool's source, at the versions in docs/reference/recipes.md.
 extern const Form swift_megatron_form;
 extern const Form nemo_form;
 extern const Form megatron_form;

@@ -11,7 +11,7 @@ const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 /** The text that each generated file should have, by its path. `program` is describe_fields. */
 export async function generatedFiles(program: string): Promise<Record<string, string>> {
   const tables: FieldTables = JSON.parse(execFileSync(program, { encoding: 'utf8' }));
-  const pages = globSync('docs/*.md').map((path) => [
+  const pages = globSync('docs/**/*.md').map((path) => [
     path,
     withFieldTables(readFileSync(path, 'utf8'), tables),
   ]);
