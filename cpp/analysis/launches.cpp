@@ -34,8 +34,9 @@ void PlannedLaunch::run_with(const Scored& layout, PhaseUnit unit) {
   steps = static_cast<Count>(std::clamp(std::ceil(tokens / step_tokens), 1.0, max_steps));
 }
 
-std::vector<PlannedLaunch> planned_launches(const CostModel& model, const Scenario& scenario) {
-  Plans plans(model, scenario);
+std::vector<PlannedLaunch> planned_launches(const CostModel& model, const Scenario& scenario,
+                                            const Progress& progress) {
+  Plans plans(model, scenario, Plans::BreakEven::skip, progress);
   Run& run = plans.run;
   const Schedule& schedule = plans.optimal.schedule;
   std::vector<PlannedLaunch> launches;

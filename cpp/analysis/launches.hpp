@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "domain/scenario.hpp"
 #include "search/search.hpp"
 
@@ -20,6 +21,7 @@ struct PlannedLaunch {
 };
 
 // The adaptive schedule as launches: one for each phase, or for each stage of a batch ramp.
-std::vector<PlannedLaunch> planned_launches(const CostModel& model, const Scenario& scenario);
+std::vector<PlannedLaunch> planned_launches(const CostModel& model, const Scenario& scenario,
+                                            const Progress& progress = {});
 
 }  // namespace shardshift

@@ -49,16 +49,15 @@ AxisLimits map_pins(const AxisLimits& layout) {
 
 MapCells search_map(Scenario scenario, MapAxis axis, std::span<const int> seqs,
                     std::span<const double> values, const std::optional<AxisLimits>& pins,
-                    const std::function<void(double fraction)>& progress) {
+                    const Progress& progress) {
   MapCells map;
-  double rows_done = 0;
   for (const double value : values) {
     set_value(axis, scenario, value);
     const auto model = make_cost_model(scenario);
     for (const int seq : seqs) {
       add_cell(map, *model, scenario.workload_at(seq), scenario.search, pins);
+      progress.count(map.cells.size(), seqs.size() * values.size(), "cells searched");
     }
-    progress(++rows_done / static_cast<double>(values.size()));
   }
   return map;
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "analysis/map_axis.hpp"
+#include "base/progress.hpp"
 #include "search/search.hpp"
 
 namespace shardshift {
@@ -27,10 +27,9 @@ struct MapCells {
 AxisLimits map_pins(const AxisLimits& layout);
 
 // The best layout at each length, a row for each value. `pins` are as `map_pins` gives them.
-MapCells search_map(
-    Scenario scenario, MapAxis axis, std::span<const int> seqs, std::span<const double> values,
-    const std::optional<AxisLimits>& pins,
-    const std::function<void(double fraction)>& progress = [](double) {});
+MapCells search_map(Scenario scenario, MapAxis axis, std::span<const int> seqs,
+                    std::span<const double> values, const std::optional<AxisLimits>& pins,
+                    const Progress& progress = {});
 
 // The same at some of the scenario's own phases, which may lie between cells or have their own
 // batch.

@@ -98,7 +98,7 @@ std::optional<int> fewest_safe_gpus(const CostModel& model, Scenario scenario, i
 }
 
 SizingCurve curve_of(const Scenario& scenario, const SizingOptions& options,
-                     const std::function<void(double fraction)>& progress) {
+                     const Progress& progress) {
   const auto model = make_cost_model(scenario);
   const Cluster& cluster = scenario.job.cluster;
   const int node_gpus = model->gpus_per_node();
@@ -108,9 +108,10 @@ SizingCurve curve_of(const Scenario& scenario, const SizingOptions& options,
   SizeCurve curve(*model, scenario);
   const std::vector<Count> sizes = curve_sizes(node_gpus, answer.max_gpus, cluster.gpus);
   for (std::size_t size = 0; size < sizes.size(); ++size) {
+    progress.part(0, 0.7).count(size, sizes.size(), "cluster sizes planned");
     curve.add(static_cast<int>(sizes[size]));
-    progress(static_cast<double>(size) / static_cast<double>(sizes.size()));
   }
+  progress.part(0.7, 1).count(0, 2, "smallest clusters found");
   if (!options.max_gpus) {
     answer.max_gpus =
         carry_on(curve, node_gpus, answer.max_gpus, options.deadline.value_or(forever));
@@ -119,6 +120,7 @@ SizingCurve curve_of(const Scenario& scenario, const SizingOptions& options,
   if (answer.fewest_that_fit) {
     answer.fewest_safe_gpus = fewest_safe_gpus(*model, scenario, answer.fewest_that_fit->gpus);
   }
+  progress.part(0.7, 1).count(1, 2, "smallest clusters found");
   answer.fewest_in_time = options.deadline ? curve.fewest_within(*options.deadline) : std::nullopt;
   answer.points = curve.points();
   answer.calibrated = model->capabilities().fitted &&
@@ -144,17 +146,15 @@ std::optional<SizePoint> without_calibration(Scenario scenario, const SizingCurv
 }  // namespace
 
 Sizing size_cluster(const Scenario& scenario, const SizingOptions& options,
-                    const std::function<void(double fraction)>& progress) {
+                    const Progress& progress) {
   const Scenario run = portable_run(scenario);
   const Accelerator& own = run.job.cluster.accelerator;
   const bool compares = !options.accelerators.empty() && capabilities_of(run).real_job;
   const std::vector<Accelerator> accelerators = compares ? options.accelerators : std::vector{own};
   Sizing sizing{.tokens = run.run_amount()};
   for (const Accelerator& accelerator : accelerators) {
-    const auto done = static_cast<double>(sizing.curves.size());
-    sizing.curves.push_back(curve_of(on_accelerator(run, accelerator), options, [&](double share) {
-      progress((done + share) / static_cast<double>(accelerators.size()));
-    }));
+    const Progress its_part = progress.nth_part(sizing.curves.size(), accelerators.size());
+    sizing.curves.push_back(curve_of(on_accelerator(run, accelerator), options, its_part));
     sizing.curves.back().is_own = accelerator.name == own.name;
   }
   const bool mixed = !std::ranges::all_of(sizing.curves, &SizingCurve::calibrated);

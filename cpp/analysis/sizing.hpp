@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
 #include "analysis/size_curve.hpp"
+#include "base/progress.hpp"
 
 // How many GPUs a run needs, and how its time falls as the cluster grows.
 namespace shardshift {
@@ -36,8 +36,7 @@ struct Sizing {
 };
 
 // A timed run counts as the tokens that it trains on the scenario's own cluster.
-Sizing size_cluster(
-    const Scenario& scenario, const SizingOptions& options,
-    const std::function<void(double fraction)>& progress = [](double) {});
+Sizing size_cluster(const Scenario& scenario, const SizingOptions& options,
+                    const Progress& progress = {});
 
 }  // namespace shardshift

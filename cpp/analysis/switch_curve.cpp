@@ -21,8 +21,7 @@ std::pair<Seconds, Seconds> cost_range(Seconds own, Seconds break_even) {
 
 }  // namespace
 
-SwitchCurve switch_curve(Plans& plans, std::optional<int> points,
-                         const std::function<void(double fraction)>& progress) {
+SwitchCurve switch_curve(Plans& plans, std::optional<int> points, const Progress& progress) {
   const Outcome& optimum = plans.optimal.outcome;
   const std::optional<double> own_speedup = speedup(optimum, plans.robust.outcome);
   if (!own_speedup) {
@@ -41,7 +40,7 @@ SwitchCurve switch_curve(Plans& plans, std::optional<int> points,
     if (const auto ratio = speedup(best.outcome, held.outcome)) {
       curve.points.push_back({each, *ratio, best.outcome.switches});
     }
-    progress((point + 1.0) / count);
+    progress.count(point + 1, count, "switch costs planned");
   }
   return curve;
 }

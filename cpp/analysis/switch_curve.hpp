@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "control/plan/plans.hpp"
 
 namespace shardshift {
@@ -21,8 +21,7 @@ struct SwitchCurve {
 };
 
 // The plans should have their break-even, which the curve then spans.
-SwitchCurve switch_curve(
-    Plans& plans, std::optional<int> points = std::nullopt,
-    const std::function<void(double fraction)>& progress = [](double) {});
+SwitchCurve switch_curve(Plans& plans, std::optional<int> points = std::nullopt,
+                         const Progress& progress = {});
 
 }  // namespace shardshift

@@ -39,7 +39,9 @@ std::string call(std::span<const Command> table, std::string_view command,
     if (!Field(request).is_object()) {
       throw InputError("request", "must be a JSON object");
     }
-    return Json::object({{"result", found.run(Field(request), host)}}).dump();
+    std::string reply = Json::object({{"result", found.run(Field(request), host)}}).dump();
+    host.progress(1);
+    return reply;
   } catch (const InputError& error) {
     return failure(error);
   } catch (const std::bad_alloc&) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/progress.hpp"
+
 namespace shardshift {
 class Field;
 class Json;
@@ -15,7 +17,7 @@ namespace shardshift::api {
 // What the engine may ask of its caller, since it reads no clock and no global itself.
 struct Host {
   std::function<double()> now_seconds = [] { return 0.0; };
-  std::function<void(double fraction)> progress = [](double) {};
+  Progress progress;
 };
 
 struct Command {

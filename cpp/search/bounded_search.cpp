@@ -39,10 +39,12 @@ class UnofferedSearch final : public BoundedSearch {
 }  // namespace
 
 // The most promising degrees go first, so that the floor rises early.
-void BoundedSearch::run(std::span<const Degrees> all, std::size_t max_walks) {
+void BoundedSearch::run(std::span<const Degrees> all, std::size_t max_walks,
+                        const Progress& progress) {
   std::vector<std::pair<double, const Degrees*>> queue;
   for (const Degrees& degrees : all) {
     if (!prunes_) {
+      progress.count(&degrees - all.data(), all.size(), "factorisations searched");
       space_.walk(degrees, *this);
     } else if (space_.check(degrees) == Rejection::none) {
       const double bound = bound_of(space_.outline(degrees), Depth::degrees);
@@ -54,6 +56,7 @@ void BoundedSearch::run(std::span<const Degrees> all, std::size_t max_walks) {
   std::ranges::make_heap(queue);
   const std::size_t unwalked = queue.size() - std::min(queue.size(), max_walks);
   for (; queue.size() > unwalked && queue.front().first >= floor_; queue.pop_back()) {
+    progress.count(all.size() - queue.size(), all.size(), "factorisations searched");
     std::ranges::pop_heap(queue);
     space_.walk(*queue.back().second, *this);
   }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "search/layout_space.hpp"
 #include "search/ranking.hpp"
 
@@ -22,7 +23,7 @@ class BoundedSearch : public LayoutVisitor {
         scorer_(model.scorer(workload)),
         prunes_(prunes && space_.is_bounded()) {}
 
-  void run_full() { run(space_.full_degrees()); }
+  void run_full(const Progress& progress = {}) { run(space_.full_degrees(), no_limit, progress); }
   // The idle degrees on offer, and then any others that hold the fastest layout of all.
   void run_idle();
 
@@ -49,11 +50,12 @@ class BoundedSearch : public LayoutVisitor {
 
  private:
   static constexpr double lowest_floor = std::numeric_limits<double>::min();  // above the unfit
+  static constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
 
   virtual void keep(const Scored& scored) = 0;
 
-  void run(std::span<const Degrees> all,
-           std::size_t max_walks = std::numeric_limits<std::size_t>::max());
+  void run(std::span<const Degrees> all, std::size_t max_walks = no_limit,
+           const Progress& progress = {});
   void add_unoffered(const IdleDegrees& idle, Degrees degrees, std::vector<Degrees>& found);
   [[nodiscard]] double hinted_floor() const { return floor_ > lowest_floor ? floor_ : 0; }
   double bound_of(const Layout& layout, Depth depth);

@@ -11,13 +11,13 @@ namespace {
 class TopSearch final : public BoundedSearch {
  public:
   TopSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits,
-            SearchOptions options)
+            const SearchOptions& options)
       : BoundedSearch(model, workload, limits, !options.exhaustive),
         leaders_(options.top > 0 ? options.top : std::numeric_limits<std::size_t>::max(),
                  ranks_before) {}
 
-  SearchResult result() {
-    run_full();
+  SearchResult result(const Progress& progress) {
+    run_full(progress);
     best_full_rate_ = best_rate();
     raise_floor(best_full_rate_);
     run_idle();
@@ -96,8 +96,8 @@ class MinMemorySearch final : public LayoutVisitor {
 }  // namespace
 
 SearchResult search(const CostModel& model, const Workload& workload, const AxisLimits& limits,
-                    SearchOptions options) {
-  return TopSearch(model, workload, limits, options).result();
+                    const SearchOptions& options) {
+  return TopSearch(model, workload, limits, options).result(options.progress);
 }
 
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "cost/cost_model.hpp"
 #include "domain/layout/axis_limits.hpp"
 #include "search/ranking.hpp"
@@ -13,6 +14,7 @@ namespace shardshift {
 struct SearchOptions {
   std::size_t top = 0;      // 0: every layout that fits
   bool exhaustive = false;  // score every layout, and prune none
+  Progress progress;
 };
 
 struct SearchResult {
@@ -22,7 +24,7 @@ struct SearchResult {
 
 // A layout that could use more of the servers is listed only where it beats every one that does.
 SearchResult search(const CostModel& model, const Workload& workload, const AxisLimits& limits,
-                    SearchOptions options = {});
+                    const SearchOptions& options = {});
 
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
                                   const AxisLimits& limits);

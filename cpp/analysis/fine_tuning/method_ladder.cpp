@@ -220,14 +220,13 @@ class RungSearch {
 
 }  // namespace
 
-MethodLadder method_ladder(const Scenario& scenario, int phase,
-                           const std::function<void(double fraction)>& progress) {
+MethodLadder method_ladder(const Scenario& scenario, int phase, const Progress& progress) {
   const Phase& asked = scenario.phases[static_cast<std::size_t>(phase)];
   const auto below_own =
       static_cast<int>(std::bit_floor(static_cast<unsigned>(asked.workload.seq)));
   MethodLadder result{.workload = asked.workload, .min_seq = std::min(default_min_seq, below_own)};
   for (std::size_t kind = 0; kind < rung_kind_names.size(); ++kind) {
-    progress(static_cast<double>(kind) / rung_kind_names.size());
+    progress.count(kind, rung_kind_names.size(), "methods tried");
     result.rungs.push_back(
         RungSearch(scenario, asked, static_cast<RungKind>(kind)).rung(result.min_seq));
   }

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "domain/scenario.hpp"
 #include "search/search.hpp"
 
@@ -51,8 +51,6 @@ struct MethodLadder {
 };
 
 // Of one phase, on its own GPUs, with no node lost. The cost model must score a real job.
-MethodLadder method_ladder(
-    const Scenario& scenario, int phase,
-    const std::function<void(double fraction)>& progress = [](double) {});
+MethodLadder method_ladder(const Scenario& scenario, int phase, const Progress& progress = {});
 
 }  // namespace shardshift

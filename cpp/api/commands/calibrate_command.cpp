@@ -26,7 +26,7 @@ MeasuredRun one_run(const Field& request, Scenario scenario) {
 
 }  // namespace
 
-Json calibrate_command(const Field& request, const Host& /*host*/) {
+Json calibrate_command(const Field& request, const Host& host) {
   allow_workload_and(request, {"table", "configs", "layout", "step_time_s"});
   const bool adds_one = request["step_time_s"] || request["layout"];
   const bool has_scenario = request["scenario"] || adds_one || !request["table"];
@@ -35,6 +35,7 @@ Json calibrate_command(const Field& request, const Host& /*host*/) {
     request.named("cost_model")
         .fail("the teaching model has no measured runs; calibrate the transformer model");
   }
+  host.progress.count(0, 3, "steps: read, fit, suggest");
   Calibrating calibrating(scenario.calibration);
   if (adds_one) {
     calibrating.add_run(one_run(request, scenario));
@@ -46,7 +47,9 @@ Json calibrate_command(const Field& request, const Host& /*host*/) {
   }
   const Calibration& calibration = scenario.calibration = calibrating.calibration();
   const Job& job = has_scenario ? scenario.job : calibration.runs.front().job;
+  host.progress.count(1, 3, "steps: read, fit, suggest");
   Json report = calibrate_json(calibration, calibrating.fit_for(job.cluster.accelerator));
+  host.progress.count(2, 3, "steps: read, fit, suggest");
   report.merge(Json::object({{"next_runs", has_scenario ? next_runs_json(scenario) : Json::array()},
                              {"warnings", calibrating.warnings()}}));
   return report;

@@ -17,7 +17,7 @@ Json pair_json(const TermPair& pair) {
 
 }  // namespace
 
-Json compare_command(const Field& request, const Host& /*host*/) {
+Json compare_command(const Field& request, const Host& host) {
   allow_workload_and(request, {"layouts"});
   const Scenario scenario = requested_scenario(request);
   const Workload workload = requested_workload(request, scenario);
@@ -27,6 +27,7 @@ Json compare_command(const Field& request, const Host& /*host*/) {
     layouts.fail("must list two layouts");
   }
   const Scored a = requested_layout(layouts.at(0), scenario, *model, workload);
+  host.progress.count(1, 2, "layouts tuned");
   const Scored b = requested_layout(layouts.at(1), scenario, *model, workload);
   const Comparison pair = compare(*model, workload, a.layout, b.layout);
   return Json::object({

@@ -199,14 +199,14 @@ ChosenLayout chosen_layout(const Field& request, const Scenario& scenario, const
 // The other phases are planned in the chosen layout's format of checkpoint. Where the batch ramps
 // up, the earlier launches of its phase hold its sharding.
 std::vector<PlannedLaunch> planned_around_choice(const Field& request, Scenario scenario,
-                                                 const CostModel& model) {
+                                                 const CostModel& model, const Progress& progress) {
   const auto [phase, chosen] = chosen_layout(request, scenario, model);
   const Workload workload = scenario.phases[static_cast<std::size_t>(phase)].workload;
   const CheckpointFormat& format = checkpoint_format(scenario.job.training, chosen.layout.zero);
   std::vector<int>& stages = scenario.search[Axis::zero];
   stages = format.stages_among(stages);
   stages = stages.empty() ? format.stages_among({}) : stages;
-  std::vector<PlannedLaunch> planned = planned_launches(model, scenario);
+  std::vector<PlannedLaunch> planned = planned_launches(model, scenario, progress);
   for (PlannedLaunch& launch : planned) {
     if (launch.phase != phase) {
       continue;
@@ -274,7 +274,7 @@ std::vector<std::string> plan_warnings(const Target& target, const Scenario& sce
 
 }  // namespace
 
-Json export_command(const Field& request, const Host& /*host*/) {
+Json export_command(const Field& request, const Host& host) {
   request.allow_only({"scenario", "to", "phase", "layout"});
   Scenario scenario = requested_scenario(request);
   if (!capabilities_of(scenario).real_job) {
@@ -287,9 +287,10 @@ Json export_command(const Field& request, const Host& /*host*/) {
   scenario.control.baseline.reset();
   std::vector<std::string> warnings = meet_target(target, scenario.job);
   auto model = make_cost_model(scenario);
-  std::vector<PlannedLaunch> planned = request["layout"]
-                                           ? planned_around_choice(request, scenario, *model)
-                                           : planned_launches(*model, scenario);
+  std::vector<PlannedLaunch> planned =
+      request["layout"]
+          ? planned_around_choice(request, scenario, *model, host.progress.part(0, 0.8))
+          : planned_launches(*model, scenario, host.progress.part(0, 0.8));
 
   const std::vector<Refusal> refused = refusals(target, scenario.job, planned);
   if (!refused.empty()) {
@@ -300,7 +301,7 @@ Json export_command(const Field& request, const Host& /*host*/) {
     if (SwitchMethod& method = scenario.control.switching.method; method == SwitchMethod::reshard) {
       method = SwitchMethod::restart;
     }
-    planned = planned_launches(*model, scenario);
+    planned = planned_launches(*model, scenario, host.progress.part(0.8, 1));
   }
   const auto refusal_json = [&planned](const Refusal& refusal) {
     const PlannedLaunch& launch = refusal.launch;

@@ -71,14 +71,15 @@ Json switch_list(Plans& plans) {
 
 }  // namespace
 
-Json plan_command(const Field& request, const Host& /*host*/) {
+Json plan_command(const Field& request, const Host& host) {
   request.allow_only({"scenario", "break_even"});
   bool finds_break_even = true;
   request["break_even"].read(finds_break_even);
   const Scenario scenario = requested_scenario(request);
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
-  Plans plans(*model, scenario, finds_break_even ? Plans::BreakEven::find : Plans::BreakEven::skip);
+  Plans plans(*model, scenario, finds_break_even ? Plans::BreakEven::find : Plans::BreakEven::skip,
+              host.progress.part(0, 0.9));
   const Verdict verdict = verdict_on(plans);
 
   const std::optional<Picks> picks = picks_of(plans, verdict);

@@ -9,7 +9,7 @@
 
 namespace shardshift::api {
 
-Json predict_command(const Field& request, const Host& /*host*/) {
+Json predict_command(const Field& request, const Host& host) {
   request.allow_only({"table", "configs", "scenario"});
   const Scenario scenario = request["scenario"] ? requested_scenario(request) : Scenario{};
   const bool lends = request["scenario"] && capabilities_of(scenario).real_job;
@@ -19,6 +19,7 @@ Json predict_command(const Field& request, const Host& /*host*/) {
                       {.lender = lends ? &scenario.job : nullptr, .configs = &configs});
   fit::CalibratedPredictor predictor(scenario.calibration);
   const auto row_json = [&](const MeasuredRun& run) {
+    host.progress.count(&run - table.runs.data(), table.runs.size(), "runs predicted");
     const fit::Prediction predicted = predictor.predict(run);
     return Json::object(
         {{"id", run.id},

@@ -16,7 +16,8 @@ Json search_command(const Field& request, const Host& host) {
   // One past the limit shows that the limit is passed.
   int top = limits::listed_layouts + 1;
   request["top"].read(top, 1, limits::listed_layouts);
-  SearchOptions options{.top = static_cast<std::size_t>(top)};
+  SearchOptions options{.top = static_cast<std::size_t>(top),
+                        .progress = host.progress.part(0, 0.9)};
   request["exhaustive"].read(options.exhaustive);
 
   const double start_seconds = host.now_seconds();

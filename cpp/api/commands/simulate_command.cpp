@@ -55,11 +55,7 @@ Json simulate_command(const Field& request, const Host& host) {
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
 
-  // Planning counts as one more policy.
-  const auto parts = static_cast<double>(policies().size() + 1);
-  double parts_done = 1;
-  host.progress(0);
-  Plans plans(*model, scenario);
+  Plans plans(*model, scenario, Plans::BreakEven::skip, host.progress.part(0, 0.4));
   check_interval(plans);
   std::optional<TimelineWriter> timeline;
   if (with_timeline) {
@@ -69,11 +65,9 @@ Json simulate_command(const Field& request, const Host& host) {
   Json results = Json::object();
   std::string standings;
   for (const Policy& policy : policies()) {
-    host.progress(parts_done / parts);
-    const Outcome outcome = simulate(plans, policy, with_timeline, [&](double fraction) {
-      host.progress((parts_done + fraction) / parts);
-    });
-    ++parts_done;
+    const Progress its_part =
+        host.progress.part(0.4, 1).nth_part(&policy - policies().data(), policies().size());
+    const Outcome outcome = simulate(plans, policy, with_timeline, its_part);
     const std::optional<double> lag = behind(plans.optimal.outcome, outcome);
     Json totals = totals_json(scenario, outcome);
     totals.set("label", policy.label).set("rule", policy.rule).set("behind_optimal", lag);
@@ -94,7 +88,6 @@ Json simulate_command(const Field& request, const Host& host) {
   if (timeline) {
     report.set("timeline", timeline->finish());
   }
-  host.progress(1);
   return report;
 }
 

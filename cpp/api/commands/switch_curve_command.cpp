@@ -16,8 +16,8 @@ Json switch_curve_command(const Field& request, const Host& host) {
       request["points"] ? std::optional(request["points"].integer(2, 200)) : std::nullopt;
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
-  Plans plans(*model, scenario, Plans::BreakEven::find);
-  const SwitchCurve curve = switch_curve(plans, count, host.progress);
+  Plans plans(*model, scenario, Plans::BreakEven::find, host.progress.part(0, 0.5));
+  const SwitchCurve curve = switch_curve(plans, count, host.progress.part(0.5, 1));
   const auto point_json = [](const SwitchCurvePoint& point) {
     return Json::object(
         {{"switch_seconds", point.cost}, {"speedup", point.speedup}, {"switches", point.switches}});

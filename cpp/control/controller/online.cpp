@@ -18,8 +18,6 @@ constexpr std::size_t remembered = 18;
 constexpr Seconds default_interval{10};
 constexpr double default_interval_share = 1e-4;
 
-constexpr int progress_reports = 50;
-
 class OnlineRun {
  public:
   OnlineRun(Run& run, SwitchCost& cost, OnlineRule rule, bool keeps_stretches)
@@ -32,7 +30,6 @@ class OnlineRun {
         leaders_(run.rates.conditions()) {}
 
   Outcome finish(const Progress& progress) {
-    const int report_every = std::max(1, run_->size() / progress_reports);
     for (int segment = 0;; ++segment) {
       if (!runner_.enter(choose_entering(segment))) {
         break;
@@ -41,9 +38,7 @@ class OnlineRun {
       if (!runner_.leave()) {
         break;
       }
-      if (segment % report_every == 0) {
-        progress((segment + 1.0) / run_->size());
-      }
+      progress.count(segment + 1, run_->size(), "stretches simulated");
     }
     return runner_.take_outcome();
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
+#include "base/progress.hpp"
 #include "control/simulate/runner.hpp"
 
 namespace shardshift {
@@ -42,8 +42,6 @@ struct Decision {
 
 // Gives the candidate to switch to, or null to stay.
 using OnlineRule = const Candidate* (*)(const Decision& decision);
-
-using Progress = std::function<void(double fraction)>;
 
 // Runs a rule that decides at each change of workload and at each interval. Where its sharding
 // cannot run, it takes the one that looks best, and it waits only where none can run.

@@ -19,9 +19,8 @@ struct Policy {
 
 std::span<const Policy> policies();
 
-Outcome simulate(
-    Plans& plans, const Policy& policy, bool keeps_stretches = false,
-    const Progress& progress = [](double) {});
+Outcome simulate(Plans& plans, const Policy& policy, bool keeps_stretches = false,
+                 const Progress& progress = {});
 
 // Each is defined in the file of its name in control/controller/.
 const Candidate* greedy(const Decision& decision);

@@ -10,10 +10,12 @@
 
 namespace shardshift {
 
-Plans::Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted)
-    : run(model, scenario),
-      cost(run, scenario.control.switching),
-      robust(static_robust(run, cost)) {
+Plans::Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted,
+             const Progress& progress)
+    : run(model, scenario, progress.part(0, 0.3)), cost(run, scenario.control.switching) {
+  run.progress = progress.part(0.3, 0.6);
+  robust = static_robust(run, cost);
+  run.progress = progress.part(0.6, 1);
   // The break-even comes first, since the shardings that it lists then serve the optimum too.
   if (const auto found = wanted == BreakEven::find ? find_break_even(run, robust) : std::nullopt) {
     break_even = found->each;
@@ -21,6 +23,7 @@ Plans::Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted)
   }
   optimal = optimal_plan(run, cost, robust);
   small = static_small(run, cost, optimal);
+  run.progress = {};
 }
 
 std::vector<DominantLayout> dominant_layouts(const Run& run, const Schedule& schedule) {

@@ -8,7 +8,8 @@ namespace shardshift {
 struct Plans {
   enum class BreakEven : bool { skip, find };
 
-  Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted = BreakEven::skip);
+  Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted = BreakEven::skip,
+        const Progress& progress = {});
   Plans(const Plans&) = delete;
   Plans& operator=(const Plans&) = delete;
 

@@ -146,6 +146,7 @@ Choices deep_choices(Run& run, const SwitchCost& cost, const Plan& robust, doubl
   std::set<ShardingId> pool = shardings_in(robust.schedule);
   std::set<ShardingId> idling = pool;
   for (const ConditionUse& use : run.uses) {
+    run.progress.count(&use - run.uses.data(), run.uses.size(), "workloads shortlisted");
     const double matters = rate_to_matter(run, cost, robust, use);
     choices[use.condition] = run.rates.at_least(use.condition, listed(use));
     for (const Throughput& throughput : choices[use.condition]) {
@@ -167,6 +168,7 @@ Choices deep_choices(Run& run, const SwitchCost& cost, const Plan& robust, doubl
 Shortlist shallow_list(Run& run, const Plan& robust, double allowance) {
   Shortlist list{.choices = Choices(run.rates.conditions())};
   for (const ConditionUse& use : run.uses) {
+    run.progress.count(&use - run.uses.data(), run.uses.size(), "workloads shortlisted");
     const double needed = run.rate_within(use.condition, use.shortest, allowance);
     const double affordable = shallow_share * run.rates.best(use.condition).tokens_per_s;
     list.whole = list.whole_at_least_cost = list.whole && needed >= affordable;

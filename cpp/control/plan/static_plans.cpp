@@ -55,7 +55,9 @@ class RobustSearch {
       consider_each(listing, run_->rates.at_least(listing.condition, min_rate(listing, 0)), 0);
       return best_.schedule.empty() ? furthest() : best_;
     }
-    for (const DegreesBound& bound : degree_bounds(*run_, listing.condition, slack())) {
+    const std::vector<DegreesBound> bounds = degree_bounds(*run_, listing.condition, slack());
+    for (const DegreesBound& bound : bounds) {
+      run_->progress.count(&bound - bounds.data(), bounds.size(), "static layouts weighed");
       if (bound.regret > slack()) {
         break;
       }
@@ -88,6 +90,10 @@ class RobustSearch {
   void consider_each(const ConditionUse& use, const std::vector<Throughput>& throughputs,
                      double regret_elsewhere) {
     for (const Throughput& throughput : throughputs) {
+      if (run_->gpus_vary) {
+        run_->progress.count(&throughput - throughputs.data(), throughputs.size(),
+                             "static layouts weighed");
+      }
       if (!faster(min_rate(use, regret_elsewhere), throughput.tokens_per_s)) {
         consider(throughput.sharding);
       }

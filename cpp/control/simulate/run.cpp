@@ -7,11 +7,11 @@
 
 namespace shardshift {
 
-Run::Run(const CostModel& model, const Scenario& scenario)
+Run::Run(const CostModel& model, const Scenario& scenario, const Progress& searching)
     : model(model),
       scenario(scenario),
       rates(model, scenario),
-      segments(segments_of(scenario, rates)) {
+      segments(segments_of(scenario, rates, searching)) {
   sum_uses();
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "control/simulate/segment.hpp"
 #include "frameworks/checkpoints.hpp"
 
@@ -17,7 +18,7 @@ struct ConditionUse {
 
 // A scenario's whole run, as every policy meets it. It must not outlive the model or the scenario.
 struct Run {
-  Run(const CostModel& model, const Scenario& scenario);
+  Run(const CostModel& model, const Scenario& scenario, const Progress& searching = {});
   // The segments and conditions of `whole`, under a scenario that differs in its search limits.
   Run(const Run& whole, std::shared_ptr<const Scenario> limited);
 
@@ -48,6 +49,7 @@ struct Run {
   double ideal = 0;                // the seconds or tokens of a run with no regret
   bool gpus_vary = false;
   bool has_outages = false;  // that can be waited out
+  Progress progress;         // of the stage of planning that is under way
 
  private:
   void sum_uses();

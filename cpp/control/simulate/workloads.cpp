@@ -22,11 +22,13 @@ ConditionId bounded_id(RateTable& rates, const Condition& condition) {
   return rates.id_of(condition);
 }
 
-std::vector<Segment> curriculum(const Scenario& scenario, RateTable& rates) {
+std::vector<Segment> curriculum(const Scenario& scenario, RateTable& rates,
+                                const Progress& progress) {
   const std::vector<Phase>& phases = scenario.phases;
   std::vector<Segment> segments;
   int max_gpus_before = 0;
   for (auto phase = phases.begin(); phase != phases.end(); ++phase) {
+    progress.count(segments.size(), phases.size(), "phases searched");
     Condition condition{.workload = phase->workload};
     // A timed phase on fewer GPUs, between two on more, is an outage that can be waited out.
     if (scenario.phase_unit == PhaseUnit::seconds && max_gpus_before > phase->workload.gpus) {
@@ -48,15 +50,19 @@ std::vector<Segment> curriculum(const Scenario& scenario, RateTable& rates) {
   return segments;
 }
 
-std::vector<Segment> steps(const Scenario& scenario, RateTable& rates) {
+std::vector<Segment> steps(const Scenario& scenario, RateTable& rates, const Progress& progress) {
   std::vector<Segment> segments;
   for (const PaddedRun& run : padded_runs(scenario.control.workload)) {
+    const int searched = rates.conditions();
     const Workload workload = scenario.workload_at(run.bucket);
     const auto phase = std::ranges::lower_bound(scenario.phases, workload, {}, &Phase::workload);
     segments.push_back({.condition = rates.id_of({.workload = workload}),
                         .phase = static_cast<int>(phase - scenario.phases.begin()),
                         .amount = run.steps * static_cast<double>(workload.batch_tokens),
                         .real_share = run.real_share});
+    if (rates.conditions() > searched) {
+      progress.count(rates.conditions(), scenario.phases.size(), "lengths searched");
+    }
   }
   return segments;
 }
@@ -191,17 +197,21 @@ class OutageSplitter {
 
 }  // namespace
 
-std::vector<Segment> segments_of(const Scenario& scenario, RateTable& rates) {
+std::vector<Segment> segments_of(const Scenario& scenario, RateTable& rates,
+                                 const Progress& progress) {
   const WorkloadSettings& workload = scenario.control.workload;
+  const Progress unbroken = progress.part(0, workload.failures ? 0.2 : 1);
   std::vector<Segment> segments =
-      workload.lengths ? steps(scenario, rates) : curriculum(scenario, rates);
+      workload.lengths ? steps(scenario, rates, unbroken) : curriculum(scenario, rates, unbroken);
   if (workload.batch_ramp) {
     segments = with_ramp(segments, *workload.batch_ramp, rates);
   }
   if (workload.failures) {
     OutageSplitter splitter(scenario, rates);
-    for (const Segment& segment : std::exchange(segments, {})) {
-      splitter.split(segment, segments);
+    const std::vector<Segment> whole = std::exchange(segments, {});
+    for (std::size_t index = 0; index < whole.size(); ++index) {
+      progress.part(0.2, 1).count(index, whole.size(), "stretches searched through failures");
+      splitter.split(whole[index], segments);
     }
   }
   return segments;
