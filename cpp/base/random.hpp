@@ -10,7 +10,7 @@
 namespace shardshift {
 
 // Each use of chance has its own stream, so that one seed can serve them all.
-enum class RandomStream : std::uint8_t { noise, lengths, failures };
+enum class RandomStream : std::uint8_t { noise, lengths, failures, documents };
 
 // SplitMix64. The standard distributions differ between libraries, and a link must give the same
 // numbers everywhere.

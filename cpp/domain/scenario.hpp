@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,7 +25,8 @@ inline constexpr std::array<std::string_view, 2> phase_unit_names{"tokens", "sec
 
 struct Phase {
   Workload workload;
-  double amount = 0;  // in the scenario's phase_unit
+  double amount = 0;                           // in the scenario's phase_unit
+  std::shared_ptr<const Documents> documents;  // what `workload.documents` points to
 };
 
 struct Scenario {

@@ -2,6 +2,7 @@
 
 #include "api/commands.hpp"
 #include "api/data/examples_json.hpp"
+#include "domain/documents.hpp"
 #include "domain/limits.hpp"
 #include "domain/model/model_presets.hpp"
 #include "domain/scenario.hpp"
@@ -39,6 +40,10 @@ Json network_entry(const NetworkPreset& network) {
       {{"name", network.name}, {"label", network.label}, {"gbit_per_gpu", network.gbit_per_gpu}});
 }
 
+Json documents_entry(const DocumentsPreset& preset) {
+  return Json::object({{"name", preset.name}, {"label", preset.label}, {"credit", preset.credit}});
+}
+
 }  // namespace
 
 Json catalog_command(const Field& /*request*/, const Host& /*host*/) {
@@ -52,6 +57,7 @@ Json catalog_command(const Field& /*request*/, const Host& /*host*/) {
       {"models", model_entries()},
       {"accelerators", Json::array(accelerator_presets(), accelerator_entry)},
       {"networks", Json::array(network_presets(), network_entry)},
+      {"documents", Json::array(documents_presets(), documents_entry)},
       {"frameworks", std::move(frameworks)},
       {"axes", Json::array(axis_table, [](const AxisRow& row) { return to_json(row); })},
       {"examples", Json::parse(data::examples_json, "examples")},
@@ -60,6 +66,8 @@ Json catalog_command(const Field& /*request*/, const Host& /*host*/) {
                                {"batch_tokens", limits::batch_tokens},
                                {"phases", limits::phases},
                                {"trace_rows", limits::trace_rows},
+                               {"document_lengths", limits::document_lengths},
+                               {"document_bins", limits::document_bins},
                                {"text_bytes", limits::text_bytes}})},
   });
 }

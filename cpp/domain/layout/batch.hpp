@@ -20,6 +20,12 @@ class BatchRange {
       least_ = most_ = static_cast<int>(std::lround(target_));
     }
     least_ = std::max(least_, 1);
+    // Documents need not fill their sequences, so a step may have room for more than it holds.
+    if (workload.documents != nullptr) {
+      constexpr int small_batch = 16;
+      least_ = std::max(static_cast<int>(std::ceil(target_ - rounding_slack)), 1);
+      most_ = std::max(2 * std::min(least_, 1 << 29), small_batch);
+    }
   }
 
   [[nodiscard]] double target() const { return target_; }

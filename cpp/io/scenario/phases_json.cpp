@@ -1,9 +1,11 @@
 #include "io/scenario/phases_json.hpp"
 
+#include <memory>
 #include <utility>
 
 #include "base/text.hpp"
 #include "domain/limits.hpp"
+#include "io/scenario/documents_json.hpp"
 
 namespace shardshift {
 namespace {
@@ -23,6 +25,11 @@ constexpr auto phase_rows = rows_of<Workload>({
     {"document_length", kept_in<&Workload::document_length>, whole_in(1, limits::seq),
      {"Document length", "The length of packed documents that are masked from each other.",
       "tokens", "one document to a sequence"}},
+    {"documents", read_by_caller, either_of(documents_forms),
+     {"Documents", "Documents of mixed length: a preset, or their lengths. A longer one than `seq` "
+                   "is cut to it, and the batch counts real tokens.", "", "all of one length"}},
+    {"packing", kept_in<&Workload::packing>, one_of(packing_names),
+     {"Packing", "How `documents` become micro-batches."}},
 });
 // clang-format on
 
@@ -45,6 +52,22 @@ void set_default_phases(Scenario& scenario) {
   }
 }
 
+// Phases with equal documents share them, so that their workloads can be equal.
+void add_documents(const Field& field, const Scenario& scenario, Phase& phase) {
+  if (field["document_length"]) {
+    field["document_length"].fail(
+        "gives every document one length, so it cannot go with documents");
+  }
+  phase.documents = std::make_shared<Documents>(read_documents(field["documents"]));
+  for (const Phase& earlier : scenario.phases) {
+    if (earlier.documents && *earlier.documents == *phase.documents) {
+      phase.documents = earlier.documents;
+      break;
+    }
+  }
+  phase.workload.documents = phase.documents.get();
+}
+
 Phase read_phase(const Field& field, const Scenario& scenario) {
   const Workload workload = phase_fields.read_members(field, scenario.workload_at(0));
   const std::string_view unit = unit_name(scenario);
@@ -52,7 +75,13 @@ Phase read_phase(const Field& field, const Scenario& scenario) {
     other.fail(
         fill("the phases must be all in tokens or all in seconds, and the first is in {}", {unit}));
   }
-  return {workload, phase_fields[unit].values.number(field[unit])};
+  Phase phase{workload, phase_fields[unit].values.number(field[unit])};
+  if (field["documents"]) {
+    add_documents(field, scenario, phase);
+  } else {
+    phase.workload.packing = Packing::best;
+  }
+  return phase;
 }
 
 }  // namespace
@@ -80,6 +109,9 @@ Json phases_json(const Scenario& scenario) {
   return Json::array(scenario.phases, [&](const Phase& phase) {
     Json entry = Json::object({{"seq", phase.workload.seq}, {unit_name(scenario), phase.amount}});
     entry.merge(phase_fields.write_changes(phase.workload, scenario.workload_at(0)));
+    if (phase.workload.documents != nullptr) {
+      entry.set("documents", to_json(*phase.workload.documents));
+    }
     return entry;
   });
 }

@@ -40,9 +40,21 @@ export interface Catalog {
     host_memory_gib: number;
   })[];
   networks: { name: string; label: string; gbit_per_gpu: number }[];
+  /** Presets for a phase's `documents`. */
+  documents: { name: string; label: string; credit: string }[];
   frameworks: { name: Framework; label: string }[];
   axes: AxisEntry[];
   /** Ready scenarios. The first is the teaching one, and the second its real-model companion. */
   examples: Example[];
-  limits: Record<'gpus' | 'seq' | 'batch_tokens' | 'phases' | 'trace_rows' | 'text_bytes', number>;
+  limits: Record<
+    | 'gpus'
+    | 'seq'
+    | 'batch_tokens'
+    | 'phases'
+    | 'trace_rows'
+    | 'document_lengths'
+    | 'document_bins'
+    | 'text_bytes',
+    number
+  >;
 }

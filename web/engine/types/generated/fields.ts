@@ -497,6 +497,14 @@ export interface Phase<N = Amount> {
    * The length of packed documents that are masked from each other. In tokens. Default: one document to a sequence.
    */
   document_length?: N;
+  /**
+   * Documents of mixed length: a preset, or their lengths. A longer one than `seq` is cut to it, and the batch counts real tokens. Default: all of one length.
+   */
+  documents?: string | Documents<N>;
+  /**
+   * How `documents` become micro-batches.
+   */
+  packing?: 'padded' | 'packed' | 'balanced' | 'dynamic' | 'hybrid' | 'best';
 }
 
 export interface LayoutFields<N = Amount> {
@@ -771,6 +779,35 @@ export interface Accelerator<N = Amount> {
    * GPUs of a node reach each other directly, and not through the host's memory. Default: the preset's.
    */
   peer_to_peer?: boolean;
+}
+
+export interface Documents<N = Amount> {
+  /**
+   * A published histogram.
+   */
+  preset?: string;
+  /**
+   * The median of a log-normal distribution. In tokens.
+   */
+  median?: N;
+  /**
+   * Rows of `[from, to, count]`, with both ends included.
+   *
+   * @minItems 1
+   * @maxItems 10000
+   */
+  histogram?: N[][];
+  /**
+   * Your own documents' lengths, which are drawn from at random. In tokens.
+   *
+   * @minItems 1
+   * @maxItems 1000000
+   */
+  lengths?: N[];
+  /**
+   * The standard deviation of the lengths' logarithm. A median needs it. Other lengths are stretched about their median until they have it. Default: their own.
+   */
+  sigma?: N;
 }
 
 export interface BatchRamp<N = Amount> {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace shardshift {
+
+// Documents of `from` to `to` tokens, both included, spread evenly between them.
+struct LengthBin {
+  int from = 0;
+  int to = 0;
+  double count = 0;
+
+  bool operator==(const LengthBin&) const = default;
+};
+
+struct DocumentsPreset {
+  std::string_view name;
+  std::string_view label;
+  std::string_view credit;
+  std::span<const LengthBin> histogram;
+};
+
+std::span<const DocumentsPreset> documents_presets();
+
+// The lengths of a corpus. Exactly one of `preset`, `median`, `histogram` and `lengths` is set.
+struct Documents {
+  const DocumentsPreset* preset = nullptr;
+  std::optional<int> median;  // of a log-normal distribution
+  std::vector<LengthBin> histogram;
+  std::vector<int> lengths;
+  // The standard deviation of the lengths' logarithm. Measured lengths are stretched about their
+  // median until they have it.
+  std::optional<double> sigma;
+
+  bool operator==(const Documents&) const = default;
+};
+
+}  // namespace shardshift
