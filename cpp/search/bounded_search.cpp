@@ -64,7 +64,8 @@ void BoundedSearch::run(std::span<const Degrees> all, std::size_t max_walks,
 
 void BoundedSearch::run_idle() {
   const std::optional<IdleDegrees> idle = space_.idle();
-  if (!idle || idle->offers_every_dp() || !space_.is_bounded()) {
+  // Documents split over any dp, so a smaller one than those on offer has nothing to gain.
+  if (!idle || idle->offers_every_dp() || !space_.is_bounded() || workload_.documents != nullptr) {
     run(space_.idle_degrees());
     return;
   }

@@ -58,7 +58,9 @@ Parameters sure_parameters(std::span<const Layer> kinds, Parameters Layer::* set
 }  // namespace
 
 double mean_keys(const SoftmaxHeads& heads, const Workload& workload) {
-  double span = workload.seq;
+  // Documents of mixed length may be shared by ranks that each hold less than one.
+  double span = workload.documents != nullptr ? std::max(workload.seq, workload.document_length)
+                                              : workload.seq;
   for (const int limit : {workload.document_length, heads.chunk}) {
     span = limit > 0 ? std::min<double>(span, limit) : span;
   }
