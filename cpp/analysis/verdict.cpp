@@ -136,8 +136,21 @@ Verdict weighed(Plans& plans) {
 
 }  // namespace
 
+std::optional<RestartCost> restart_cost(const SwitchSettings& settings, const RestartTime& time) {
+  if (settings.method != SwitchMethod::fitted) {
+    return std::nullopt;
+  }
+  const double seconds = time.total(true, true).value;
+  if (settings.measured_restart) {
+    return RestartCost{.seconds = {seconds, seconds, seconds}, .measured = true};
+  }
+  return RestartCost{.seconds = {seconds * fitted_restart.low_factor, seconds,
+                                 seconds * fitted_restart.high_factor}};
+}
+
 Verdict verdict_on(Plans& plans) {
   Verdict verdict = weighed(plans);
+  verdict.restart = restart_cost(plans.cost.settings(), plans.cost.restart());
   Run& run = plans.run;
   verdict.one_phase = run.size() == 1 && !verdict.yours;
   if (run.size() == 1 && verdict.kind == VerdictKind::stay_put) {

@@ -39,6 +39,15 @@ struct Savings {
   Estimate tokens;
 };
 
+// A whole restart into another sharding, in seconds. Only the fit gives it a range.
+struct RestartCost {
+  Estimate seconds;
+  bool measured = false;  // in the user's own job
+};
+
+// Empty unless the method is `fitted`.
+std::optional<RestartCost> restart_cost(const SwitchSettings& settings, const RestartTime& time);
+
 // From the user's job as it stands to the optimal schedule, in two steps. Each speedup is empty
 // where either side stops short.
 struct YourLayout {
@@ -69,6 +78,7 @@ struct Verdict {
   // The workload never moves and there is no layout of the user's to leave, so nothing is weighed.
   bool one_phase = false;
   std::optional<Scored> only_layout;  // of a run whose workload never moves, where it fits
+  std::optional<RestartCost> restart;
 };
 
 Verdict verdict_on(Plans& plans);

@@ -11,10 +11,11 @@
 
 namespace shardshift {
 
-enum class SwitchMethod : std::uint8_t { fixed, restart, reshard };
-inline constexpr std::array<std::string_view, 3> switch_method_names{"fixed", "restart", "reshard"};
+enum class SwitchMethod : std::uint8_t { fixed, restart, reshard, fitted };
+inline constexpr std::array<std::string_view, 4> switch_method_names{"fixed", "restart", "reshard",
+                                                                     "fitted"};
 
-// No switch has been measured, so each default is an assumption.
+// Each default is an assumption. `fitted` uses none of them: see restart_time.hpp.
 struct SwitchSettings {
   SwitchMethod method = SwitchMethod::fixed;
   Seconds fixed;
@@ -22,6 +23,11 @@ struct SwitchSettings {
   BytesPerSecond storage_bandwidth = gbyte_per_s(20);  // for the whole job
   double resharded_load_factor = 2;
   Seconds regroup{5};
+  std::optional<Seconds> measured_restart;  // the job's own, in the place of the fit
+
+  [[nodiscard]] bool restarts() const {
+    return method == SwitchMethod::restart || method == SwitchMethod::fitted;
+  }
 };
 
 struct ControllerSettings {

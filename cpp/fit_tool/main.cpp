@@ -1,5 +1,6 @@
 // Refits the constants on the published runs, and rewrites every file that follows from them.
 // With --check it writes nothing, and fails if a file is not what it would write.
+// With --restarts it refits only what a restart costs, which takes no time.
 #include <fstream>
 #include <future>
 #include <iostream>
@@ -11,6 +12,7 @@
 #include "fit/tolerances.hpp"
 #include "fit_tool/accuracy_tables.hpp"
 #include "fit_tool/generated_docs.hpp"
+#include "fit_tool/restart_files.hpp"
 
 namespace {
 
@@ -58,6 +60,13 @@ FitsByOrigin fits_without_each(std::span<const MeasuredRun> runs,
   return fits;
 }
 
+std::map<std::string, std::string> restart_files() {
+  const RestartFit fit = fit_restarts(published_restarts());
+  const std::string page = "docs/reference/restarts.md";
+  return {{"cpp/domain/fitted_restart.cpp", restart_code(fit.constants)},
+          {page, with_tables(page, restart_tables(fit))}};
+}
+
 std::map<std::string, std::string> fitted_files() {
   const std::vector<MeasuredRun> runs = api::published_runs();
   const transformer::Constants constants = fit_constants(runs);
@@ -97,12 +106,17 @@ std::map<std::string, std::string> fitted_files() {
 }  // namespace
 
 int main(int count, char** arguments) try {
-  const bool checks = count == 2 && std::string_view(arguments[1]) == "--check";
-  if (count > 1 && !checks) {
-    throw std::runtime_error("the only option is --check");
+  const std::string_view option = count == 2 ? arguments[1] : "";
+  const bool checks = option == "--check";
+  if (count > 1 && !checks && option != "--restarts") {
+    throw std::runtime_error("give --check, --restarts or neither");
+  }
+  std::map<std::string, std::string> files = restart_files();
+  if (option != "--restarts") {
+    files.merge(fitted_files());
   }
   bool stale = false;
-  for (const auto& [path, text] : fitted_files()) {
+  for (const auto& [path, text] : files) {
     if (read_file(path) == text) {
       continue;
     }

@@ -32,6 +32,11 @@ Json leaving_json(const Leaving& leaving) {
 
 }  // namespace
 
+Json restart_json(const RestartCost& restart) {
+  return Json::object(
+      {{"seconds", estimate_json(restart.seconds, 1)}, {"measured", restart.measured}});
+}
+
 Json verdict_json(const Plans& plans, const Verdict& verdict) {
   const Price& price = plans.run.scenario.control.price;
   const bool stays = verdict.kind == VerdictKind::stay_put;
@@ -41,6 +46,7 @@ Json verdict_json(const Plans& plans, const Verdict& verdict) {
         stays ? Json(stay_reason_names[std::to_underlying(verdict.stay_reason)]) : Json()},
        {"text", verdict_text(plans, verdict)},
        {"switch_text", switch_cost_text(plans, verdict)},
+       {"restart", verdict.restart.transform(restart_json)},
        {"one_phase", verdict.one_phase},
        {"spare_memory_gib", verdict.only_layout.transform([&](const Scored& only) {
           return in_gib(plans.run.model.capacity() - only.score.required_memory);

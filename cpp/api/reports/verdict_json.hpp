@@ -5,6 +5,7 @@
 
 namespace shardshift::api {
 
+Json restart_json(const RestartCost& restart);
 Json verdict_json(const Plans& plans, const Verdict& verdict);
 
 // Null where the scenario has no baseline.

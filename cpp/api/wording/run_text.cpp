@@ -12,6 +12,12 @@ std::string switch_note(const SwitchSettings& settings) {
           "A restart is assumed, not measured: a checkpoint written and read at {} GB/s, and {} to "
           "start. Every strategy restarts at each new phase.",
           {rounded(settings.storage_bandwidth / gbyte_per_s(1)), duration_text(settings.startup)});
+    case SwitchMethod::fitted:
+      return fill("A restart {}. Every strategy restarts at each new phase.",
+                  {settings.measured_restart
+                       ? "is taken to last as long as the one that you measured"
+                       : "is fitted on published start-up and checkpoint times, which leave out "
+                         "the scheduler's queue"});
     case SwitchMethod::reshard:
       return fill(
           "Resharding in place needs a runtime that can do it. Its {} to regroup is assumed, not "

@@ -272,10 +272,10 @@ std::string break_even_text(const Plans& plans, const Verdict& verdict) {
     return "";
   }
   const Seconds each = optimum.switching / optimum.switches;
-  const bool restarts_anyway = plans.cost.settings().method == SwitchMethod::restart &&
-                               each < plans.cost.max_stall() * 0.999;
+  const bool restarts_anyway =
+      plans.cost.settings().restarts() && each < plans.cost.max_stall() * 0.999;
   const std::string cost =
-      each.value == 0
+      each.value == 0 && !restarts_anyway
           ? "is free"
           : fill(restarts_anyway ? "adds {} to the restarts that the run has anyway" : "takes {}",
                  {duration_text(each)});
@@ -296,6 +296,13 @@ std::string verdict_text(const Plans& plans, const Verdict& verdict) {
          (verdict.idle ? idle_gpus_text(*verdict.idle, model.gpus_per_node()) : "");
 }
 
+std::string restart_text(const RestartCost& restart) {
+  const std::string expected = duration_estimate({restart.seconds.expected});
+  return restart.measured ? fill("A restart takes {}, as measured in your job.", {expected})
+                          : fill("A restart takes about {} ({}, going by published runs).",
+                                 {expected, duration_span(restart.seconds)});
+}
+
 std::string switch_cost_text(const Plans& plans, const Verdict& verdict) {
   if (verdict.one_phase) {
     return "";
@@ -303,7 +310,8 @@ std::string switch_cost_text(const Plans& plans, const Verdict& verdict) {
   const std::string unit = phase_unit_text(plans);
   const std::string limit = break_even_text(plans, verdict);
   const std::string cliff = limit.empty() ? "" : break_even_note(plans).value_or("");
-  std::vector<std::string_view> sentences{unit, limit, cliff};
+  const std::string restart = verdict.restart.transform(restart_text).value_or("");
+  std::vector<std::string_view> sentences{unit, restart, limit, cliff};
   std::erase(sentences, "");
   return joined(sentences, " ");
 }

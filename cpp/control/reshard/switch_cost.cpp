@@ -21,6 +21,14 @@ Bytes whole_state(const CostModel& model) {
   return size.weights + size.optimizer;
 }
 
+int max_phase_gpus(const Scenario& scenario) {
+  int gpus = 1;
+  for (const Phase& phase : scenario.phases) {
+    gpus = std::max(gpus, phase.workload.gpus);
+  }
+  return gpus;
+}
+
 }  // namespace
 
 Interruption interruption_at(const Run& run, int segment, const Layout& layout, bool waited) {
@@ -35,6 +43,7 @@ SwitchCost::SwitchCost(const Run& run, const SwitchSettings& settings)
     : run_(&run),
       settings_(settings),
       state_(run.model),
+      restart_(restart_time(settings, whole_state(run.model), max_phase_gpus(run.scenario))),
       checkpoint_(whole_state(run.model) / settings.storage_bandwidth) {}
 
 Seconds SwitchCost::min_stall(const Interruption& interruption, bool switches) const {
@@ -44,10 +53,9 @@ Seconds SwitchCost::min_stall(const Interruption& interruption, bool switches) c
       cost = switches ? settings_.fixed : Seconds{};
       break;
     case SwitchMethod::restart:
+    case SwitchMethod::fitted:
       if (switches || interruption.relaunch || interruption.recovery) {
-        const Seconds write = interruption.recovery ? Seconds{} : checkpoint_;
-        const Seconds read = checkpoint_ * (switches ? settings_.resharded_load_factor : 1);
-        cost = write + settings_.startup + read;
+        cost = restart_.total(!interruption.recovery, switches);
       }
       break;
     case SwitchMethod::reshard:

@@ -5,6 +5,7 @@
 
 #include "control/reshard/shards.hpp"
 #include "control/simulate/run.hpp"
+#include "domain/restart_time.hpp"
 
 namespace shardshift {
 
@@ -19,7 +20,7 @@ struct Interruption {
 // What a layout meets as it enters a segment, having run or waited through the one before.
 Interruption interruption_at(const Run& run, int segment, const Layout& layout, bool waited);
 
-// How long a job stalls, by one of the three methods.
+// How long a job stalls, by the scenario's method.
 class SwitchCost {
  public:
   SwitchCost(const Run& run, const SwitchSettings& settings);
@@ -41,6 +42,8 @@ class SwitchCost {
   [[nodiscard]] std::vector<double> min_regret_ahead() const;
 
   [[nodiscard]] const SwitchSettings& settings() const { return settings_; }
+  // Only where the method restarts.
+  [[nodiscard]] const RestartTime& restart() const { return restart_; }
   [[nodiscard]] bool depends_on_layouts() const {
     return settings_.method == SwitchMethod::reshard;
   }
@@ -66,6 +69,7 @@ class SwitchCost {
   const Run* run_;
   SwitchSettings settings_;
   StateMap state_;
+  RestartTime restart_;
   Seconds checkpoint_;  // to write one, or to read it
   std::map<std::array<int, 3>, Seconds> transfers_;
   Count ranks_visited_ = 0;

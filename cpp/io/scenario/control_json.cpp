@@ -10,7 +10,9 @@ constexpr auto any_stall = number_in(0, limits::stall_seconds);
 // clang-format off
 constexpr auto switch_rows = rows_of<SwitchSettings>({
     {"method", kept_in<&SwitchSettings::method>, one_of(switch_method_names),
-     {"Switch method", "A stated time, a checkpoint and a restart, or resharding GPU to GPU.", "",
+     {"Switch method",
+      "A stated time, a restart from stated parts, resharding GPU to GPU, or a restart fitted on "
+      "published times.", "",
       "`restart`; `fixed` beside `seconds` or under the teaching model"}},
     {"seconds", kept_in<&SwitchSettings::fixed>, any_stall,
      {"Switch time", "`fixed`: the whole cost.", "s"}},
@@ -26,6 +28,9 @@ constexpr auto switch_rows = rows_of<SwitchSettings>({
       "`restart`: how many times longer a checkpoint takes to load into another layout."}},
     {"regroup_seconds", kept_in<&SwitchSettings::regroup>, any_stall,
      {"Regroup time", "`reshard`: forming the new NCCL process groups.", "s"}},
+    {"restart_seconds", kept_in<&SwitchSettings::measured_restart>, any_stall,
+     {"Restart time", "`fitted`: a whole restart as you measured it, in the place of the fit.", "s",
+      "the fit"}},
 });
 
 constexpr auto controller_rows = rows_of<ControllerSettings>({

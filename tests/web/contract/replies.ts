@@ -36,6 +36,8 @@ const qlora = {
   phases: [{ seq: 2048, tokens: 1e7 }],
 };
 
+const timedRestart = { ...dense, switch: { method: 'fitted', restart_seconds: 300 } };
+
 const scenarios = [teaching, dense, moe, misfit, noLayout, failures, lengths, ramp];
 const onEach = (rest = {}, some = scenarios) => some.map((scenario) => ({ scenario, ...rest }));
 const fitting = [teaching, dense, moe];
@@ -45,13 +47,16 @@ const cells = { axis: 'gpus', seqs: [4096, 2 ** 22], values: [8, 16] };
 /** Between them, these bring out every key of every report. Add to them, and never edit one. */
 export const requests = {
   catalog: [{}],
-  scenario: [...onEach(), { scenario: { ...dense, training: { memory_margin: 0.1 } } }],
+  scenario: [
+    ...onEach({}, [...scenarios, timedRestart]),
+    { scenario: { ...dense, training: { memory_margin: 0.1 } } },
+  ],
   number: [{ text: '128k' }, { text: '2 min', unit: 's' }],
   baseline: [16, 32, 1].map((gpus) => ({
     previous: { ...dense, baseline: { dp: 2, tp: 8 } },
     scenario: { ...dense, baseline: { dp: 2, tp: 8 }, cluster: { gpus } },
   })),
-  plan: onEach(),
+  plan: onEach({}, [...scenarios, timedRestart]),
   switch_curve: onEach({ points: 4 }, [teaching, dense, misfit]),
   simulate: onEach({ timeline: true }),
   traffic: onEach({ phase: 0 }),

@@ -9,7 +9,8 @@ import { choicesAt, type Inputs } from './inputs.ts';
 import './text-field.ts';
 
 const METHODS = choicesAt('switch.method', {
-  restart: 'Restart from a checkpoint',
+  fitted: 'Restart, timed as in published runs',
+  restart: 'Restart, from parts that you state',
   reshard: 'Reshard in place (needs a runtime that can)',
   fixed: 'A fixed cost',
 });
@@ -34,6 +35,7 @@ const EXPERT_AXES: [Axis, string][] = [
 
 function methodFields(inputs: Inputs, method: SwitchMethod): TemplateResult {
   if (method === 'fixed') return inputs.number('switch.seconds', 'Cost of a switch');
+  if (method === 'fitted') return inputs.number('switch.restart_seconds', 'Restart time');
   if (method === 'reshard') return inputs.number('switch.regroup_seconds', 'Regrouping');
   return html`${inputs.number('switch.startup_seconds', 'Start-up')}
     ${inputs.number('switch.storage_gb_per_s', 'Checkpoint storage')}
@@ -46,7 +48,7 @@ export function switchForm(inputs: Inputs, { plan }: Report): TemplateResult {
     store.patch({ switch: { method: detail, seconds: null } });
   return html`
     <ss-choice class="full" label="How a switch is made" .options=${METHODS} .value=${plan.switch_method}
-      hint="No switch has been measured: these defaults are assumptions." @change=${choose}></ss-choice>
+      hint=${plan.switch_method === 'fitted' ? 'A restart that you have timed replaces the fit.' : 'These defaults are assumptions.'} @change=${choose}></ss-choice>
     ${methodFields(inputs, plan.switch_method)}
     <ss-text class="full" .store=${store} path="baseline" label="Compare against your own layout"
       placeholder="dp=8,tp=8" hint="It is shown as it stands, then retuned in the place of static-robust."></ss-text>

@@ -28,6 +28,7 @@ interface Choice {
 const SWITCH_COSTS = {
   fixed: { path: 'switch.seconds', label: html`Cost of a ${term('switch')}` },
   restart: { path: 'switch.startup_seconds', label: 'Start-up cost' },
+  fitted: { path: 'switch.restart_seconds', label: 'Restart time' },
   reshard: { path: 'switch.regroup_seconds', label: 'Regroup cost' },
 };
 

@@ -60,6 +60,12 @@ export interface Range {
   high: number;
 }
 
+/** A whole restart into another layout. One that was `measured` in your own job has no range. */
+export interface RestartCost {
+  seconds: Range;
+  measured: boolean;
+}
+
 export interface Verdict {
   /** `must_switch`: no single layout completes the run. `no_fit`: no schedule does. */
   kind: 'switch' | 'stay_put' | 'must_switch' | 'no_fit';
@@ -72,6 +78,8 @@ export interface Verdict {
   text: string;
   /** A little more, on what a switch costs and may cost; empty where there is nothing to say. */
   switch_text: string;
+  /** Null unless `switch.method` is `fitted`. */
+  restart: RestartCost | null;
   /** The workload never moves and there is no `baseline`, so no switch is weighed. */
   one_phase: boolean;
   /** On the fullest GPU, where one layout runs one workload throughout; else null. */

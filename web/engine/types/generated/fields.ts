@@ -603,9 +603,9 @@ export interface LayoutFields<N = Amount> {
 
 export interface SwitchSettings<N = Amount> {
   /**
-   * A stated time, a checkpoint and a restart, or resharding GPU to GPU. Default: `restart`; `fixed` beside `seconds` or under the teaching model.
+   * A stated time, a restart from stated parts, resharding GPU to GPU, or a restart fitted on published times. Default: `restart`; `fixed` beside `seconds` or under the teaching model.
    */
-  method?: 'fixed' | 'restart' | 'reshard';
+  method?: 'fixed' | 'restart' | 'reshard' | 'fitted';
   /**
    * `fixed`: the whole cost. In s.
    */
@@ -626,6 +626,10 @@ export interface SwitchSettings<N = Amount> {
    * `reshard`: forming the new NCCL process groups. In s.
    */
   regroup_seconds?: N;
+  /**
+   * `fitted`: a whole restart as you measured it, in the place of the fit. In s. Default: the fit.
+   */
+  restart_seconds?: N;
 }
 
 export interface ControllerSettings<N = Amount> {
