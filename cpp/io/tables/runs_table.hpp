@@ -27,8 +27,7 @@ struct RunsOptions {
   std::function<std::string(const MeasuredRun&)> objection;
 };
 
-// A row without an id takes its number, counted from 1. docs/reference/accuracy.md lists the
-// columns.
+// A row without an id takes its number, from 1. docs/reference/calibration.md lists the columns.
 RunsTable read_runs_table(std::string_view csv, RunColumns wanted, int max_rows,
                           const RunsOptions& options = {});
 

@@ -87,8 +87,10 @@ export function strayRequests(page: Page, origin: string) {
   return strays;
 }
 
-/** The code blocks of docs/embedding.md in one language. */
+/** The code blocks in one language, of the author's task page and then the element's reference. */
 export function documented(language: string) {
-  const blocks = readFileSync('docs/embedding.md', 'utf8').matchAll(/^```(\w+)\n(.*?)\n```$/gms);
+  const pages = ['docs/embedding.md', 'docs/reference/element.md'];
+  const text = pages.map((page) => readFileSync(page, 'utf8')).join('');
+  const blocks = text.matchAll(/^```(\w+)\n(.*?)\n```$/gms);
   return [...blocks].filter((block) => block[1] === language).map((block) => block[2]);
 }

@@ -1,5 +1,8 @@
 import type { FieldSpec, FieldTables, Values } from '../field-spec.ts';
 
+// A longer list would swamp its table, so it stands apart, at a `presets` mark.
+const maxPresetsInCell = 8;
+
 const code = (text: string): string => `\`${text}\``;
 const anyOf = (words: string[]): string =>
   new Intl.ListFormat('en-GB', { type: 'disjunction' }).format([...new Set(words)]);
@@ -24,6 +27,7 @@ function valuesCell(values: Values, unit?: string): string {
       return withUnit(`${figure(values.min)} to ${figure(values.max)}`, unit);
     case 'choice':
     case 'preset':
+      if (values.kind === 'preset' && values.choices.length > maxPresetsInCell) return 'a preset';
       return values.choices.map(code).join(', ');
     case 'text':
       return 'text';
@@ -60,10 +64,22 @@ function markdownTable(fields: Record<string, FieldSpec>): string {
     .join('');
 }
 
-/** A page of the manual, with what is between `<!-- fields: Table -->` and `<!-- end -->` redone. */
+function presetsOf(values: Values): string[] {
+  if (values.kind === 'either') return values.forms.flatMap(presetsOf);
+  return values.kind === 'preset' ? values.choices : [];
+}
+
+/**
+ * A page of the manual, with what stands before each `<!-- end -->` redone: a table after
+ * `<!-- fields: Table -->`, and a list of names after `<!-- presets: Table.field -->`.
+ */
 export function withFieldTables(page: string, tables: FieldTables): string {
-  return page.replace(/(<!-- fields: (\w+) -->\n).*?(<!-- end -->)/gs, (_, start, name, end) => {
+  const marks = /(<!-- (?:fields|presets): (\w+)(?:\.(\w+))? -->\n).*?(<!-- end -->)/gs;
+  return page.replace(marks, (_, start, name, field, end) => {
     if (!tables[name]) throw new Error(`The manual asks for ${name}, which is no field table`);
-    return `${start}\n${markdownTable(tables[name])}\n${end}`;
+    const text = field
+      ? `${presetsOf(tables[name][field]).map(code).join(', ')}\n`
+      : markdownTable(tables[name]);
+    return `${start}\n${text}\n${end}`;
   });
 }
