@@ -73,6 +73,16 @@ test('search and explain print what the API gives', async () => {
   expect(shardshift(args, llama).stdout).toContain(report.terms.time[0].label);
 });
 
+test('sizing names the fewest GPUs that meet a deadline, as the API does', async () => {
+  const run = { ...llama, cluster: { gpus: 8 }, phases: [{ seq: 4096, tokens: 1e10 }] };
+  const [curve] = (await engine.sizing(run, { deadline_days: 0.5 })).curves;
+  const { gpus, days } = curve.fewest_by_deadline;
+  expect(days).toBeLessThanOrEqual(0.5);
+  const { stdout } = shardshift(['sizing', '-', '--days', '0.5', '--accelerator', 'H100'], run);
+  expect(stdout.replaceAll('\n', ' ')).toContain(curve.text);
+  expect(stdout).toMatch(new RegExp(`^ *${gpus} +0\\.\\d+ +[\\d,]+$`, 'm'));
+});
+
 test('"nothing fits" is an answer', () => {
   const tooBig = { version: 1, model: 'llama-3.1-405b', cluster: { gpus: 8 } };
   for (const args of [['plan'], ['search', '--seq', '8192']]) {

@@ -55,7 +55,7 @@ export interface ViewOptions {
   layout?: string[];
 }
 
-const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** The choices of a reader that a command can make, over those that a link holds. */
 export function withViewOptions(command: Command): Command {

@@ -21,6 +21,7 @@ export interface Shardshift extends Engine {
   search: OnScenario<'search'>;
   explain: OnScenario<'explain'>;
   ladder: OnScenario<'ladder'>;
+  sizing: OnScenario<'sizing'>;
   simulate: OnScenario<'simulate'>;
   calibrate: OnRuns<'calibrate'>;
   predict: OnRuns<'predict'>;
@@ -55,6 +56,7 @@ export async function open(engine: Engine): Promise<Shardshift> {
     search: taking('search', 'scenario'),
     explain: taking('explain', 'scenario'),
     ladder: taking('ladder', 'scenario'),
+    sizing: taking('sizing', 'scenario'),
     simulate: taking('simulate', 'scenario'),
     calibrate: taking('calibrate', 'table'),
     predict: taking('predict', 'table'),

@@ -12,6 +12,7 @@ import { render } from './render.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
 import { simulate } from './simulate.ts';
+import { sizing } from './sizing.ts';
 
 /** In the order of --help. */
 export const commands: Command[] = [
@@ -20,6 +21,7 @@ export const commands: Command[] = [
   search,
   explain,
   ladder,
+  sizing,
   simulate,
   // Measured runs.
   predict,
