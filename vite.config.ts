@@ -75,7 +75,11 @@ const node: UserConfig = {
     outDir: 'dist/node',
     target: 'node20',
     rolldownOptions: {
-      input: { cli: 'web/cli/main.ts', index: 'web/engine/node.ts' },
+      input: {
+        cli: 'web/cli/main.ts',
+        index: 'web/engine/node.ts',
+        worker: 'web/engine/worker/node-worker.ts',
+      },
       // Two folders deep, as the sources are, so that a relative URL means the same in both.
       output: { chunkFileNames: '[name]-[hash].js' },
     },

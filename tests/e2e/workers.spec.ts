@@ -1,5 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { type Hosts, test } from './support/host.ts';
+import { openExplorer, reportOf } from './support/page.ts';
 
 /** A page with `engine`, and with `startSlowCall`, which resolves once its work is under way. */
 async function openEngine(page: Page, hosts: Hosts) {
@@ -52,4 +53,19 @@ test('a worker that dies is replaced, without fetching the engine again', async 
   await Promise.all([worker.waitForEvent('close'), worker.evaluate('setTimeout(() => close())')]);
   expect(await page.evaluate('speedup()')).toBe('2.62');
   expect(fetchedModules()).toEqual(['core']);
+});
+
+test('a slow plan shows its count, and cancelling it keeps the edit', async ({ page }) => {
+  await openExplorer(page);
+  await page.locator('shard-shift').evaluate(({ store }: any) => {
+    const phases = Array.from({ length: 1000 }, (_, i) => ({ seq: 4096 + 64 * i, tokens: 1e9 }));
+    store.replace({ version: 1, model: 'deepseek-v3', cluster: { gpus: 2048 }, phases });
+  });
+  await expect(page.getByText(/\d+ of 1,000 phases searched/)).toBeVisible();
+  await page.getByRole('button', { name: 'Cancel' }).press('Enter');
+  await expect(page.getByText('Your edit is kept')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Run again' })).toBeFocused();
+  await expect(page.locator('shard-shift')).toHaveAttribute('data-state', 'cancelled');
+  await page.getByRole('button', { name: 'Undo the edit' }).click();
+  expect(await reportOf(page)).toHaveProperty('plan.cost_model', 'teaching');
 });

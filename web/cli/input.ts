@@ -1,10 +1,10 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { badInput, EngineError, messageOf } from '../engine/errors.ts';
 import { looksLikeLink } from '../engine/link.ts';
-import { engine } from '../engine/node-engine.ts';
 import { openScenario } from '../engine/scenario-source.ts';
 import { decodeText, textLimitBytes } from '../engine/text.ts';
 import type { Scenario } from '../engine/types/scenario.ts';
+import { engine } from './engine.ts';
 import type { PlainOption } from './options.ts';
 
 const causes: Record<string, string> = {

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { engine } from '../engine/node-engine.ts';
 import type { PredictRequest } from '../engine/types/calibrate.ts';
+import { engine } from './engine.ts';
 import { readScenario, readText } from './input.ts';
 
 /** A RUNS argument, with each config.json that it names. Their paths start from its folder. */

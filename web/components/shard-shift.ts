@@ -4,7 +4,7 @@ import type { Catalog } from '../engine/types/catalog.ts';
 import type { InputProblem } from '../engine/types/commands.ts';
 import type { Scenario } from '../engine/types/scenario.ts';
 import { define } from './define.ts';
-import { footer, versionNotice } from './frame/frame-parts.ts';
+import { footer, planningLine, versionNotice } from './frame/frame-parts.ts';
 import { frameStyles } from './frame/frame-styles.ts';
 import { HostTheme } from './frame/host-theme.ts';
 import { retryButton } from './frame/retry.ts';
@@ -178,7 +178,7 @@ export class ShardShift extends LitElement {
   protected override updated(): void {
     const { report, store, problem } = this;
     const busy = this.opening.pending || this.views.pending || store?.pending;
-    const answered = report ? 'ready' : 'loading';
+    const answered = store?.answer.cancelled ? 'cancelled' : report ? 'ready' : 'loading';
     this.dataset.state = busy ? 'loading' : problem ? 'error' : answered;
     if (!report || !store) return;
     if (this.announced?.report === report && this.announced.view === store.view) return;
@@ -207,8 +207,11 @@ export class ShardShift extends LitElement {
     // Once there is an answer, a bad value is reported beside the field that holds it.
     const failure = problem && (!views || !problem.field) ? problem : undefined;
     const classes = `frame ${this.dark ? 'dark' : ''} ${this.standalone ? '' : 'guest'}`;
+    // The explorer has a status line of its own for this.
+    const explores = this.views.result?.some(({ localName }) => localName === 'ss-explorer-view');
+    const planning = store && !(views && explores) ? planningLine(store) : nothing;
     return html`${views ? nothing : html`<slot></slot>`}
-      <div class=${classes} lang="en" ?hidden=${!views && !failure} @pointerdown=${this.press}>
+      <div class=${classes} lang="en" ?hidden=${!views && !failure && planning === nothing} @pointerdown=${this.press}>
         ${failure && this.failure(failure)}
         ${
           views && store
@@ -217,6 +220,7 @@ export class ShardShift extends LitElement {
                 ${this.standalone ? nothing : footer(store, report, this.site ?? ShardShift.defaultSite)}`
             : nothing
         }
+        ${planning === nothing ? nothing : html`<div class="notice planning">${planning}</div>`}
       </div>`;
   }
 }

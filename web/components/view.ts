@@ -5,7 +5,7 @@ import type { CommandName } from '../engine/types/commands.ts';
 import type { LayoutRequest } from '../engine/types/layout.ts';
 import type { Scenario } from '../engine/types/scenario.ts';
 import { stillDuringDrags } from './fields/grip.ts';
-import { Answer, type Question } from './state/answer.ts';
+import { type Answer, type Question, StandingAnswer } from './state/answer.ts';
 import { seenIn } from './state/source.ts';
 import type { Change, Report, Store } from './state/store.ts';
 import { baseStyles } from './style/styles.ts';
@@ -73,7 +73,9 @@ export abstract class View extends LitElement {
 
   /** A question that returns undefined is not asked. */
   protected ask<Name extends CommandName>(command: Name, question: Question<Name>): Answer<Name> {
-    return new Answer(this, command, question);
+    return new StandingAnswer(this, question, (request, work) =>
+      this.store.engine.call(command, request, work),
+    );
   }
 
   override connectedCallback(): void {

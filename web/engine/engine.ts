@@ -3,7 +3,22 @@ import type { CommandName, Commands, InputProblem } from './types/commands.ts';
 
 export type RequestOf<C extends CommandName> = Commands[C]['request'];
 export type ResultOf<C extends CommandName> = Commands[C]['result'];
-export type OnProgress = (fraction: number) => void;
+
+/** The part of a long call that is under way: `done` of `total` "phases searched". */
+export interface Stage {
+  done: number;
+  total: number;
+  units: string;
+}
+
+/** `fraction` is of the whole call, and never falls. */
+export type OnProgress = (fraction: number, stage?: Stage) => void;
+
+export function stageText(stage: Stage | undefined): string {
+  if (!stage) return '';
+  const { done, total, units } = stage;
+  return `${done.toLocaleString('en')} of ${total.toLocaleString('en')} ${units}`;
+}
 
 export interface CallOptions {
   signal?: AbortSignal;

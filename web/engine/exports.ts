@@ -1,5 +1,5 @@
 export type { Shardshift } from './api.ts';
-export type { CallOptions, Engine, RequestOf, ResultOf } from './engine.ts';
+export type { CallOptions, Engine, OnProgress, RequestOf, ResultOf, Stage } from './engine.ts';
 export { EngineError, EngineFailure, isAborted } from './errors.ts';
 export { decodeLink, encodeLink, type LinkState, linkTo } from './link.ts';
 export type { ScenarioSource } from './scenario-source.ts';

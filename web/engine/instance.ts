@@ -7,6 +7,19 @@ export type Glue = typeof createFull;
 /** The engine's one function, from JSON to JSON. It throws only if the instance has crashed. */
 export type Instance = (command: string, request: string, onProgress: OnProgress) => string;
 
+const reportGapMs = 50;
+
+/** The engine has no clock, so its counts are thinned here. A stage's first and last always pass. */
+function paced(onProgress: OnProgress) {
+  let last: { units?: string; atMs: number } = { atMs: 0 };
+  return (fraction: number, done: number, total: number, units: string): void => {
+    const atMs = performance.now();
+    if (units === last.units && done < total && atMs - last.atMs < reportGapMs) return;
+    last = { units, atMs };
+    onProgress(fraction, total > 0 ? { done, total, units } : undefined);
+  };
+}
+
 export function instantiate(glue: Glue, module: WebAssembly.Module): Promise<Instance> {
   return new Promise((resolve, reject) => {
     const instantiateWasm = (
@@ -16,7 +29,9 @@ export function instantiate(glue: Glue, module: WebAssembly.Module): Promise<Ins
     // The glue would encode a string a character at a time.
     const encoder = new TextEncoder();
     glue({ instantiateWasm }).then(({ call }) => {
-      resolve((command, request, onProgress) => call(command, encoder.encode(request), onProgress));
+      resolve((command, request, onProgress) =>
+        call(command, encoder.encode(request), paced(onProgress)),
+      );
     }, reject);
   });
 }

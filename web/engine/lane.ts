@@ -1,4 +1,4 @@
-import type { CallOptions } from './engine.ts';
+import type { CallOptions, OnProgress } from './engine.ts';
 import { aborted, EngineFailure } from './errors.ts';
 import type { Runner } from './worker/runner.ts';
 
@@ -117,7 +117,7 @@ export class Lane {
       this.#dispatch();
     }, slowMs);
     try {
-      const onProgress = (fraction: number) => job.unwanted || job.onProgress?.(fraction);
+      const onProgress: OnProgress = (...report) => job.unwanted || job.onProgress?.(...report);
       job.resolve(await runner.run(job.command, job.request, onProgress));
       this.#silenceOlder(job);
       if (this.#retiring.has(runner)) runner.stop();

@@ -2,6 +2,7 @@ import { type Glue, instantiate } from './instance.ts';
 import coreWorkerUrl from './worker/core-worker.ts?worker&url';
 import fullWorkerUrl from './worker/full-worker.ts?worker&url';
 import { mainThreadRunner, type Runner, WorkerRunner } from './worker/runner.ts';
+import { webWorker } from './worker/web-worker.ts';
 
 export interface ModuleFiles {
   wasmUrl: string;
@@ -33,7 +34,7 @@ class EngineModule {
     const compiled = this.#compile();
     if (!this.#workersRefused) {
       try {
-        return await WorkerRunner.start(this.files.workerUrl, compiled);
+        return await WorkerRunner.start(webWorker(this.files.workerUrl), compiled);
       } catch {
         // If the module is at fault and not the worker, this throws its error.
         await compiled;
@@ -72,10 +73,22 @@ const core = new EngineModule(
   () => import('../../dist/engine/core.js'),
 );
 
-export const modules = { core, full };
+let coreIsRetired = false;
 
-/** For a page that is one file: before the first call, give `modules.full.files` as data URLs. */
+export const startFullRunner = (): Promise<Runner> => full.startRunner();
+
+/** For the commands that the small module has. */
+export const startCoreRunner = (): Promise<Runner> => (coreIsRetired ? full : core).startRunner();
+
+/** From now on the full module serves every command. Says whether that is a change. */
+export function retireCoreModule(): boolean {
+  const changes = !coreIsRetired;
+  coreIsRetired = true;
+  return changes;
+}
+
+/** For a page that is one file: before the first call, give the full module as data URLs. */
 export function useInlineEngine(files: ModuleFiles): void {
   full.files = files;
-  modules.core = full;
+  retireCoreModule();
 }

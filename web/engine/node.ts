@@ -1,5 +1,5 @@
 import { open, type Shardshift } from './api.ts';
-import { engine } from './node-engine.ts';
+import { engine } from './node-threads.ts';
 
 export * from './exports.ts';
 

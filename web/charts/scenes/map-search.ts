@@ -1,5 +1,5 @@
-import { range } from 'd3-array';
-import type { CallOptions, Engine } from '../../engine/engine.ts';
+import { range, sum } from 'd3-array';
+import type { CallOptions, Engine, OnProgress } from '../../engine/engine.ts';
 import type { MapGrid, MapReport, MapRequest } from '../../engine/types/map.ts';
 import { type MapPicture, namedPhases } from '../map/picture.ts';
 
@@ -76,8 +76,19 @@ export async function searchMap(
 ): Promise<MapPicture> {
   const { scenario, axis } = question;
   const grid = await engine.call('map_grid', { scenario, axis }, { signal });
-  const search = (tile: Pick<MapRequest, 'seqs' | 'values' | 'phases'>): Promise<MapReport> =>
-    engine.call('map', { ...question, ...tile }, { signal });
+  const total = grid.seqs.length * grid.values.length;
+  const cellsByBand = new Map<number, number>();
+  const counting =
+    (row: number): OnProgress =>
+    (_, stage) => {
+      if (!stage) return;
+      const done = sum(cellsByBand.set(row, stage.done).values());
+      onProgress?.(done / total, { ...stage, done, total });
+    };
+  const search = (
+    tile: Pick<MapRequest, 'seqs' | 'values' | 'phases'>,
+    onProgress?: OnProgress,
+  ): Promise<MapReport> => engine.call('map', { ...question, ...tile }, { signal, onProgress });
   const sparse = (all: number[]): number[] => all.filter((_, index) => index % COARSE === 0);
   const coarse = search({
     seqs: sparse(grid.seqs),
@@ -95,11 +106,13 @@ export async function searchMap(
   const bands = firstRows.map(async (row) => {
     const [draft, tile] = await Promise.all([
       drafted,
-      search({ seqs: grid.seqs, values: grid.values.slice(row, row + ROWS_IN_A_BAND) }),
+      search(
+        { seqs: grid.seqs, values: grid.values.slice(row, row + ROWS_IN_A_BAND) },
+        counting(row),
+      ),
     ]);
     picture = refined(picture ?? draft, tile, row * grid.seqs.length);
     done += 1;
-    onProgress?.(done / firstRows.length);
     // Drawing takes time from the search, so only every other band is shown.
     if (done % 2 === 0 && done < firstRows.length) onDraft?.(picture);
   });

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { formatDuration } from '../../charts/format.ts';
 import { kindsTable, sourcesTable } from '../../charts/runs/error-tables.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { AccuracyReport } from '../../engine/types/accuracy.ts';
+import { engine } from '../engine.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { formatCount, formatDuration, formatPercent, formatSpeedup } from '../../charts/format.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { CalibrateReport, SuggestedRun } from '../../engine/types/calibrate.ts';
+import { engine } from '../engine.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText, warn } from '../output.ts';
 import { readRuns } from '../runs-input.ts';

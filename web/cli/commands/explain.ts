@@ -8,8 +8,8 @@ import {
   formatPercent,
 } from '../../charts/format.ts';
 import type { Column } from '../../charts/table.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { ExplainReport, Term } from '../../engine/types/explain.ts';
+import { engine } from '../engine.ts';
 import { readScenario } from '../input.ts';
 import { jsonOption, type WorkloadOptions, workloadCommand } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';

@@ -3,7 +3,6 @@ import type { Command } from 'commander';
 import { formatCount } from '../../charts/format.ts';
 import { argumentLine, launchSpan } from '../../charts/launch-text.ts';
 import { badInput, messageOf } from '../../engine/errors.ts';
-import { engine } from '../../engine/node-engine.ts';
 import { openScenario, openView } from '../../engine/scenario-source.ts';
 import type {
   ExportPhase,
@@ -11,6 +10,7 @@ import type {
   ExportRequest,
   ExportTarget,
 } from '../../engine/types/export.ts';
+import { engine } from '../engine.ts';
 import { readScenarioSource, withPlainOption } from '../input.ts';
 import { type NewFile, writeNewFiles } from '../new-files.ts';
 import {

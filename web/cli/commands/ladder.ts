@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { rungColumns } from '../../charts/ladder/answers.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { LadderReport } from '../../engine/types/ladder.ts';
+import { engine } from '../engine.ts';
 import { readScenario } from '../input.ts';
 import { jsonOption, phaseOption, scenarioCommand } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';

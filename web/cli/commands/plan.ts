@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import * as format from '../../charts/format.ts';
 import { isRetuned, nameOf } from '../../charts/plan/strategies.ts';
 import { causeOfSwitch } from '../../charts/timeline/events.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { PlanReport, Strategy } from '../../engine/types/plan.ts';
+import { engine } from '../engine.ts';
 import { readScenario } from '../input.ts';
 import {
   jsonOption,

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { toCsv } from '../../charts/table.ts';
-import { engine } from '../../engine/node-engine.ts';
+import { engine } from '../engine.ts';
 import { jsonOption } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { readRuns } from '../runs-input.ts';

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { chartNames, renderChart } from '../../charts/registry.ts';
 import type { ThemeName } from '../../charts/theme.ts';
-import { engine } from '../../engine/node-engine.ts';
 import { openScenario, openView } from '../../engine/scenario-source.ts';
+import { engine } from '../engine.ts';
 import { readScenarioSource } from '../input.ts';
 import {
   jsonOption,

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { formatCount, formatDuration, formatInteger } from '../../charts/format.ts';
 import { tuningWords } from '../../charts/tuning-words.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { Result } from '../../engine/types/layout.ts';
 import type { SearchReport } from '../../engine/types/search.ts';
+import { engine } from '../engine.ts';
 import { readScenario } from '../input.ts';
 import { jsonOption, type WorkloadOptions, workloadCommand } from '../options.ts';
 import { type JsonOption, printReport, tableText } from '../output.ts';

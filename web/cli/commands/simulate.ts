@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import * as format from '../../charts/format.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { SimulateReport } from '../../engine/types/simulate.ts';
+import { engine } from '../engine.ts';
 import { readScenario } from '../input.ts';
 import { jsonOption, type PlainOption, plainOption, scenarioCommand } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';

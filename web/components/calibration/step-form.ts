@@ -5,9 +5,12 @@ import type { SuggestedRun } from '../../engine/types/calibrate.ts';
 import type { ExplainReport } from '../../engine/types/explain.ts';
 import { define } from '../define.ts';
 import '../fields/choice-field.ts';
+import { isAborted } from '../../engine/errors.ts';
 import { causeOf } from '../fields/problem-words.ts';
+import { progressLine } from '../frame/progress-line.ts';
 import { exportRequest } from '../launch/launches.ts';
-import { problemOf } from '../state/latest.ts';
+import type { Work } from '../state/answer.ts';
+import { Latest, problemOf } from '../state/latest.ts';
 import type { Change } from '../state/store.ts';
 import { View } from '../view.ts';
 import { type Run, type RunOption, runOptions } from './runs.ts';
@@ -55,6 +58,7 @@ export class StepForm extends View {
     `,
   ];
 
+  private readonly adding = new Latest<void>(() => this.requestUpdate());
   private readonly exported = this.ask('export', () => exportRequest(this.seen));
   private readonly explained = this.ask('explain', () => {
     const { run } = this;
@@ -90,26 +94,35 @@ export class StepForm extends View {
     if (change.kind !== 'answer' && change.kind !== 'settled') this.doubt = undefined;
   }
 
+  private add(confirmed: boolean): void {
+    this.adding.ask((signal, onProgress) => this.calibrate(confirmed, { signal, onProgress }));
+  }
+
   /** On any failure the form keeps what was typed. */
-  private async add(confirmed: boolean): Promise<void> {
+  private async calibrate(confirmed: boolean, work: Work): Promise<void> {
     const { store, run, time = '' } = this;
     const request = { scenario: this.report.scenario, ...run };
     this.problem = this.doubt = undefined;
     try {
       const { amount: measured } = await store.engine.call('number', { text: time, unit: 's' });
-      const explained = await store.engine.call('explain', { ...request, matrix: false });
+      const explained = await store.engine.call('explain', { ...request, matrix: false }, work);
       const ratio = measured / (explained.step_time_s ?? measured);
       if (!confirmed && measured > 0 && Math.max(ratio, 1 / ratio) > FAR_RATIO) {
         this.doubt = { measured, explained };
         return;
       }
-      const added = await store.engine.call('calibrate', { ...request, step_time_s: measured });
+      const added = await store.engine.call(
+        'calibrate',
+        { ...request, step_time_s: measured },
+        work,
+      );
       this.time = '';
       // Suggestions are made afresh after each run.
       if (run?.seq) this.pick(undefined);
       store.patch({ calibration: added.calibration });
       this.dispatchEvent(new CustomEvent('added', { detail: added.warnings }));
     } catch (error) {
+      if (isAborted(error)) return;
       const problem = problemOf(error);
       const ofTime = problem.field === 'text' || problem.field === 'step_time_s';
       this.problem = ofTime ? `Measured step time: ${causeOf(problem)}` : problem.message;
@@ -142,7 +155,7 @@ export class StepForm extends View {
       };
     const submit = (event: Event): void => {
       event.preventDefault();
-      void this.add(false);
+      this.add(false);
     };
     const { result, problem } = this.explained;
     const subject =
@@ -159,6 +172,7 @@ export class StepForm extends View {
       </div>
       <p class="note">${problem ? `Layout: ${causeOf(problem)}` : subject}</p>
       ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`} ${this.drawDoubt()}
+      ${progressLine(this.adding, ', so the time is not added')}
     </form>`;
   }
 }

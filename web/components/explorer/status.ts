@@ -1,14 +1,19 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { keyed } from 'lit/directives/keyed.js';
 import { problemWords } from '../fields/problem-words.ts';
-import type { Report, Store } from '../state/store.ts';
+import { planningLine } from '../frame/frame-parts.ts';
+import type { Store } from '../state/store.ts';
 
 function link(label: string, act: () => void): TemplateResult {
   return html`<button class="link" @click=${act}>${label}</button>`;
 }
 
-function message(store: Store, report: Report): unknown {
-  const { problem, pending, history } = store;
+function message(store: Store): unknown {
+  const { problem, answer, history } = store;
+  if (answer.slow || answer.cancelled) {
+    const undoes = answer.cancelled && history.peek(-1);
+    return html`<div class="working">${planningLine(store)}
+      ${undoes ? link('Undo the edit', () => store.undo()) : nothing}</div>`;
+  }
   const { current } = history;
   if (problem?.field) {
     return html`<p>${problemWords(store, problem)}<br>The page shows the last good answer.
@@ -22,16 +27,12 @@ function message(store: Store, report: Report): unknown {
     return html`<p class="told" role="status">${current.notice}
       ${link('Undo the edit', () => store.undo())} · ${link('Dismiss', dismiss)}</p>`;
   }
-  if (!pending) return nothing;
-  return keyed(
-    report,
-    html`<p class="working">Planning… ${link('Cancel', () => store.undo())}</p>`,
-  );
+  return nothing;
 }
 
 /** Says when the page shows an older answer than the scenario asks for, or an edit did more. */
-export function status(store: Store, report: Report): TemplateResult {
-  return html`<div class="status">${message(store, report)}</div>`;
+export function status(store: Store): TemplateResult {
+  return html`<div class="status">${message(store)}</div>`;
 }
 
 /** Where the engine refuses an edit, the status line has the Undo, for that edit alone. */

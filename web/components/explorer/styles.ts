@@ -35,13 +35,11 @@ export const explorerStyles = css`
     border-top: 1px solid var(--ss-rule); color: var(--ss-muted); font-size: 13px; }
 
   .status { position: fixed; z-index: 5; bottom: 16px; left: 16px; max-width: min(100vw - 32px, 560px); }
-  .status p { margin: 0; padding: 10px 14px; border: 1px solid var(--ss-rule);
+  .status > * { margin: 0; padding: 10px 14px; border: 1px solid var(--ss-rule);
     border-left: 3px solid var(--ss-bad); border-radius: 4px; background: var(--ss-paper);
     box-shadow: 0 4px 18px #0003; }
   .status .told { border-left-color: var(--ss-warn); }
-  /* A delay and no motion, so it holds under reduced motion too. */
-  .status .working { border-left-color: var(--ss-accent); animation: linger 0.7s step-end !important; }
-  @keyframes linger { from { visibility: hidden; } }
+  .status .working { border-left-color: var(--ss-accent); }
 
   aside { position: fixed; z-index: 4; inset: auto 0 0; height: 56dvh; padding: 0 16px;
     overflow-y: auto; overscroll-behavior: contain; border-top: 1px solid var(--ss-faint);

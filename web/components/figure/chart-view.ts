@@ -17,9 +17,9 @@ export abstract class ChartView extends View {
         grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); }
       .stack { display: grid; gap: 20px; grid-template-columns: minmax(0, 1fr); }
       .status { min-height: 26px; }
+      .status p { margin: 0; }
       .labelled { display: block; color: var(--ss-muted); font-size: 13px; }
       .labelled b { color: var(--ss-ink); font-weight: 600; }
-      progress { accent-color: var(--ss-accent); }
     `,
   ];
 

@@ -8,6 +8,7 @@ import { define } from '../define.ts';
 import '../parts/table.ts';
 import { chosenLane, openedSwitch } from '../../charts/scenes/playhead.ts';
 import type { Column } from '../parts/table.ts';
+import type { Work } from '../state/answer.ts';
 import { ChartView } from './chart-view.ts';
 import './switch-figures.ts';
 
@@ -63,12 +64,12 @@ class SwitchLog extends ChartView {
   declare private cut: { lane: Lane; saved: number } | undefined;
 
   /** The simulation carries only the head of each log, so a longer one is asked for when it is saved. */
-  private async wholeLog(lane: Lane): Promise<LoggedSwitch[]> {
+  private async wholeLog(lane: Lane, work: Work): Promise<LoggedSwitch[]> {
     const { policy, log } = lane;
     const { switches } = this.simulation.policies[policy];
     if (log.length >= switches) return log;
     const request = { scenario: this.report.scenario, timeline: true, whole_log: policy };
-    const { timeline } = await this.store.engine.call('simulate', request);
+    const { timeline } = await this.store.engine.call('simulate', request, work);
     const whole = timeline?.lanes.find((other) => other.policy === policy)?.log ?? [];
     this.cut = whole.length < switches ? { lane, saved: whole.length } : undefined;
     // The file's name says so too.
@@ -101,7 +102,7 @@ class SwitchLog extends ChartView {
         log.length === 0
           ? html`<p class="note">This policy never switches.</p>`
           : html`<ss-table name="view-changes-${policy}${saved ? `-first-${saved}` : ''}" caption="View changes of ${POLICY_LABELS[policy]}"
-              .columns=${columnsOf(log, this.report.plan.gpus_per_node)} .rows=${rows} .allRows=${() => this.wholeLog(lane)} .selected=${opened} @choose=${choose}>
+              .columns=${columnsOf(log, this.report.plan.gpus_per_node)} .rows=${rows} .allRows=${(work: Work) => this.wholeLog(lane, work)} .selected=${opened} @choose=${choose}>
               ${rows.length < policies[policy].switches ? `The first ${rows.length} of ${count}.` : nothing}
               Choose one to see what moves.
               ${rows.length < log.length ? html`<button class="link" @click=${showAll}>Show more</button>` : nothing}

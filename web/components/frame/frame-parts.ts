@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { linkIfItFits } from '../state/source.ts';
 import type { Report, Store } from '../state/store.ts';
+import { progressLine } from './progress-line.ts';
 
 export function versionNotice(
   store: Store,
@@ -10,6 +11,10 @@ export function versionNotice(
   if (!made || made === running) return nothing;
   return html`<p class="notice" role="status">This was made with engine ${made}, and this is
       ${running}. The figures may have moved.</p>`;
+}
+
+export function planningLine({ answer, report }: Store): TemplateResult | typeof nothing {
+  return progressLine(answer, report && '. Your edit is kept, and the figures are from before it');
 }
 
 /** What an embedded figure shows, and the way to the explorer at `site`. */

@@ -24,6 +24,8 @@ export const frameStyles = [
       background: var(--ss-wash); }
     .notice p { margin: 0; }
     .notice button { margin-top: 8px; }
+    /* It comes last, so that it moves no slider from under a hand. */
+    .planning { position: sticky; bottom: 8px; z-index: 5; margin-block: 8px 0; border-color: var(--ss-accent); }
     .notice[role='alert'] { border-color: var(--ss-bad); }
     .frame:not(.guest) > .notice { width: min(100% - 32px, 1120px); margin-top: 16px; }
   `,

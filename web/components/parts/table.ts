@@ -9,7 +9,9 @@ import {
 import { checksum } from '../../engine/link.ts';
 import { define } from '../define.ts';
 import { saveFile } from '../figure/save.ts';
-import { problemOf } from '../state/latest.ts';
+import { progressLine } from '../frame/progress-line.ts';
+import type { Work } from '../state/answer.ts';
+import { Latest } from '../state/latest.ts';
 import { baseStyles } from '../style/styles.ts';
 
 export interface Column<Row> {
@@ -36,7 +38,6 @@ export class DataTable<Row> extends LitElement {
     rows: { attribute: false },
     selected: { attribute: false },
     sort: { attribute: false },
-    problem: { state: true },
   };
   /** How a saved file's name begins. A hash of the table follows, so that no other takes it. */
   declare name: string;
@@ -47,8 +48,8 @@ export class DataTable<Row> extends LitElement {
   declare selected: number | undefined;
   declare sort: { key: string; descending: boolean } | undefined;
   /** Fetches the rows to save, where `rows` is only one page of them. */
-  declare allRows: (() => Promise<Row[]>) | undefined;
-  declare private problem: string | undefined;
+  declare allRows: ((work: Work) => Promise<Row[]>) | undefined;
+  private readonly saving = new Latest<void>(() => this.requestUpdate());
 
   static override styles = [
     baseStyles,
@@ -84,15 +85,13 @@ export class DataTable<Row> extends LitElement {
     `,
   ];
 
-  private async save(ending: 'csv' | 'md'): Promise<void> {
-    let rows: Row[];
-    try {
-      this.problem = undefined;
-      rows = (await this.allRows?.()) ?? this.rows;
-    } catch (error) {
-      this.problem = `The table was not saved: ${problemOf(error).message}`;
-      return;
-    }
+  private save(ending: 'csv' | 'md'): void {
+    this.saving.ask(async (signal, onProgress) =>
+      this.write(ending, (await this.allRows?.({ signal, onProgress })) ?? this.rows),
+    );
+  }
+
+  private write(ending: 'csv' | 'md', rows: Row[]): void {
     const text = (ending === 'csv' ? toCsv : toMarkdown)({
       columns: this.columns.map(plain),
       rows: rows.map((row) => this.columns.map((column) => column.value(row))),
@@ -132,6 +131,7 @@ export class DataTable<Row> extends LitElement {
 
   protected override render(): TemplateResult {
     const columns = this.columns.filter((column) => column.only !== 'saved');
+    const { problem } = this.saving;
     const saver = (ending: 'csv' | 'md', format: string): TemplateResult =>
       html`<button class="link" aria-label="Save as ${format}: ${this.caption}"
         @click=${() => this.save(ending)}>${format}</button>`;
@@ -144,7 +144,8 @@ export class DataTable<Row> extends LitElement {
         </table>
       </div>
       <div class="row"><slot></slot>${saver('csv', 'CSV')} ${saver('md', 'Markdown')}</div>
-      ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}`;
+      ${progressLine(this.saving, ', so the table is not saved')}
+      ${problem && html`<p class="problem" role="alert">The table was not saved: ${problem.message}</p>`}`;
   }
 }
 

@@ -131,10 +131,11 @@ export abstract class Dialog extends LitElement {
 
   protected override render(): TemplateResult {
     const close = (): void => this.renderRoot.querySelector('dialog')?.close();
-    const { report, problem } = this.store;
-    const stale =
-      problem &&
-      html`<p class="problem">This is the scenario before your last edit, which the engine did not
+    const { report, problem, answer } = this.store;
+    const stale = answer.cancelled
+      ? html`<p class="problem">This is the scenario before your last edit, whose plan you cancelled.</p>`
+      : problem &&
+        html`<p class="problem">This is the scenario before your last edit, which the engine did not
         take: ${problem.message}</p>`;
     return html`<dialog aria-labelledby="heading" closedby="any" @close=${() => this.remove()}>
       <header><h2 id="heading">${this.heading}</h2><button @click=${close}>Close</button></header>

@@ -6,6 +6,7 @@ import { define } from '../define.ts';
 import { hasOnePhase } from '../fields/controls.ts';
 import { saveFile } from '../figure/save.ts';
 import { toPng } from '../figure/save-picture.ts';
+import { progressLine } from '../frame/progress-line.ts';
 import { Latest } from '../state/latest.ts';
 import { linkOf, seenIn } from '../state/source.ts';
 import type { Report } from '../state/store.ts';
@@ -121,9 +122,9 @@ export default class EmbedDialog extends Dialog {
     if (question === this.pictured) return;
     this.pictured = question;
     const seen = seenIn(store, report);
-    this.picture.ask((signal) => {
+    this.picture.ask((signal, onProgress) => {
       const call: Engine['call'] = (command, request) =>
-        store.engine.call(command, request, { signal });
+        store.engine.call(command, request, { signal, onProgress });
       return drawStills(views, seen, call, { theme, size });
     });
   }
@@ -208,7 +209,7 @@ export default class EmbedDialog extends Dialog {
     if (form === 'Iframe') return { preview: live, snippet: snippets.Iframe(embedding) };
 
     this.askForPicture(report, fragment);
-    const { result, pending, problem } = this.picture;
+    const { result, pending, cancelled, problem } = this.picture;
     if (problem && !pending) throw new Error(problem.message);
     const picture = result?.picture;
     const still = picture
@@ -216,7 +217,7 @@ export default class EmbedDialog extends Dialog {
       : result &&
         html`<p><a href=${linkOf(this.store, location.href)} target="_blank">${embedding.title}</a></p>`;
     const preview = form === 'Element' ? live : still;
-    if (!result || pending) return { preview };
+    if (!result || pending || cancelled) return { preview };
     const placed = picture && {
       ...picture,
       source: this.pictureAddress(picture)?.trim() || picture.dataUrl,
@@ -253,6 +254,7 @@ export default class EmbedDialog extends Dialog {
           <button ?hidden=${choices.form === 'Iframe'} ?disabled=${!picture}
             @click=${() => picture && this.attempt('picture', () => this.savePicture(picture))}>Download the picture</button>
           ${this.outcomeOf('copy')} ${this.outcomeOf('picture')}
+          ${progressLine(this.picture, ', so there is no snippet yet')}
         </div>
         ${this.localWarning('Upload Shardshift’s folder beside your post, and the figure needs no other host.')}
         <div class="files">${this.folderChoice()} ${picture && this.pictureChoice(picture)}</div>

@@ -18,12 +18,16 @@ export function baselineToCarry(
 }
 
 /** The entry's scenario, once the engine has adapted or dropped a baseline that its edit outdates. */
-export async function withBaselineCarried(engine: Engine, entry: Entry): Promise<Scenario> {
+export async function withBaselineCarried(
+  engine: Engine,
+  entry: Entry,
+  signal?: AbortSignal,
+): Promise<Scenario> {
   const { scenario, baseline } = entry;
   if (!baseline || baseline.carried) return scenario;
   // A bad value is reported when the scenario is planned.
   const reply = await engine
-    .call('baseline', { scenario, previous: baseline.statedFor })
+    .call('baseline', { scenario, previous: baseline.statedFor }, { signal })
     .catch(() => undefined);
   const changes = reply && reply.outcome !== 'kept';
   const carried = changes ? withValue(scenario, 'baseline', reply.baseline ?? undefined) : scenario;

@@ -56,7 +56,8 @@ export class Store {
   ownsPage = false;
   readonly engine: Engine;
   readonly catalog: Catalog;
-  private readonly answer = new Latest<Report>(() => this.follow());
+  /** The planning of the scenario. Cancelling it leaves the edit, beside the answer before it. */
+  readonly answer = new Latest<Report>(() => this.follow());
   private readonly listeners = new Set<(change: Change) => void>();
   /** The path of the edit under way, which more keys or more of a drag only amend. */
   private editedPath: string | undefined;
@@ -263,13 +264,13 @@ export class Store {
   private ask(): void {
     const partial = this.dragging;
     this.askedPartly = partial;
-    this.answer.ask(async (signal) => {
+    this.answer.ask(async (signal, onProgress) => {
       while (this.awaited.size > 0) await Promise.all(this.awaited);
       const entry = this.history.current as Entry;
-      const scenario = await withBaselineCarried(this.engine, entry);
+      const scenario = await withBaselineCarried(this.engine, entry, signal);
       const [resolved, plan] = await Promise.all([
         this.engine.call('scenario', { scenario }, { signal }),
-        this.engine.call('plan', { scenario, break_even: !partial }, { signal }),
+        this.engine.call('plan', { scenario, break_even: !partial }, { signal, onProgress }),
       ]);
       entry.answered ||= entry.scenario === scenario;
       return { scenario, resolved, plan, partial };

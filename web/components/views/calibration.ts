@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { formatDuration } from '../../charts/format.ts';
 import { calibrationPanels } from '../../charts/scenes/calibration.ts';
+import { isAborted } from '../../engine/errors.ts';
 import type {
   CalibratedRun,
   CalibrateReport,
@@ -9,8 +10,10 @@ import type {
 } from '../../engine/types/calibrate.ts';
 import { describeRun, type StepForm } from '../calibration/step-form.ts';
 import { ChartView } from '../figure/chart-view.ts';
+import { progressLine } from '../frame/progress-line.ts';
 import { fileText } from '../import/file-text.ts';
-import { problemOf } from '../state/latest.ts';
+import type { Work } from '../state/answer.ts';
+import { Latest, problemOf } from '../state/latest.ts';
 import type { Report } from '../state/store.ts';
 
 function without({ jobs }: Calibration, { job, run }: CalibratedRun): Calibration | undefined {
@@ -42,15 +45,21 @@ export default class CalibrationView extends ChartView {
     !this.report.plan.capabilities.fitted ? undefined : this.workload,
   );
 
-  private async addTable(file: File | undefined): Promise<void> {
-    if (!file) return;
+  private readonly adding = new Latest<void>(() => this.requestUpdate());
+
+  private addTable(file: File | undefined): void {
+    if (file)
+      this.adding.ask((signal, onProgress) => this.calibrateOn(file, { signal, onProgress }));
+  }
+
+  private async calibrateOn(file: File, work: Work): Promise<void> {
     try {
       const request = { table: await fileText(file), scenario: this.report.scenario };
-      const { calibration, warnings } = await this.store.engine.call('calibrate', request);
+      const { calibration, warnings } = await this.store.engine.call('calibrate', request, work);
       this.store.patch({ calibration });
       [this.problem, this.warnings] = [undefined, warnings];
     } catch (error) {
-      this.problem = problemOf(error).message;
+      if (!isAborted(error)) this.problem = problemOf(error).message;
     }
   }
 
@@ -65,11 +74,11 @@ export default class CalibrationView extends ChartView {
   private drawDropZone(): TemplateResult {
     const drop = (event: DragEvent): void => {
       event.preventDefault();
-      void this.addTable(event.dataTransfer?.files[0]);
+      this.addTable(event.dataTransfer?.files[0]);
     };
-    const pick = async ({ target }: Event): Promise<void> => {
+    const pick = ({ target }: Event): void => {
       const input = target as HTMLInputElement;
-      await this.addTable(input.files?.[0]);
+      this.addTable(input.files?.[0]);
       input.value = '';
     };
     return html`<label class="labelled drop" @dragover=${(event: Event) => event.preventDefault()} @drop=${drop}>
@@ -112,6 +121,7 @@ export default class CalibrationView extends ChartView {
     }
     return html`<div class="stack">
       <div class="pair">${this.drawForm()}${this.drawDropZone()}</div>
+      ${progressLine(this.adding, ', so the table is not added')}
       ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}
       ${this.warnings?.length ? html`<ul class="note">${this.warnings.map((warning) => html`<li>${warning}</li>`)}</ul>` : nothing}
       ${this.calibration.show((result) => this.drawResult(result))}

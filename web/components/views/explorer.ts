@@ -164,7 +164,7 @@ export default class ExplorerView extends View {
     </nav>`;
   }
 
-  protected draw(report: Report): TemplateResult {
+  protected draw(): TemplateResult {
     const { store } = this;
     return html`<div class=${this.editing ? 'editing' : ''}>
       <div class="article">
@@ -180,7 +180,7 @@ export default class ExplorerView extends View {
           <span>Engine ${store.catalog.engine_version}. Every figure is computed in your browser.</span>
         </footer>
       </div>
-      ${this.editing ? this.editor() : nothing} ${status(store, report)}
+      ${this.editing ? this.editor() : nothing} ${status(store)}
     </div>`;
   }
 }

@@ -8,7 +8,7 @@ import type {
   LayoutsRequest,
   SortKey,
 } from '../../engine/types/search.ts';
-import type { Answer } from '../state/answer.ts';
+import type { Answer, Work } from '../state/answer.ts';
 import '../fields/choice-field.ts';
 import { sameLayout } from '../../charts/scenes/layouts.ts';
 import { layoutColumns } from '../parts/layout-columns.ts';
@@ -86,16 +86,22 @@ export default class LayoutsView extends View {
     });
   }
 
-  private readonly allRows = async (): Promise<LayoutRow[]> => {
+  private readonly allRows = async ({ signal, onProgress }: Work): Promise<LayoutRow[]> => {
     const { request } = this;
     const rows: LayoutRow[] = [];
     for (;;) {
-      const page = await this.store.engine.call('layouts', {
-        ...request,
-        offset: rows.length,
-        limit: SAVED_PAGE_ROWS,
-      });
+      const page = await this.store.engine.call(
+        'layouts',
+        {
+          ...request,
+          offset: rows.length,
+          limit: SAVED_PAGE_ROWS,
+        },
+        { signal },
+      );
       rows.push(...page.rows);
+      const { total } = page;
+      onProgress(rows.length / total, { done: rows.length, total, units: 'rows listed' });
       if (page.rows.length === 0 || rows.length >= page.total) return rows;
     }
   };

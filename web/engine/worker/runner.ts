@@ -12,37 +12,26 @@ export interface Runner {
 /** A worker that the browser has ended fires no event, so silence is the only sign of it. */
 const silenceLimitMs = 3000;
 
-/** A worker cannot start from another origin, but one of this origin can import from there. */
-function spawn(scriptUrl: string): Worker {
-  const url = new URL(scriptUrl, location.href);
-  if (url.origin === origin && url.protocol.startsWith('http')) {
-    return new Worker(url, { type: 'module' });
-  }
-  const source = `import(${JSON.stringify(url)}).catch(reportError)`;
-  const blobUrl = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  try {
-    return new Worker(blobUrl);
-  } finally {
-    URL.revokeObjectURL(blobUrl);
-  }
+/** A browser's worker, or a thread of Node. */
+interface Thread {
+  postMessage(message: ToWorker): void;
+  terminate(): void;
 }
 
+/** Starts a thread whose messages, and whose death, go to the listener. */
+export type Spawn = (listener: (message: FromWorker) => void) => Thread;
+
 export class WorkerRunner implements Runner {
-  readonly #worker: Worker;
+  readonly #worker: Thread;
   #listener: (message: FromWorker) => void = () => {};
 
-  private constructor(worker: Worker) {
-    this.#worker = worker;
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#listener(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      this.#listener({ kind: 'crash', message: event.message ?? 'the worker failed' });
-    };
+  private constructor(spawn: Spawn) {
+    this.#worker = spawn((message) => this.#listener(message));
   }
 
   /** The script loads while the module is still on its way. */
-  static async start(scriptUrl: string, module: Promise<WebAssembly.Module>): Promise<Runner> {
-    const runner = new WorkerRunner(spawn(scriptUrl));
+  static async start(spawn: Spawn, module: Promise<WebAssembly.Module>): Promise<Runner> {
+    const runner = new WorkerRunner(spawn);
     try {
       await runner.#answer();
       await runner.#answer(await module);
@@ -55,9 +44,9 @@ export class WorkerRunner implements Runner {
 
   run(command: string, request: string, onProgress: OnProgress): Promise<string> {
     const silence = setTimeout(() => this.stop(), silenceLimitMs);
-    return this.#answer({ command, request }, (fraction) => {
+    return this.#answer({ command, request }, (...report) => {
       clearTimeout(silence);
-      onProgress(fraction);
+      onProgress(...report);
     }).finally(() => clearTimeout(silence));
   }
 
@@ -69,7 +58,7 @@ export class WorkerRunner implements Runner {
   #answer(message?: ToWorker, onProgress?: OnProgress): Promise<string> {
     return new Promise((resolve, reject) => {
       this.#listener = (answer) => {
-        if (answer.kind === 'progress') onProgress?.(answer.fraction);
+        if (answer.kind === 'progress') onProgress?.(answer.fraction, answer.stage);
         else if (answer.kind === 'crash') reject(new Error(answer.message));
         else resolve(answer.kind === 'reply' ? answer.json : '');
       };

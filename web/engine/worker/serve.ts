@@ -1,14 +1,23 @@
+import type { OnProgress } from '../engine.ts';
 import { messageOf } from '../errors.ts';
 import { type Glue, type Instance, instantiate } from '../instance.ts';
 import type { FromWorker, ToWorker } from './messages.ts';
 
-const post = (message: FromWorker): void => postMessage(message);
-const report = (fraction: number): void => post({ kind: 'progress', fraction });
+/** A worker's end of the line to its runner. */
+export interface Port {
+  postMessage(message: FromWorker): void;
+  addEventListener(
+    type: 'message' | 'messageerror',
+    listener: (event: MessageEvent<ToWorker>) => void,
+  ): void;
+}
 
 /** Says `ready` once it listens, and again once it has its module. */
-export function serve(glue: Glue): void {
+export function serve(glue: Glue, port: Port = globalThis): void {
+  const post = (message: FromWorker): void => port.postMessage(message);
+  const report: OnProgress = (fraction, stage) => post({ kind: 'progress', fraction, stage });
   let instance: Instance;
-  addEventListener('message', async ({ data }: MessageEvent<ToWorker>) => {
+  port.addEventListener('message', async ({ data }) => {
     try {
       if ('command' in data) {
         report(0);
@@ -21,6 +30,8 @@ export function serve(glue: Glue): void {
       post({ kind: 'crash', message: messageOf(error) });
     }
   });
-  addEventListener('messageerror', () => post({ kind: 'crash', message: 'a message was lost' }));
+  port.addEventListener('messageerror', () =>
+    post({ kind: 'crash', message: 'a message was lost' }),
+  );
   post({ kind: 'ready' });
 }
