@@ -15,7 +15,7 @@ import { explorerStyles } from '../explorer/styles.ts';
 import { mount } from '../mount.ts';
 import { sharingButtons } from '../share/buttons.ts';
 import { isOfflineCopy } from '../share/site-address.ts';
-import type { Change, Report } from '../state/store.ts';
+import type { Change } from '../state/store.ts';
 import { View } from '../view.ts';
 
 const FIRST_SCREEN = ['verdict', 'beside', 'throughput', 'morph', 'ladder'];
