@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { formatInteger, formatNumber } from '../../charts/format.ts';
 import { sizingAnswers } from '../../charts/sizing/answers.ts';
-import { engine } from '../../engine/node-engine.ts';
 import type { SizingCurve, SizingReport } from '../../engine/types/sizing.ts';
+import { engine } from '../engine.ts';
 import { readScenario } from '../input.ts';
 import { append, jsonOption, scenarioCommand } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText } from '../output.ts';
