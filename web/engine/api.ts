@@ -34,6 +34,11 @@ export interface Shardshift extends Engine {
   export: OnScenario<'export'>;
 }
 
+/** A list of numbers is one file of lengths, and any other is a list of files. */
+function filesIn(given: string | object): (string | object)[] {
+  return Array.isArray(given) && typeof given[0] !== 'number' ? given : [given];
+}
+
 /** Resolves once the engine has answered, so a failure to load shows here. */
 export async function open(engine: Engine): Promise<Shardshift> {
   async function send<C extends CommandName>(
@@ -64,7 +69,7 @@ export async function open(engine: Engine): Promise<Shardshift> {
     import: async (file, { signal, onProgress, channel, name, scenario, ...supplied } = {}) =>
       importFiles(
         engine,
-        [file].flat().map((each) => ({ file: each, ...(name !== undefined && { name }) })),
+        filesIn(file).map((each) => ({ file: each, ...(name !== undefined && { name }) })),
         { ...supplied, ...(scenario && { scenario: openScenario(scenario) }) },
         { signal, onProgress, channel },
       ),

@@ -17,6 +17,11 @@ function inFile(error: unknown, field: string, { fileName }: FileToImport): unkn
   return new EngineError(fileName + path, fileName + message, error.range);
 }
 
+/** Whether an error is of a table that may have been taken for a trace or for phases by mistake. */
+export function mayBeDocuments(field: string, { lengths_as }: ImportOptions): boolean {
+  return lengths_as === undefined && (field === 'phases' || /^trace\b/.test(field));
+}
+
 /** The `import` command, for files that may be YAML or TOML. Together they make one job. */
 export async function importFiles(
   engine: Engine,

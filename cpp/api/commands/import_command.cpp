@@ -79,7 +79,7 @@ void drop_stale_baseline(ImportedFile& import, const Scenario& scenario) {
 
 Json import_command(const Field& request, const Host& /*host*/) {
   request.allow_only({"file", "name", "files", "scenario", "variables", "arguments", "model",
-                      "keep_model", "gpus", "accelerator", "seq"});
+                      "keep_model", "gpus", "accelerator", "seq", "lengths_as", "column", "phase"});
   const Json given =
       request["scenario"] ? given_scenario(request) : Json::object({{"version", scenario_version}});
   ImportedFile import = import_files(request, given);
@@ -98,6 +98,9 @@ Json import_command(const Field& request, const Host& /*host*/) {
          {"layout", import.script->layout},
          {"unresolved", import.script->unresolved},
          {"ignored", import.script->ignored}});
+  }
+  if (import.could_be) {
+    details.set("could_be", file_kind_names[std::to_underlying(*import.could_be)]);
   }
   if (!import.runs_table.empty()) {
     calibrate_on_runs(import, has_real_scenario);

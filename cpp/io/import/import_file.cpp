@@ -9,7 +9,10 @@
 #include "domain/limits.hpp"
 #include "io/import/config.hpp"
 #include "io/import/imported_job.hpp"
+#include "io/import/imported_lengths.hpp"
 #include "io/import/other_files.hpp"
+#include "io/lengths/length_lists.hpp"
+#include "io/lengths/length_table.hpp"
 #include "io/scenario/model_json.hpp"
 #include "io/scenario/scenario_json.hpp"
 #include "io/tables/workload_tables.hpp"
@@ -107,6 +110,9 @@ struct OpenedFile {
 };
 
 Role role_of(const Field& document) {
+  if (is_length_list(document)) {
+    return Role::table;
+  }
   if (!document.is_object() || is_model_file(document)) {
     return Role::model;
   }
@@ -116,7 +122,19 @@ Role role_of(const Field& document) {
   return is_recipe(document) ? Role::settings : Role::model;
 }
 
-OpenedFile open_file(const Field& file, const Field& name) {
+// A section of TOML or INI starts with a bracket too.
+bool starts_as_json_list(std::string_view text) {
+  if (!take_prefix(text, "[")) {
+    return false;
+  }
+  const auto starts = [first = trimmed(text)](std::string_view value) {
+    return first.starts_with(value);
+  };
+  return std::ranges::any_of(split("{ [ ] \" - 0 1 2 3 4 5 6 7 8 9 null NaN Infinity", ' '),
+                             starts);
+}
+
+OpenedFile open_file(const Field& file, const Field& name, std::string_view length_key = {}) {
   if (file && !file.is_text()) {
     return {file, name, role_of(file)};
   }
@@ -126,7 +144,11 @@ OpenedFile open_file(const Field& file, const Field& name) {
     file.fail("is empty");
   }
   fail_if_said(file, other_text_file(text));
-  if (text.starts_with('{') || text.starts_with("//") || text.starts_with("/*")) {
+  if (is_length_lines(text, length_key)) {
+    return {file, name, Role::table, whole};
+  }
+  if (text.starts_with('{') || text.starts_with("//") || text.starts_with("/*") ||
+      (starts_as_json_list(text) && !printed_list_as_column(text))) {
     OpenedFile opened{file, name, Role::model, whole, Json::parse(whole, file.path())};
     opened.role = role_of(opened.document());
     return opened;
@@ -135,18 +157,67 @@ OpenedFile open_file(const Field& file, const Field& name) {
   return {file, name, launches ? Role::script : Role::table, whole};
 }
 
-ImportedFile import_text(const Field& file, std::string_view whole, const Json& scenario) {
-  const TableKind kind = table_kind(whole);
-  if (kind == TableKind::runs) {
+ImportedFile import_length_list(const Field& list, const LengthChoices& choices,
+                                const Json& scenario) {
+  const bool could_be_trace = list.at(0).is_number();
+  ImportedFile import;
+  if (could_be_trace && choices.kind == FileKind::trace) {
+    std::string column;
+    for (int at = 0, steps = list.size(limits::trace_rows); at < steps; ++at) {
+      column += list.at(at).copy().dump() + "\n";
+    }
+    import = import_table(column, TableKind::trace, scenario);
+  } else {
+    import =
+        import_documents(read_length_list(list, choices.column), choices, for_real_model(scenario));
+  }
+  if (could_be_trace) {
+    note_other_reading(import, choices);
+  }
+  return import;
+}
+
+// A table that may be a trace is one, as it has always been, unless the scenario has documents.
+ImportedFile import_text(const Field& file, std::string_view whole, const LengthChoices& choices,
+                         const Json& scenario) {
+  const std::optional<std::string> column = printed_list_as_column(whole);
+  const std::string_view text = column ? *column : whole;
+  const TableKind kind = table_kind(text);
+  const OfDocuments signs = column ? OfDocuments::probably : table_is_of_documents(text, kind);
+  const bool suggests_documents =
+      signs >= OfDocuments::probably ||
+      (signs == OfDocuments::possibly && kind == TableKind::trace && has_documents(scenario));
+  ImportedFile import;
+  if (choices.kind ? choices.kind == FileKind::documents : suggests_documents) {
+    import = import_documents(read_length_table(text, choices.column), choices,
+                              for_real_model(scenario));
+  } else if (choices.kind || kind == TableKind::phases || kind == TableKind::trace) {
+    import = import_table(text, choices.kind ? TableKind::trace : kind, scenario);
+  } else if (kind == TableKind::runs) {
     return {.kind = FileKind::runs, .scenario = for_real_model(scenario), .runs_table = whole};
+  } else {
+    fail_if_said(file, other_settings_file(trimmed(whole)));
+    file.fail(
+        "is not a config.json, a scenario, a recipe, a launch script, or a table with a column "
+        "named seq or document_length");
   }
-  if (kind != TableKind::none) {
-    return import_table(whole, kind, scenario);
+  if (import.kind != FileKind::phases &&
+      (signs == OfDocuments::possibly || signs == OfDocuments::probably)) {
+    note_other_reading(import, choices);
   }
-  fail_if_said(file, other_settings_file(trimmed(whole)));
-  file.fail(
-      "is not a config.json, a scenario, a recipe, a launch script, or a table with a column "
-      "named seq");
+  return import;
+}
+
+ImportedFile import_rows(const OpenedFile& file, const LengthChoices& choices,
+                         const Json& scenario) {
+  if (file.parsed || !file.file.is_text()) {
+    return import_length_list(file.document(), choices, scenario);
+  }
+  if (is_length_lines(trimmed(file.text), choices.column)) {
+    return import_documents(read_length_lines(file.text, choices.column), choices,
+                            for_real_model(scenario));
+  }
+  return import_text(file.file, file.text, choices, scenario);
 }
 
 // A file of variables that a script sources has no flag that tells it.
@@ -168,6 +239,7 @@ void add_import(ImportedFile& all, ImportedFile next) {
   all.warnings.insert(all.warnings.end(), next.warnings.begin(), next.warnings.end());
   all.script = next.script ? std::move(next.script) : std::move(all.script);
   all.runs_table = next.runs_table.empty() ? all.runs_table : next.runs_table;
+  all.could_be = next.could_be ? next.could_be : all.could_be;
 }
 
 ImportedFile import_opened(std::vector<OpenedFile> files, const Field& request,
@@ -200,12 +272,15 @@ ImportedFile import_opened(std::vector<OpenedFile> files, const Field& request,
   } else {
     refuse_supplied(request);
   }
+  if (std::ranges::count(files, Role::table, &OpenedFile::role) == 0) {
+    refuse_length_choices(request);
+  }
   for (const OpenedFile& file : files) {
     if (file.role != Role::table) {
       continue;
     }
     const bool had_runs = !all.runs_table.empty();
-    ImportedFile table = import_text(file.file, file.text, all.scenario);
+    ImportedFile table = import_rows(file, LengthChoices(request), all.scenario);
     if (had_runs && table.kind == FileKind::runs) {
       file.file.fail("is a second table of runs; import it after the first");
     }
@@ -232,15 +307,16 @@ ImportedFile import_file(const Field& file, const Field& name, const Json& scena
 }
 
 ImportedFile import_files(const Field& request, const Json& scenario) {
+  const std::string_view length_key = LengthChoices(request).column;
   std::vector<OpenedFile> files;
   if (!request["files"]) {
-    files.push_back(open_file(request["file"], request["name"]));
+    files.push_back(open_file(request["file"], request["name"], length_key));
   } else if (request["file"]) {
     request["files"].fail("cannot stand beside file");
   }
   for (const Field& entry : request["files"].items(max_files)) {
     entry.allow_only({"file", "name"});
-    files.push_back(open_file(entry["file"], entry["name"]));
+    files.push_back(open_file(entry["file"], entry["name"], length_key));
   }
   if (files.empty()) {
     request["files"].fail("lists no file");

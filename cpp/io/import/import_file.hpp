@@ -11,9 +11,19 @@
 
 namespace shardshift {
 
-enum class FileKind : std::uint8_t { config, shape, script, phases, trace, runs, scenario, recipe };
-inline constexpr std::array<std::string_view, 8> file_kind_names{
-    "config", "shape", "script", "phases", "trace", "runs", "scenario", "recipe"};
+enum class FileKind : std::uint8_t {
+  config,
+  shape,
+  script,
+  phases,
+  trace,
+  runs,
+  scenario,
+  recipe,
+  documents
+};
+inline constexpr std::array<std::string_view, 9> file_kind_names{
+    "config", "shape", "script", "phases", "trace", "runs", "scenario", "recipe", "documents"};
 
 struct ScriptReport {
   Json layout;  // it lacks any axis whose value is unresolved
@@ -32,7 +42,8 @@ struct ImportedFile {
   Json scenario;
   std::vector<std::string> warnings;
   std::optional<ScriptReport> script;
-  std::string_view runs_table;  // a part of the file's text
+  std::string_view runs_table;       // a part of the file's text
+  std::optional<FileKind> could_be;  // lengths that may be a trace's or documents': the other one
 };
 
 // Tells the kind of `file`, which is text or a JSON object, from its content. `name` may name a
@@ -41,7 +52,7 @@ ImportedFile import_file(const Field& file, const Field& name, const Json& scena
 
 // The same for a request's `files`, of which recipes, scripts and a config make one job. It reads
 // what the request supplies too: `variables`, `arguments`, `model`, `keep_model`, `gpus`,
-// `accelerator` and `seq`.
+// `accelerator` and `seq`; and for a file of lengths, `lengths_as`, `column` and `phase`.
 ImportedFile import_files(const Field& request, const Json& scenario);
 
 // An object, which may be absent, without the members in `keys`, which have spaces between them.

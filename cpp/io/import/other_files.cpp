@@ -133,9 +133,6 @@ std::string unreadable_config(const Field& document, std::string_view failed) {
 
 std::string other_settings_file(std::string_view text) {
   const std::string_view top = text.substr(0, sniffed_bytes);
-  if (top.starts_with('[') && trimmed(top.substr(1)).find_first_of("{[\"0123456789") == 0) {
-    return "is a JSON list; put it in a scenario, or save it as a table with a column named seq";
-  }
   return first_with_sign(by_word, [top](std::string_view signs) {
     return std::ranges::any_of(split(signs, ' '),
                                [top](std::string_view word) { return top.contains(word); });

@@ -38,18 +38,9 @@ constexpr Column trace_columns[]{
      "repeat repeats count num_steps train_steps iterations iters train_iters", "steps step"},
     {"step", CellKind::text, false, "iteration iter index global_step"}};
 
-bool starts_with_number(std::string_view text) {
-  const std::string_view top = trimmed(text).substr(0, limits::name_bytes);
-  const std::string line = unquoted(trimmed(top.substr(0, top.find_first_of("\r\n"))));
-  const std::string_view first = std::string_view(line).substr(0, line.find_first_of(";|\t"));
-  const auto is_number = [](std::string_view cell) {
-    return parse_number(cell, Suffixes::decimal).has_value();
-  };
-  return is_number(first) || is_number(first.substr(0, first.find(',')));
-}
-
-// "1,512" may be one length, or a step and a length. Where a line is plainly one number, all are.
-void refuse_unheaded_pairs(std::string_view text) {
+// The first row, where each could be one number or more, as "1,512" could; else nothing. Where a
+// line is plainly one number, all are.
+std::string_view first_unheaded_pair(std::string_view text) {
   std::string_view first;
   for (text = trimmed(text); !text.empty();) {
     const std::string_view line = trimmed(text.substr(0, text.find_first_of("\r\n")));
@@ -58,16 +49,22 @@ void refuse_unheaded_pairs(std::string_view text) {
         mark == std::string_view::npos ? "" : trimmed(line.substr(mark + 1));
     if (line.starts_with('"') || second.empty() || !is_digit(second.front()) ||
         second.starts_with('0')) {
-      return;
+      return {};
     }
     first = first.empty() ? line : first;
     text = trimmed(text.substr(line.size()));
   }
-  throw InputError("trace",
-                   fill("is ambiguous: it has no header, and a row such as {} may be one number or "
-                        "more. Add a header such as step,seq or seq,tokens, or write each length "
-                        "with no mark in it",
-                        {in_quotes(first)}));
+  return first;
+}
+
+void refuse_unheaded_pairs(std::string_view text) {
+  if (const std::string_view first = first_unheaded_pair(text); !first.empty()) {
+    throw InputError(
+        "trace", fill("is ambiguous: it has no header, and a row such as {} may be one number or "
+                      "more. Add a header such as step,seq or seq,tokens, or write each length "
+                      "with no mark in it",
+                      {in_quotes(first)}));
+  }
 }
 
 // Other numbers beside a few lengths more likely say how long each lasts than describe a step.
@@ -120,6 +117,18 @@ Json read_phase(const Field& row, bool in_tokens) {
 }
 
 }  // namespace
+
+bool starts_with_number(std::string_view text) {
+  const std::string_view top = trimmed(text).substr(0, limits::name_bytes);
+  const std::string line = unquoted(trimmed(top.substr(0, top.find_first_of("\r\n"))));
+  const std::string_view first = std::string_view(line).substr(0, line.find_first_of(";|\t"));
+  const auto is_number = [](std::string_view cell) {
+    return parse_number(cell, Suffixes::decimal).has_value();
+  };
+  return is_number(first) || is_number(first.substr(0, first.find(',')));
+}
+
+bool has_unheaded_pairs(std::string_view text) { return !first_unheaded_pair(text).empty(); }
 
 TableKind table_kind(std::string_view given) {
   std::string storage;

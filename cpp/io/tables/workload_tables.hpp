@@ -13,6 +13,12 @@ enum class TableKind : std::uint8_t { none, phases, trace, runs };
 
 TableKind table_kind(std::string_view given);
 
+// Whether the first cell of a table is a number, so that it has no header.
+bool starts_with_number(std::string_view text);
+
+// Whether each row of such a table could be one number or two, as "1,512" could.
+bool has_unheaded_pairs(std::string_view text);
+
 struct ImportedTable {
   Json value;
   int rows = 0;

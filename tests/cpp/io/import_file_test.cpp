@@ -22,7 +22,7 @@ TEST_CASE("a file that cannot be imported is called what it is") {
            "num_hidden_layers": 2, "vocab_size": 99, "multi_query": true})",
        "the config of a \"falcon\" model"},
       {R"({"name": "tiny"})", "is no config.json"},
-      {"[4096, 8192]", "a JSON list"},
+      {R"([{"seq": 4096, "tokens": 1e9}])", "a JSON list"},
       {"compute_environment: LOCAL_MACHINE\nnum_processes: 8", "YAML or TOML"},
       {"<!DOCTYPE html><html>", "a web page"},
       {"version https://git-lfs.github.com/spec/v1", "a Git LFS pointer"},

@@ -73,9 +73,10 @@ export const requests = {
     { scenario: moe, phase: 0, layout: 'tp=2,pp=2,cp=2,ep=2' },
   ],
   compare: onEach({ phase: 0, layouts: ['tp=1', 'tp=8'] }, fitting),
-  import: ['config.json', 'pretrain.sh', 'phases.csv', 'trace.csv', 'runs.csv'].map((name) => ({
-    file: file(name),
-  })),
+  import: [
+    ...['config.json', 'pretrain.sh', 'phases.csv', 'trace.csv', 'runs.csv'].map(file),
+    '[512, 77]',
+  ].map((text) => ({ file: text })),
   export: [
     ...['megatron', 'torchtitan', 'deepspeed', 'accelerate'].map((to) => ({ scenario: ramp, to })),
     { scenario: misfit },

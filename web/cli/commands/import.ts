@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { badInput, EngineError } from '../../engine/errors.ts';
 import { fetchHubConfig, hubName } from '../../engine/hub.ts';
-import { type FileToImport, importFiles } from '../../engine/import-files.ts';
-import type { ImportReport } from '../../engine/types/import.ts';
+import { type FileToImport, importFiles, mayBeDocuments } from '../../engine/import-files.ts';
+import type { ImportReport, LengthsKind } from '../../engine/types/import.ts';
 import { engine } from '../engine.ts';
 import { readScenario, readText } from '../input.ts';
-import { jsonOption } from '../options.ts';
+import { jsonOption, wholeNumber } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText, warn } from '../output.ts';
 import { resultCells, resultColumns } from '../result-text.ts';
 
@@ -21,6 +21,9 @@ interface Options extends JsonOption {
   accelerator?: string;
   gpus?: string;
   seq?: string;
+  as?: LengthsKind;
+  column?: string;
+  phase?: number;
 }
 
 const suppliedBy = {
@@ -46,7 +49,12 @@ function comparisonText({ comparison }: ImportReport): string[] {
   ];
 }
 
-function forPeople(report: ImportReport, hasScenario: boolean): (string | false)[] {
+function otherReading({ could_be }: ImportReport, { as }: Options): string | false {
+  return could_be !== undefined && !as && `Add --as ${could_be} to read them that way.`;
+}
+
+function forPeople(report: ImportReport, options: Options): (string | false)[] {
+  const hasScenario = options.into !== undefined;
   const { answer = [], assumed = [] } = report;
   // Figures for the default model would only mislead.
   const hasModel = hasScenario || !assumed.includes('model');
@@ -58,6 +66,7 @@ function forPeople(report: ImportReport, hasScenario: boolean): (string | false)
     [...answer.map(paragraph), supply].filter(Boolean).join('\n'),
     ...(hasModel ? [paragraph(report.summary), ...comparisonText(report)] : []),
     report.warnings.map((warning) => paragraph(`Warning: ${warning}`)).join('\n'),
+    otherReading(report, options),
     listed('Files that it refers to, which you can name beside it', report.missing_files),
     listed('Unresolved variables (give them with --set NAME=VALUE, or --arg)', report.unresolved),
     listed(report.kind === 'recipe' ? 'Ignored settings' : 'Ignored flags', report.ignored),
@@ -88,9 +97,13 @@ function addVariable(text: string, earlier: Record<string, string> = {}): Record
   return { ...earlier, [name]: value };
 }
 
-function withWaysToGiveModel(error: unknown, { model }: Options): never {
-  if (model !== undefined || !(error instanceof EngineError) || error.field !== 'model')
-    throw error;
+function withWaysOut(error: unknown, { model, as }: Options): never {
+  if (!(error instanceof EngineError)) throw error;
+  if (mayBeDocuments(error.field, { lengths_as: as })) {
+    const way = '. If these are the lengths of documents, add --as documents';
+    throw new EngineError(error.field, error.message + way, error.range);
+  }
+  if (model !== undefined || error.field !== 'model') throw error;
   const ways = ', add --hub and its name on the Hub, or choose a preset with --model';
   throw new EngineError(error.field, error.message + ways);
 }
@@ -112,17 +125,32 @@ export const importFile: Command = new Command('import')
   .option('--accelerator <name>', "the job's kind of GPU")
   .option('--gpus <count>', "the job's GPUs")
   .option('--seq <tokens>', "the job's sequence length")
+  .addOption(
+    new Option(
+      '--as <kind>',
+      'what a file of lengths holds: documents, or one length for each step',
+    ).choices(['documents', 'trace']),
+  )
+  .option('--column <heading>', "the heading or key of the documents' lengths")
+  .option(
+    '--phase <index>',
+    'the phase that takes the documents, from 0; else all',
+    wholeNumber(0, 1_000_000),
+  )
   .option('--scenario', 'print only the resulting scenario')
   .addOption(jsonOption())
   .action(async (paths: string[], options: Options) => {
     const { into, set, arg, model, accelerator, gpus, seq, json = false } = options;
     const report = await importFiles(engine, await readFiles(paths, options), {
       ...{ variables: set, arguments: arg, model, accelerator, gpus, seq },
+      ...{ lengths_as: options.as, column: options.column, phase: options.phase },
       ...(into !== undefined && { scenario: await readScenario(into), keep_model: true }),
-    }).catch((error) => withWaysToGiveModel(error, options));
+    }).catch((error) => withWaysOut(error, options));
     if (!options.scenario) {
-      return printReport(report, { json }, () => forPeople(report, into !== undefined));
+      return printReport(report, { json }, () => forPeople(report, options));
     }
-    for (const warning of report.warnings) warn(warning);
+    for (const warning of [...report.warnings, otherReading(report, options)]) {
+      if (warning) warn(warning);
+    }
     printReport(report.scenario, { json: true }, () => []);
   });

@@ -1,6 +1,6 @@
 import { messageOf } from '../../engine/errors.ts';
-import { type FileToImport, importFiles } from '../../engine/import-files.ts';
-import type { Supplied } from '../../engine/types/import.ts';
+import { type FileToImport, importFiles, mayBeDocuments } from '../../engine/import-files.ts';
+import type { LengthChoices, LengthsKind, Supplied } from '../../engine/types/import.ts';
 import { causeOf } from '../fields/problem-words.ts';
 import { problemOf } from '../state/latest.ts';
 import { rebase } from '../state/rebase.ts';
@@ -17,16 +17,29 @@ export interface Bringing {
   job?: OpenJob | undefined;
   /** A job that lacks its model, which a config would complete. */
   waiting?: OpenJob | undefined;
+  lengths?: LengthChoices;
+}
+
+/** Files of lengths, kept so that they can be read the other way. */
+export interface OtherReading {
+  files: FileToImport[];
+  kind: LengthsKind;
 }
 
 /** An import that failed. Its files are kept where the reader can supply what they lack. */
 export interface Refusal {
   problem: string;
   job?: OpenJob | undefined;
+  other?: OtherReading | undefined;
 }
 
 /** The error of a file starts with its name. */
-function refusal(error: unknown, files: FileToImport[], supplied: Supplied): Refusal {
+function refusal(
+  error: unknown,
+  files: FileToImport[],
+  supplied: Supplied,
+  lengths: LengthChoices,
+): Refusal {
   const problem = problemOf(error);
   const fileName = files.length === 1 ? files[0].fileName : undefined;
   const bare = problem.field === 'file' || problem.field === 'model';
@@ -38,6 +51,7 @@ function refusal(error: unknown, files: FileToImport[], supplied: Supplied): Ref
     job: isOpen
       ? { files, supplied, assumed: problem.field === 'model' ? ['model'] : [] }
       : undefined,
+    other: mayBeDocuments(problem.field, lengths) ? { files, kind: 'documents' } : undefined,
   };
 }
 
@@ -49,32 +63,47 @@ export async function bringIn(
   store: Store,
   sources: Source[],
   signal: AbortSignal,
-  { unasked, job, waiting }: Bringing,
+  { unasked, job, waiting, lengths = {} }: Bringing,
 ): Promise<boolean | Refusal> {
   const files = [...(job?.files ?? []), ...(await Promise.all(sources.map((read) => read())))];
   const supplied = job?.supplied ?? {};
   const shown = store.report as Report;
   const scenario = store.problem ? shown.scenario : store.scenario;
   const written = store.scenario;
-  const report = await importFiles(store.engine, files, { ...supplied, scenario }).catch((error) =>
-    refusal(error, files, supplied),
-  );
+  const report = await importFiles(store.engine, files, {
+    ...supplied,
+    ...lengths,
+    scenario,
+  }).catch((error) => refusal(error, files, supplied, lengths));
   if ('problem' in report) return report;
   const { scenario: after, kind, summary, warnings, answer = [], ignored = [] } = report;
   if (waiting && (kind === 'config' || kind === 'shape')) {
     return bringIn(store, [], signal, { job: { ...waiting, files: [...waiting.files, ...files] } });
   }
-  if (signal.aborted || (unasked && kind === 'trace')) return false;
+  if (signal.aborted || (unasked && (kind === 'trace' || report.could_be))) return false;
   const { assumed = [], unresolved = [], missing_files = [] } = report;
   const imported: Imported = {
     ...{ kind, summary, warnings, answer, ignored },
-    replaced: kind === 'scenario' ? 'It replaces your scenario.' : replacedBy(after, shown),
+    replaced: kind === 'scenario' ? 'It replaces your scenario.' : replacedBy(report, shown),
     job: report.layout && { files, supplied, assumed, unresolved, missing_files },
+    other: report.could_be && { files, kind: report.could_be },
   };
   // The deadline, the tabs and the like stay. What pointed into the old scenario goes.
   const view = { ...store.view, ...(kind === 'runs' ? {} : selectionOf({})) };
   store.replace(rebase(written, store.scenario, after), view, { kind: 'import', imported });
   return true;
+}
+
+/** Resolves once the scenario from before has its answer, which a new import is set against. */
+export function undoImport(store: Store): Promise<void> {
+  store.undo();
+  return new Promise((resolve) => {
+    const unsubscribe = store.subscribe(() => {
+      if (store.pending) return;
+      unsubscribe();
+      resolve();
+    });
+  });
 }
 
 /** The import that the scenario comes from, with any edits made since; and whether there are none. */

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ImportReport } from '../../engine/types/import.ts';
 import { withFlags } from '../wording/flag-words.ts';
+import type { OtherReading } from './bring-in.ts';
 import type { OpenJob } from './supply.ts';
 
 /** What the history keeps of an import. */
@@ -10,6 +11,7 @@ export interface Imported extends Pick<ImportReport, 'kind' | 'summary' | 'warni
   /** What it overwrote, in a sentence; empty where that is nothing. */
   replaced: string;
   job: OpenJob | undefined;
+  other?: OtherReading | undefined;
 }
 
 function ignoredNames({ kind, ignored }: Imported): TemplateResult | typeof nothing {

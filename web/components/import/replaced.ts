@@ -1,5 +1,6 @@
 import { formatCount } from '../../charts/format.ts';
-import type { Scenario } from '../../engine/types/scenario.ts';
+import type { ImportReport } from '../../engine/types/import.ts';
+import type { Phase } from '../../engine/types/scenario.ts';
 import { valueAt } from '../state/paths.ts';
 import { same } from '../state/rebase.ts';
 import type { Report } from '../state/store.ts';
@@ -15,7 +16,10 @@ const PARTS = {
 };
 
 /** A sentence on what an import has overwritten, or nothing. */
-export function replacedBy(after: Scenario, { scenario, plan }: Report): string {
+export function replacedBy(
+  { scenario: after, kind }: ImportReport,
+  { scenario, plan }: Report,
+): string {
   if (plan.cost_model === 'teaching' && after.cost_model !== 'teaching') {
     return 'It replaces the teaching scenario.';
   }
@@ -24,7 +28,11 @@ export function replacedBy(after: Scenario, { scenario, plan }: Report): string 
       ([path]) => valueAt(scenario, path) && !same(valueAt(scenario, path), valueAt(after, path)),
     )
     .map(([, words]) => words);
-  if (
+  if (kind === 'documents') {
+    const lost = ({ documents, document_length }: Phase, index: number): boolean =>
+      Boolean(documents || document_length) && !same(documents, after.phases?.[index]?.documents);
+    if (scenario.phases?.some(lost)) parts.unshift('the documents that you had');
+  } else if (
     !scenario.workload?.lengths &&
     (after.workload?.lengths || !same(scenario.phases, after.phases))
   ) {

@@ -2,7 +2,15 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { messageOf } from '../../engine/errors.ts';
 import { hubName } from '../../engine/hub.ts';
-import { type Bringing, bringIn, type Refusal, standingImport } from '../import/bring-in.ts';
+import type { LengthsKind } from '../../engine/types/import.ts';
+import {
+  type Bringing,
+  bringIn,
+  type OtherReading,
+  type Refusal,
+  standingImport,
+  undoImport,
+} from '../import/bring-in.ts';
 import { findings } from '../import/findings.ts';
 import { fileSources, type Source, textSource } from '../import/sources.ts';
 import { type OpenJob, suppliedIn, supplyForm } from '../import/supply.ts';
@@ -10,6 +18,11 @@ import { reasons, yourLayout, yoursAgainstPlan } from '../import/your-layout.ts'
 import type { Change, Report } from '../state/store.ts';
 import { View } from '../view.ts';
 import { flagStyles } from '../wording/flag-words.ts';
+
+const READINGS: Record<LengthsKind, string> = {
+  documents: 'Read as the lengths of documents',
+  trace: 'Read as one length for each step',
+};
 
 function isTyping(event: Event): boolean {
   const [target] = event.composedPath();
@@ -23,6 +36,8 @@ export default class ImportView extends View {
   private problem = '';
   /** The files of a job that could not be read without more. */
   private waiting: OpenJob | undefined;
+  /** Lengths that were refused as a trace or as phases, and may be documents'. */
+  private refused: OtherReading | undefined;
   /** Stray numbers were pasted, and wait in the box. */
   private asking = false;
   private reading: AbortController | undefined;
@@ -148,6 +163,7 @@ export default class ImportView extends View {
     const refusal = typeof outcome === 'object' ? outcome : undefined;
     this.problem = refusal?.problem ?? '';
     this.waiting = refusal && (how.job ?? refusal.job ?? waiting);
+    this.refused = refusal?.other;
     this.asking = outcome === false;
     this.requestUpdate();
     await this.updateComplete;
@@ -172,16 +188,31 @@ export default class ImportView extends View {
     this.box?.focus();
   }
 
+  /** `undoes` where the scenario holds the first reading of the same lengths. */
+  private readAs({ files, kind }: OtherReading, undoes = false): TemplateResult {
+    const sources = files.map((file) => async () => file);
+    const read = async (): Promise<void> => {
+      if (undoes) await undoImport(this.store);
+      await this.bringIn(sources, { lengths: { lengths_as: kind } });
+      this.renderRoot.querySelector<HTMLElement>('.reading')?.focus();
+    };
+    return html`<button class="reading" @click=${read}>${READINGS[kind]}</button>`;
+  }
+
   private outcome(): unknown {
     if (this.reading) return html`<p class="note">Reading…</p>`;
     if (this.asking) {
-      return html`<p>Nothing has changed. To plan for these numbers as a trace of lengths, in place of
-        your phases, press Import.</p>`;
+      const files = [{ file: this.box?.value ?? '' }];
+      return html`<p>Nothing has changed. These numbers may be a trace of lengths, in place of your
+          phases, or the documents that are mixed within a step.</p>
+        <p class="row">${this.readAs({ files, kind: 'trace' })} ${this.readAs({ files, kind: 'documents' })}</p>`;
     }
+    if (this.problem && this.refused) return html`<p>${this.readAs(this.refused)}</p>`;
     const [imported, untouched] = standingImport(this.store) ?? [];
     if (!imported || this.problem) return nothing;
     return html`<p class="note" ?hidden=${untouched}>As imported, before your edits:</p>
       ${findings(imported, untouched ?? false)}
+      ${imported.other && untouched ? html`<p>${this.readAs(imported.other, true)}</p>` : nothing}
       <p>${imported.replaced}
         <button class="link" ?hidden=${!untouched} @click=${this.undo}>Undo the import</button></p>`;
   }
@@ -190,7 +221,7 @@ export default class ImportView extends View {
     const job = this.openJob;
     return html`<form class=${this.over ? 'over' : ''} @submit=${this.submit}>
         <p>Drop a <code>config.json</code>, a training script or recipe with the files that it uses,
-          or a table of phases, lengths or runs.
+          your documents’ lengths, or a table of phases or runs.
           Or <label for="files">choose files</label>.
           <input id="files" class="spoken" type="file" multiple @change=${this.choose}></p>
         <div class="entry">

@@ -24,7 +24,19 @@ export interface Supplied {
   seq?: number | string | undefined;
 }
 
-export interface ImportRequest extends Partial<ImportedFile>, Supplied {
+export type LengthsKind = 'documents' | 'trace';
+
+/** What a user says of a file of lengths. */
+export interface LengthChoices {
+  /** The documents that are mixed within a step, or one length for each step. */
+  lengths_as?: LengthsKind | undefined;
+  /** The heading or the key of the documents' lengths. */
+  column?: string | undefined;
+  /** The phase that takes the documents, counted from 0; every phase if left out. */
+  phase?: number | undefined;
+}
+
+export interface ImportRequest extends Partial<ImportedFile>, Supplied, LengthChoices {
   /** In place of `file`: up to 16, of which recipes, scripts and a config make one job. */
   files?: ImportedFile[];
   /** The scenario to bring it into; the default one if left out. */
@@ -32,7 +44,9 @@ export interface ImportRequest extends Partial<ImportedFile>, Supplied {
 }
 
 export interface ImportReport {
-  kind: 'config' | 'shape' | 'script' | 'phases' | 'trace' | 'runs' | 'scenario' | 'recipe';
+  kind: 'config' | 'shape' | 'script' | 'phases' | 'runs' | 'scenario' | 'recipe' | LengthsKind;
+  /** For lengths that can be read in two ways: the way that they were not. */
+  could_be?: LengthsKind;
   /** What was read, in a sentence. */
   summary: string;
   /** The model of `scenario`. */
