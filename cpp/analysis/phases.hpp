@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/remedies.hpp"
+#include "analysis/remedies/remedies.hpp"
 #include "analysis/trust.hpp"
 #include "control/plan/plans.hpp"
 

@@ -1,5 +1,6 @@
 #include "api/request.hpp"
 
+#include "analysis/cost_models.hpp"
 #include "base/text.hpp"
 #include "control/rate_table.hpp"
 #include "domain/limits.hpp"
@@ -55,6 +56,15 @@ void allow_workload_and(const Field& request, std::initializer_list<std::string_
   std::vector<std::string_view> known{"scenario", "phase", "seq", "gpus", "batch_tokens"};
   known.insert(known.end(), options);
   request.allow_only(known);
+}
+
+WorkloadRequest read_workload_request(const Field& request,
+                                      std::initializer_list<std::string_view> options) {
+  allow_workload_and(request, options);
+  WorkloadRequest read{.scenario = requested_scenario(request)};
+  read.workload = requested_workload(request, read.scenario);
+  read.model = make_cost_model(read.scenario);
+  return read;
 }
 
 Scored requested_layout(const Field& layout, const Scenario& scenario, const CostModel& model,

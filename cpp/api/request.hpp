@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "domain/scenario.hpp"
 #include "io/field.hpp"
 #include "search/search.hpp"
@@ -17,6 +19,16 @@ Workload requested_workload(const Field& request, const Scenario& scenario);
 
 // Refuses a request with members other than the scenario, the workload and `options`.
 void allow_workload_and(const Field& request, std::initializer_list<std::string_view> options);
+
+struct WorkloadRequest {
+  Scenario scenario;
+  Workload workload;
+  std::unique_ptr<CostModel> model;
+};
+
+// What a command about one workload starts from. Its request may also have the members `options`.
+WorkloadRequest read_workload_request(const Field& request,
+                                      std::initializer_list<std::string_view> options);
 
 // The recommended layout that agrees with a whole or partial one, or the one nearest to fitting. It
 // is bad input where the framework accepts none.

@@ -31,12 +31,14 @@ else()
   shardshift_install_module(core core)
   # No first chart waits for the full module, so it is linked for speed.
   target_link_options(full PRIVATE -O3)
-  # These run once a layout or a row, so like the HOT libraries they are built for speed, and again
-  # for size.
+  # These run once a layout or a row, in libraries that are built for size. Linked ahead of those,
+  # a fast copy takes their place, so each must be an object of its own there.
   set(hot_sources frameworks/rules.cpp io/tables/row_reader.cpp io/number.cpp)
   list(TRANSFORM hot_sources PREPEND ${PROJECT_SOURCE_DIR}/cpp/)
-  target_sources(small_hot_code PRIVATE ${hot_sources})
   set_source_files_properties(${hot_sources} TARGET_DIRECTORY shardshift_io PROPERTIES
-    COMPILE_OPTIONS "$<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,small_hot_code>>:-O3>"
-    SKIP_PRECOMPILE_HEADERS ON)
+    SKIP_UNITY_BUILD_INCLUSION ON)
+  add_library(fast_row_code OBJECT ${hot_sources})
+  target_link_libraries(fast_row_code PRIVATE shardshift_options)
+  target_compile_options(fast_row_code PRIVATE ${SHARDSHIFT_HOT_FLAGS})
+  target_link_libraries(full PRIVATE fast_row_code)
 endif()

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 #include "fit/next_runs.hpp"
 
 namespace shardshift::fit {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 #include "fit/parameters.hpp"
 #include "fit/prediction.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 
 namespace shardshift::fit {
 

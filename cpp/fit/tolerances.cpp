@@ -33,7 +33,7 @@ double error_in_bands(const TimedRun& timed, const Tolerances& tolerances) {
   return std::abs(timed.held_out_error()) / tolerances.error_band(timed.run->job, timed.exposure);
 }
 
-Tolerances bands_with(double network_widening, const Accuracy& accuracy) {
+Tolerances bands_with(double network_widening, const MeasuredAccuracy& accuracy) {
   Tolerances tolerances{.network_widening = network_widening};
   tolerances.error_bands.fill(1);
   ValuesByKind errors;
@@ -46,7 +46,7 @@ Tolerances bands_with(double network_widening, const Accuracy& accuracy) {
 }
 
 // The pinball loss, which is least for bands that are each the run's own quantile.
-double loss_of(const Tolerances& tolerances, const Accuracy& accuracy) {
+double loss_of(const Tolerances& tolerances, const MeasuredAccuracy& accuracy) {
   GroupedValues losses;
   for (const TimedRun& timed : accuracy.timed) {
     const double excess =
@@ -57,7 +57,7 @@ double loss_of(const Tolerances& tolerances, const Accuracy& accuracy) {
 }
 
 // Networks differ more between clusters than GPUs do, so a step that leans on one is less sure.
-Tolerances best_bands(const Accuracy& accuracy) {
+Tolerances best_bands(const MeasuredAccuracy& accuracy) {
   constexpr int max_quarters = 24;
   std::vector<Tolerances> tried;
   for (int quarters = 0; quarters <= max_quarters; ++quarters) {
@@ -68,7 +68,7 @@ Tolerances best_bands(const Accuracy& accuracy) {
 
 // Such runs come from few sources, so the widened band must hold more than nine in ten of them.
 double added_error(bool (*is_such)(const TimedRun&), const Tolerances& bands,
-                   const Accuracy& accuracy) {
+                   const MeasuredAccuracy& accuracy) {
   constexpr double share_inside = 0.95;
   GroupedValues errors;
   for (const TimedRun& timed : accuracy.timed) {
@@ -82,7 +82,7 @@ double added_error(bool (*is_such)(const TimedRun&), const Tolerances& bands,
   return in_thousandths(errors.quantile(share_inside));
 }
 
-ByKind tie_bands(const Accuracy& accuracy) {
+ByKind tie_bands(const MeasuredAccuracy& accuracy) {
   ValuesByKind errors;
   for (const std::vector<TimedRun>& sweep : sweeps_of(accuracy.timed)) {
     const MeasuredRun& run = *sweep.front().run;
@@ -95,7 +95,7 @@ ByKind tie_bands(const Accuracy& accuracy) {
 
 // What nine runs in ten allocated beyond our figure, as a share of their GPU's memory. Reserved
 // memory is no guide, since the allocator gives up its cache before it fails.
-double margin_for_residuals(const Accuracy& accuracy) {
+double margin_for_residuals(const MeasuredAccuracy& accuracy) {
   GroupedValues excess;
   for (const auto& [run, predicted] : accuracy.all) {
     if (run->weighed() && run->memory_kind == MemoryKind::allocated) {
@@ -107,7 +107,7 @@ double margin_for_residuals(const Accuracy& accuracy) {
 }
 
 // The margin that best parts the runs that failed from those that ran, of those said to fit.
-double margin_for_failures(const Accuracy& accuracy, bool own_stack) {
+double margin_for_failures(const MeasuredAccuracy& accuracy, bool own_stack) {
   constexpr int failure_cost = 3;  // in layouts that are passed over and would have run
   constexpr int max_percent = 25;  // a failure further from the limit had some other cause
   std::array<int, max_percent> gains{};
@@ -125,7 +125,7 @@ double margin_for_failures(const Accuracy& accuracy, bool own_stack) {
 
 }  // namespace
 
-Tolerances tolerances_of(const Accuracy& accuracy) {
+Tolerances tolerances_of(const MeasuredAccuracy& accuracy) {
   const Tolerances bands = best_bands(accuracy);
   Tolerances found = bands;
   found.own_stack_error = added_error(

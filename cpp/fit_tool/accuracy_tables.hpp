@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "fit/accuracy.hpp"
 #include "fit/fit.hpp"
+#include "fit/measured_accuracy.hpp"
 #include "fit/sweep_calibration.hpp"
 #include "fit_tool/text.hpp"
 
@@ -16,7 +16,7 @@ inline std::string kind_label(JobKind kind) {
   return std::string(job_kind_labels[std::to_underlying(kind)]);
 }
 
-inline std::string headline_table(const Accuracy& accuracy, const Tolerances& tolerances) {
+inline std::string headline_table(const MeasuredAccuracy& accuracy, const Tolerances& tolerances) {
   std::string table =
       table_head({"kind of job", "median error", "nine in ten within", "runs", "sources"});
   for (const JobKind kind : job_kinds) {
@@ -28,7 +28,7 @@ inline std::string headline_table(const Accuracy& accuracy, const Tolerances& to
   return table;
 }
 
-inline std::string kinds_table(const Accuracy& accuracy, const Tolerances& tolerances) {
+inline std::string kinds_table(const MeasuredAccuracy& accuracy, const Tolerances& tolerances) {
   std::string table =
       table_head({"kind of job", "sources", "runs", "median, source left out",
                   "90th percentile, source left out", "inside their band", "median, fitted"});
@@ -42,7 +42,7 @@ inline std::string kinds_table(const Accuracy& accuracy, const Tolerances& toler
   return table;
 }
 
-inline std::string errors_table(const Accuracy& accuracy) {
+inline std::string errors_table(const MeasuredAccuracy& accuracy) {
   const auto row = [&](std::string_view name, std::string_view source) {
     const TimeErrors errors = time_errors(accuracy.timed, source);
     return table_row({std::string(name), grouped(errors.fitted.count),
@@ -72,7 +72,8 @@ inline std::string tolerances_table(const Tolerances& tolerances) {
   return table;
 }
 
-inline std::string other_figures_table(const Accuracy& accuracy, const Tolerances& tolerances) {
+inline std::string other_figures_table(const MeasuredAccuracy& accuracy,
+                                       const Tolerances& tolerances) {
   const auto row = [](const char* figure, int count, const char* noun, double value) {
     return table_row({figure, counted(count, noun), percent(value)});
   };
@@ -98,7 +99,7 @@ inline std::string other_figures_table(const Accuracy& accuracy, const Tolerance
              "sweep", picks.mean_loss);
 }
 
-inline std::string device_memory_table(const Accuracy& accuracy) {
+inline std::string device_memory_table(const MeasuredAccuracy& accuracy) {
   const auto signed_percent = [](double share) {
     return (share < 0 ? "−" : "+") + percent(std::abs(share));
   };
@@ -116,7 +117,7 @@ inline std::string device_memory_table(const Accuracy& accuracy) {
   return table;
 }
 
-inline std::string calibration_table(const Accuracy& accuracy,
+inline std::string calibration_table(const MeasuredAccuracy& accuracy,
                                      const transformer::Constants& constants,
                                      const FitsByOrigin& held_out) {
   std::string table = table_head(
@@ -137,7 +138,7 @@ inline std::string calibration_table(const Accuracy& accuracy,
   return table;
 }
 
-inline std::string worst_table(const Accuracy& accuracy) {
+inline std::string worst_table(const MeasuredAccuracy& accuracy) {
   constexpr std::size_t shown = 5;
   std::string table = table_head(
       {"run", "model", "layout", "measured, s", "predicted with the source left out, s"});

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 #include "fit/parameters.hpp"
 #include "fit/record.hpp"
 #include "fit_tool/text.hpp"
@@ -91,7 +91,7 @@ inline std::string tolerances_code(const Tolerances& tolerances) {
          member("own_stack_memory_margin", digits(tolerances.own_stack_memory_margin, 4));
 }
 
-inline std::string record_code(const Accuracy& accuracy, const Tolerances& tolerances) {
+inline std::string record_code(const MeasuredAccuracy& accuracy, const Tolerances& tolerances) {
   Experience experience;
   for (const TimedRun& timed : accuracy.timed) {
     experience.add(*timed.run);
@@ -109,7 +109,7 @@ inline std::string record_code(const Accuracy& accuracy, const Tolerances& toler
          "  return record;\n}\n\n}  // namespace shardshift::fit\n";
 }
 
-inline std::string held_out_table(const Accuracy& accuracy) {
+inline std::string held_out_table(const MeasuredAccuracy& accuracy) {
   std::string table = "id,held_out_s\n";
   for (const TimedRun& timed : accuracy.timed) {
     table += timed.run->id + "," + digits(timed.held_out.value, 5) + "\n";

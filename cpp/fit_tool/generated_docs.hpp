@@ -7,7 +7,7 @@
 #include "cost/transformer/layer/model_shard.hpp"
 #include "cost/transformer/transformer_model.hpp"
 #include "domain/model/model_presets.hpp"
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 #include "fit/parameters.hpp"
 #include "fit_tool/generated_code.hpp"
 #include "fit_tool/text.hpp"

@@ -71,7 +71,8 @@ std::map<std::string, std::string> fitted_files() {
   const std::vector<MeasuredRun> runs = api::published_runs();
   const transformer::Constants constants = fit_constants(runs);
   const FitsByOrigin held_out = fits_without_each(runs, constants);
-  const Accuracy accuracy = accuracy_of(runs, constants, held_out_times(runs, held_out));
+  const MeasuredAccuracy accuracy =
+      measure_accuracy(runs, constants, held_out_times(runs, held_out));
   const Tolerances tolerances = tolerances_of(accuracy);
   const std::map<std::string, std::string> accuracy_tables{
       {"kinds", kinds_table(accuracy, tolerances)},

@@ -231,6 +231,46 @@ test('a layout that the target cannot express is refused, and the best that it c
   }
 });
 
+describe('a refused switch is never offered again as the best', () => {
+  const phases = [2048, 131_072].map((seq) => ({ seq, tokens: 1e10 }));
+  const run = { model: 'llama-3.1-8b', cluster: { gpus: 8 }, phases };
+
+  test.each(['megatron', 'deepspeed'])(
+    'on %s, where a later phase fits nowhere',
+    async (framework) => {
+      const training = { framework };
+      const whole = await exported({ ...run, training });
+      const cut = await exported({
+        ...run,
+        training,
+        phases: [...phases, { seq: 2 ** 22, tokens: 1e9 }],
+      });
+      expect(cut.phases.map(({ label }) => label)).toEqual([
+        ...whole.phases.map(({ label }) => label),
+        'no layout',
+      ]);
+      expect(cut.completes).toBe(false);
+      expect(cut.refused.map(({ reason }) => reason)).toContainEqual(
+        expect.stringMatching(/cannot load/),
+      );
+      for (const { label, text } of cut.refused) expect(text).not.toContain(`express is ${label},`);
+    },
+  );
+
+  test('where no layouts can load each other', async () => {
+    const report = await exported({
+      training: { framework: 'deepspeed' },
+      search: { zero: [1], pp: [1], tp: [1], cp: [2], idle_gpus: [0] },
+      phases: [16, 8].map((gpus) => ({ seq: 4096, tokens: 1e9, gpus })),
+      cluster: { gpus: 16 },
+    });
+    expect(report.completes).toBe(false);
+    expect(report.refused.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/cannot load it from .* needs a converter of your own\.$/),
+    ]);
+  });
+});
+
 test('there is nothing to launch where nothing fits, or under the teaching model', async () => {
   expect(await launch({ model: 'llama-3.1-405b', cluster: { gpus: 8 } })).toMatchObject({
     fits: false,

@@ -175,11 +175,11 @@ class RungSearch {
     std::optional<RungPoint> nearest;
     double min_lack = 0;
     for (const auto& model : models_) {
-      if (const auto leanest = min_memory_layout(*model, phase_->workload, scenario_->search)) {
-        const Overflow over = overflow_of(*model, leanest->score);
+      if (const auto smallest = min_memory_layout(*model, phase_->workload, scenario_->search)) {
+        const Overflow over = overflow_of(*model, smallest->score);
         const double lack = over.gpu / model->capacity() + over.host / host_capacity(*model);
         if (!nearest || lack < min_lack) {
-          nearest = {phase_->workload, model->job()->training, *leanest};
+          nearest = {phase_->workload, model->job()->training, *smallest};
           min_lack = lack;
         }
       }

@@ -2,7 +2,7 @@
 
 #include "api/commands.hpp"
 #include "api/published_runs.hpp"
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 
 namespace shardshift::api {
 namespace {
@@ -42,8 +42,8 @@ Json accuracy_command(const Field& request, const Host& /*host*/) {
   constexpr std::size_t worst_runs = 8;
   request.allow_only(std::span<const std::string_view>{});
   const std::vector<MeasuredRun> runs = published_runs();
-  const fit::Accuracy accuracy =
-      fit::accuracy_of(runs, transformer::fitted_constants(), published_held_out_times());
+  const fit::MeasuredAccuracy accuracy =
+      fit::measure_accuracy(runs, transformer::fitted_constants(), published_held_out_times());
   const fit::Tolerances& tolerances = fit::fitted_record().tolerances;
   const fit::Picks picks = accuracy.picks(tolerances);
   const auto kind_json = [&](fit::JobKind kind) {

@@ -1,4 +1,4 @@
-#include "analysis/cost_models.hpp"
+#include "analysis/remedies/better_batch.hpp"
 #include "api/commands.hpp"
 #include "api/reports/advice_json.hpp"
 #include "api/reports/result_json.hpp"
@@ -9,10 +9,7 @@
 namespace shardshift::api {
 
 Json advice_command(const Field& request, const Host& /*host*/) {
-  allow_workload_and(request, {});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(request, {});
   Json report = Json::object({{"shortfall", nullptr}, {"better_batch", nullptr}});
   const auto best = recommended_layout(*model, workload, scenario.search);
   if (!best) {

@@ -1,4 +1,3 @@
-#include "analysis/cost_models.hpp"
 #include "api/commands.hpp"
 #include "api/reports/result_json.hpp"
 #include "api/request.hpp"
@@ -18,10 +17,7 @@ Json pair_json(const TermPair& pair) {
 }  // namespace
 
 Json compare_command(const Field& request, const Host& host) {
-  allow_workload_and(request, {"layouts"});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(request, {"layouts"});
   const Field layouts = request["layouts"];
   if (layouts.size(2) != 2) {
     layouts.fail("must list two layouts");

@@ -1,4 +1,3 @@
-#include "analysis/cost_models.hpp"
 #include "api/commands.hpp"
 #include "api/reports/advice_json.hpp"
 #include "api/reports/result_json.hpp"
@@ -40,10 +39,7 @@ Json terms_json(const std::vector<Term<Amount>>& terms) {
 }  // namespace
 
 Json explain_command(const Field& request, const Host& /*host*/) {
-  allow_workload_and(request, {"layout", "matrix"});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(request, {"layout", "matrix"});
   const Scored scored = requested_layout(request["layout"], scenario, *model, workload);
   const Breakdown breakdown = model->explain(workload, scored.layout);
   bool with_matrix = true;

@@ -1,18 +1,15 @@
-#include <algorithm>
 #include <utility>
 
-#include "analysis/launches.hpp"
-#include "analysis/trust.hpp"
+#include "analysis/cost_models.hpp"
+#include "analysis/launching/target_launches.hpp"
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
-#include "api/reports/result_json.hpp"
+#include "api/reports/export_json.hpp"
 #include "api/request.hpp"
+#include "api/wording/export_text.hpp"
 #include "api/wording/why_text.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "frameworks/checkpoints.hpp"
-#include "frameworks/launch.hpp"
-#include "frameworks/rules.hpp"
 #include "frameworks/run_script.hpp"
 #include "search/recommended.hpp"
 
@@ -31,137 +28,6 @@ const Target& requested_target(const Field& field, Framework framework) {
     field.fail("is missing; it may be " + joined(names));
   }
   return *targets()[field.index_in(names)];
-}
-
-Json text_map(const std::vector<NamedText>& entries) {
-  Json map = Json::object();
-  for (const NamedText& entry : entries) {
-    map.set(entry.name, entry.text);
-  }
-  return map;
-}
-
-Json launch_json(const Launch& launch) {
-  std::vector<std::string> args = launch.first_start_args;
-  args.insert(args.end(), launch.args.begin(), launch.args.end());
-  return Json::object({{"args", args},
-                       {"first_start_args", launch.first_start_args},
-                       {"remove", launch.remove},
-                       {"env", text_map(launch.env)},
-                       {"files", text_map(launch.files)},
-                       {"checkpoint", launch.checkpoint},
-                       {"warnings", launch.warnings}});
-}
-
-// The launches that fit, each with its patch.
-struct WrittenRun {
-  std::vector<Leg> legs;
-  std::vector<Launch> patches;
-  bool completes = true;  // every launch fits, and can load the checkpoint of the one before
-};
-
-bool takes_over(const Target& target, const Layout& from, const Layout& to) {
-  return can_resume({.framework = target.framework}, from, to);
-}
-
-WrittenRun written_run(const Target& target, const Job& job, const CostModel& model,
-                       const std::vector<PlannedLaunch>& planned) {
-  WrittenRun run;
-  for (const PlannedLaunch& launch : planned) {
-    if (!launch.scored) {
-      run.completes = false;
-      continue;
-    }
-    const Count done = run.legs.empty() ? 0 : run.legs.back().last_step;
-    run.completes =
-        run.completes && (run.legs.empty() || job.training.own_stack ||
-                          takes_over(target, run.legs.back().layout, launch.scored->layout));
-    run.legs.push_back({launch.workload, launch.scored->layout, done + 1, done + launch.steps,
-                        model.capacity() - launch.scored->score.required_memory});
-  }
-  for (const Leg& leg : run.legs) {
-    run.patches.push_back(write_launch(target, {job, run.legs, leg}));
-  }
-  return run;
-}
-
-Json phase_list(const WrittenRun& run, const Job& job, const CostModel& model,
-                const std::vector<PlannedLaunch>& planned) {
-  std::size_t next = 0;
-  return Json::array(planned, [&](const PlannedLaunch& launch) {
-    Json entry = Json::object({{"phase", launch.phase}, {"seq", launch.workload.seq}});
-    entry.merge(result_json(model, launch.workload, launch.scored));
-    if (!launch.scored) {
-      return entry.merge(
-          launch_json({.warnings = {"No layout fits, so there is nothing to launch."}}));
-    }
-    const LegInRun place{job, run.legs, run.legs[next]};
-    const Leg* previous = place.previous();
-    entry.merge(
-        Json::object({{"gpus", place.leg.layout.used_gpus()},
-                      {"nodes", place.servers()},
-                      {"gpus_per_node", place.gpus_per_server()},
-                      {"first_step", place.leg.first_step},
-                      {"last_step", place.leg.last_step},
-                      {"reshards", previous != nullptr && sharding_of(previous->layout) !=
-                                                              sharding_of(place.leg.layout)}}));
-    Launch patch = run.patches[next++];
-    if (const Score& score = launch.scored->score; is_tight(model, score)) {
-      patch.warnings.insert(
-          patch.warnings.begin(),
-          fill("Memory is tight: it needs {} of {}. Try a few steps before you commit to it.",
-               {gib_text(score.required_memory), gib_text(model.capacity())}));
-    }
-    return entry.merge(launch_json(patch));
-  });
-}
-
-struct Refusal {
-  PlannedLaunch launch;
-  std::string reason;
-};
-
-std::vector<Refusal> refusals(const Target& target, const Job& job,
-                              const std::vector<PlannedLaunch>& planned) {
-  std::vector<Refusal> refused;
-  const Layout* before = nullptr;
-  for (const PlannedLaunch& launch : planned) {
-    if (!launch.scored) {
-      continue;
-    }
-    const Layout& layout = launch.scored->layout;
-    std::string reason = why_inexpressible(target, job, launch.workload.seq, layout);
-    if (reason.empty() && before != nullptr && !job.training.own_stack &&
-        !takes_over(target, *before, layout)) {
-      reason = fill("{} cannot load it from a checkpoint of {}",
-                    {rules_of(target.framework).label, sharding_label(*before)});
-    }
-    before = &layout;
-    if (!reason.empty()) {
-      refused.push_back({launch, std::move(reason)});
-    }
-  }
-  return refused;
-}
-
-std::string refusal_text(const Refusal& refusal, const std::optional<Scored>& offered) {
-  const Scored& wanted = *refusal.launch.scored;
-  const std::string start =
-      fill("At {} tokens, {} is refused: {}.",
-           {grouped(refusal.launch.workload.seq), sharding_label(wanted.layout), refusal.reason});
-  if (!offered) {
-    return start + " Nothing that this target can express fits.";
-  }
-  return fill("{} The best that it can express is {}, at {} of the speed.",
-              {start, sharding_label(offered->layout),
-               percent(offered->score.tokens_per_s / wanted.score.tokens_per_s)});
-}
-
-AxisLimits expressible_part(const Target& target, AxisLimits limits) {
-  if (!target.why_no_pipeline.empty()) {
-    limits[Axis::pp] = {1};
-  }
-  return limits;
 }
 
 // A plan cannot be offered in the place of one that the scenario's own limits insist on.
@@ -252,26 +118,6 @@ std::vector<std::string> meet_target(const Target& target, Job& job) {
   return warnings;
 }
 
-std::vector<std::string> plan_warnings(const Target& target, const Scenario& scenario) {
-  std::vector<std::string> warnings;
-  if (const Framework planned = scenario.job.training.framework; planned != target.framework) {
-    warnings.push_back(
-        fill("The speed and memory were predicted for {}. Set training.framework to \"{}\" to plan "
-             "for this target.",
-             {rules_of(planned).label, framework_names[std::to_underlying(target.framework)]}));
-  }
-  if (scenario.control.workload.lengths) {
-    warnings.emplace_back(
-        "Lengths vary by step, so there is one launch for each bucket, as if the data were sorted "
-        "by length.");
-  }
-  if (scenario.phase_unit == PhaseUnit::seconds) {
-    warnings.emplace_back(
-        "The phases are in seconds, so their steps follow from the predicted speed.");
-  }
-  return warnings;
-}
-
 }  // namespace
 
 Json export_command(const Field& request, const Host& host) {
@@ -301,18 +147,16 @@ Json export_command(const Field& request, const Host& host) {
     if (SwitchMethod& method = scenario.control.switching.method; method == SwitchMethod::reshard) {
       method = SwitchMethod::restart;
     }
-    planned = planned_launches(*model, scenario, host.progress.part(0.8, 1));
+    planned = resumable_launches(target, *model, scenario, host.progress.part(0.8, 1));
   }
-  const auto refusal_json = [&planned](const Refusal& refusal) {
+  const std::vector<Refusal> still_refused = refusals(target, scenario.job, planned);
+  const auto refusal_json = [&](const Refusal& refusal) {
     const PlannedLaunch& launch = refusal.launch;
-    const auto offered = std::ranges::find(planned, launch.workload, &PlannedLaunch::workload);
-    return Json::object(
-        {{"phase", launch.phase},
-         {"seq", launch.workload.seq},
-         {"label", sharding_label(launch.scored->layout)},
-         {"reason", refusal.reason},
-         {"text",
-          refusal_text(refusal, offered == planned.end() ? std::nullopt : offered->scored)}});
+    return Json::object({{"phase", launch.phase},
+                         {"seq", launch.workload.seq},
+                         {"label", sharding_label(launch.scored->layout)},
+                         {"reason", refusal.reason},
+                         {"text", refusal_text(refusal, planned, still_refused)}});
   };
   const WrittenRun run = written_run(target, scenario.job, *model, planned);
   warnings.append_range(plan_warnings(target, scenario));
@@ -322,7 +166,7 @@ Json export_command(const Field& request, const Host& host) {
        {"target_version", target.version},
        {"model_name", scenario.job.model.name},
        {"refused", Json::array(refused, refusal_json)},
-       {"phases", phase_list(run, scenario.job, *model, planned)},
+       {"phases", launches_json(run, scenario.job, *model, planned)},
        {"completes", run.completes},
        {"scripts", text_map(run.completes ? run_scripts(target, scenario.job, run.legs, run.patches)
                                           : std::vector<NamedText>{})},

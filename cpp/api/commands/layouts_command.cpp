@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "analysis/cost_models.hpp"
 #include "analysis/layout_table.hpp"
 #include "analysis/trust.hpp"
 #include "api/commands.hpp"
@@ -70,10 +69,8 @@ Json row_json(const CostModel& model, const Workload& workload, const LayoutTabl
 }  // namespace
 
 Json layouts_command(const Field& request, const Host& /*host*/) {
-  allow_workload_and(request, {"rows", "status", "where", "sort", "descending", "offset", "limit"});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(
+      request, {"rows", "status", "where", "sort", "descending", "offset", "limit"});
   const LayoutTable table = layout_table(scenario, *model, workload, read_query(request));
   Json counts = Json::object();
   for (std::size_t status = 0; status < table.counts.size(); ++status) {

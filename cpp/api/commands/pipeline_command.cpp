@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
 #include "api/reports/result_json.hpp"
 #include "api/request.hpp"
 #include "cost/pipeline_simulation.hpp"
@@ -57,10 +56,7 @@ Json stages_json(const SimulatedPipeline& pipeline, const Layout& layout, bool h
 }  // namespace
 
 Json pipeline_command(const Field& request, const Host& /*host*/) {
-  allow_workload_and(request, {"layout"});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(request, {"layout"});
   const Layout layout = requested_layout(request["layout"], scenario, *model, workload).layout;
   const Breakdown breakdown = model->explain(workload, layout);
 

@@ -2,10 +2,9 @@
 
 #include "analysis/fine_tuning/overflow.hpp"
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
 #include "api/reports/result_json.hpp"
 #include "api/request.hpp"
-#include "base/text.hpp"
+#include "api/wording/shard_text.hpp"
 #include "control/reshard/shards.hpp"
 #include "control/traffic.hpp"
 
@@ -13,50 +12,6 @@ namespace shardshift::api {
 namespace {
 
 constexpr int max_gpus_listed = 512;
-
-std::string part_text(std::string_view name, Slice slice) {
-  return fill("{} {} of {}", {name, grouped(slice.index + 1), grouped(slice.count)});
-}
-
-// Counted from 1: "5–8", or "5" alone.
-std::string range_text(int begin, int end) {
-  return end == begin + 1 ? grouped(end) : fill("{}–{}", {grouped(begin + 1), grouped(end)});
-}
-
-std::string layers_text(const Layout& layout, int stage) {
-  constexpr int max_ranges = 4;
-  std::string text;
-  int ranges = 0;
-  for (const LayerRange layers : layers_on(layout, stage)) {
-    if (layers.end > layers.begin && ++ranges <= max_ranges) {
-      text += (text.empty() ? "layers " : ", ") + range_text(layers.begin, layers.end);
-    }
-  }
-  return text.empty() ? "no layers" : text + (ranges > max_ranges ? ", …" : "");
-}
-
-std::string shard_text(const CostModel& model, const Layout& layout, int rank) {
-  const RankShard shard = shard_of(layout, rank);
-  std::string text = "every layer";
-  if (layout.pp > 1) {
-    text = !model.capabilities().real_job ? part_text("stage", {shard.stage, layout.pp})
-                                          : layers_text(layout, shard.stage);
-  }
-  const auto add = [&](std::string_view name, Slice slice) {
-    text += slice.count > 1 ? "; " + part_text(name, slice) : "";
-  };
-  const auto place_on = [&](TrafficAxis axis) {
-    const RankGroups groups = groups_on(layout, axis);
-    return Slice{groups.index(rank), groups.ranks};
-  };
-  add("tensor slice", place_on(TrafficAxis::tp));
-  add("expert set", shard.routed.experts);
-  add("sequence part", place_on(TrafficAxis::cp));
-  add("batch part", place_on(TrafficAxis::dp));
-  add(layout.zero == 3 ? "weight and optimizer shard" : "optimizer shard",
-      {RankGrid(layout).dense_zero().shard.index(rank), layout.shard_group});
-  return text;
-}
 
 // Calls `visit` with the name and groups of each axis that has more than one rank.
 template <typename Visit>
@@ -93,10 +48,7 @@ Json gpu_json(const CostModel& model, const StateMap& state, const Layout& layou
 }  // namespace
 
 Json placement_command(const Field& request, const Host& /*host*/) {
-  allow_workload_and(request, {"layout"});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(request, {"layout"});
   const auto scored = requested_or_best_layout(request["layout"], scenario, *model, workload);
   const NodePlacement placement = model->placement(scored ? scored->layout.used_gpus() : 1);
 

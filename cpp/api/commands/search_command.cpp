@@ -1,4 +1,3 @@
-#include "analysis/cost_models.hpp"
 #include "api/commands.hpp"
 #include "api/reports/advice_json.hpp"
 #include "api/reports/result_json.hpp"
@@ -9,10 +8,7 @@
 namespace shardshift::api {
 
 Json search_command(const Field& request, const Host& host) {
-  allow_workload_and(request, {"top", "exhaustive"});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(request, {"top", "exhaustive"});
   // One past the limit shows that the limit is passed.
   int top = limits::listed_layouts + 1;
   request["top"].read(top, 1, limits::listed_layouts);

@@ -1,5 +1,5 @@
+#include "analysis/cost_models.hpp"
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
 #include "api/reports/traffic_json.hpp"
 #include "api/reports/view_change.hpp"
 #include "api/request.hpp"

@@ -1,16 +1,12 @@
 #include "analysis/fine_tuning/overflow.hpp"
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
 #include "api/reports/traffic_json.hpp"
 #include "api/request.hpp"
 
 namespace shardshift::api {
 
 Json traffic_command(const Field& request, const Host& /*host*/) {
-  allow_workload_and(request, {"layout"});
-  const Scenario scenario = requested_scenario(request);
-  const Workload workload = requested_workload(request, scenario);
-  const auto model = make_cost_model(scenario);
+  const auto [scenario, workload, model] = read_workload_request(request, {"layout"});
   const auto scored = requested_or_best_layout(request["layout"], scenario, *model, workload);
   if (!scored) {
     return Json::object({{"matrix", nullptr},

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "analysis/remedies.hpp"
+#include "analysis/remedies/remedies.hpp"
 #include "analysis/trust.hpp"
 #include "io/field.hpp"
 

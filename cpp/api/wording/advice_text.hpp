@@ -4,7 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/remedies.hpp"
+#include "analysis/remedies/better_batch.hpp"
+#include "analysis/remedies/remedies.hpp"
 #include "analysis/sizing.hpp"
 #include "analysis/trust.hpp"
 

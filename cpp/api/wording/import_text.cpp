@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/trust.hpp"
+#include "analysis/verdict.hpp"
 #include "api/wording/estimates.hpp"
 #include "base/text.hpp"
 #include "io/layout_json.hpp"
 
 namespace shardshift::api {
 namespace {
-
-// A gain below this is within the model's error.
-constexpr double min_worthwhile_speedup = 1.03;
 
 double figure(const Field& field) { return field.number(0, std::numeric_limits<double>::max()); }
 
@@ -83,10 +82,10 @@ std::string layout_changes(const Field& own, const Field& best) {
   return changes.empty() ? "the split of the layers over the stages" : listed_clauses(changes);
 }
 
-std::string what_to_change(const Field& own, const Field& best) {
+std::string what_to_change(const Field& own, const Field& best, double tie_band) {
   if (!best["fits"].flag()) {
     return fill(
-        "No layout fits on these GPUs: the leanest needs {} GiB. It takes more GPUs, a shorter "
+        "No layout fits on these GPUs: the nearest needs {} GiB. It takes more GPUs, a shorter "
         "length, offload or smaller state, as with QLoRA.",
         {rounded(figure(best["required_memory_gib"]))});
   }
@@ -97,7 +96,7 @@ std::string what_to_change(const Field& own, const Field& best) {
                 {changes, estimate(tokens_per_s)});
   }
   const double speedup = tokens_per_s / figure(own["tokens_per_s"]);
-  return speedup < min_worthwhile_speedup
+  return !exceeds(speedup, tie_band)
              ? "Change nothing: no other layout is clearly faster."
              : fill("Change {}, for {}× the speed.", {changes, rounded(speedup)});
 }
@@ -129,7 +128,7 @@ std::vector<std::string> import_answer(const Scenario& scenario, const ScriptRep
                             {estimate(figure(own["tokens_per_s"])),
                              duration_estimate(Seconds{figure(own["step_time_s"])})}));
     }
-    answer.push_back(what_to_change(own, compared["results"].at(1)));
+    answer.push_back(what_to_change(own, compared["results"].at(1), tie_band(scenario)));
   }
   if (std::string assumed = stand_ins(scenario, job); !assumed.empty()) {
     // Nobody should read a verdict before they know that it is on another model.

@@ -2,6 +2,7 @@
 
 #include "io/recipes/recipe.hpp"
 #include "io/recipes/settings.hpp"
+#include "io/recipes/trainer/layout.hpp"
 
 // A job from the fields that the forms of the trainer dialect fill.
 //
@@ -22,11 +23,6 @@ namespace shardshift {
 // Works out the fields that follow from others. Call it before the rest.
 void settle_trainer_fields(Settings& fields, bool has_deepspeed_config, bool has_fsdp_config,
                            RecipeJob& job);
-
-// The GPUs that the degrees or the batch call for; 0 where they leave that open.
-int gpus_of_fields(Settings& fields);
-// The fewest that the degrees allow.
-int min_gpus_of_fields(Settings& fields);
 
 // Sets the job's layout, global batch and training, for its model and length.
 void read_trainer_job(Settings& fields, int gpus, int gpus_per_node, RecipeJob& job);

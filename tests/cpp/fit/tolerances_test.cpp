@@ -16,7 +16,7 @@ namespace {
 // Runs whose residuals are made up.
 struct MadeUp {
   std::deque<MeasuredRun> runs;
-  Accuracy accuracy;
+  MeasuredAccuracy accuracy;
 
   MeasuredRun& add(const char* source, bool own_stack) {
     return runs.emplace_back(MeasuredRun{.source = source,

@@ -80,7 +80,7 @@ struct Picks {
   double mean_loss = 0;  // of throughput, by the picks that ran
 };
 
-struct Accuracy {
+struct MeasuredAccuracy {
   std::vector<PredictedRun> all;
   std::vector<TimedRun> timed;
   std::array<Spread, 2> memory;  // allocated, reserved
@@ -88,10 +88,6 @@ struct Accuracy {
   int ran_said_to_fit = 0;
   int failed = 0;
   int failed_said_not_to_fit = 0;
-  // Over the timed runs alone, with no memory margin. `picks` counts those that ran out too.
-  int sweeps = 0;
-  double mean_pick_loss = 0;  // of throughput, from taking a sweep's predicted best
-  Spread pair_errors;         // of all sweeps' `pair_errors_of`
 
   [[nodiscard]] std::vector<TimedRun> worst(std::size_t count) const;
   [[nodiscard]] Picks picks(const Tolerances& tolerances) const;
@@ -100,7 +96,8 @@ struct Accuracy {
 };
 
 // It refers to the runs. `held_out` has a time for each timed one.
-Accuracy accuracy_of(std::span<const MeasuredRun> runs, const transformer::Constants& constants,
-                     std::span<const Seconds> held_out);
+MeasuredAccuracy measure_accuracy(std::span<const MeasuredRun> runs,
+                                  const transformer::Constants& constants,
+                                  std::span<const Seconds> held_out);
 
 }  // namespace shardshift::fit

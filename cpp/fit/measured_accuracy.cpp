@@ -1,4 +1,4 @@
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 
 #include <cmath>
 #include <tuple>
@@ -9,21 +9,6 @@
 
 namespace shardshift::fit {
 namespace {
-
-void judge_timed_sweeps(Accuracy& accuracy) {
-  Accuracy timed_only{.all = accuracy.all};
-  std::erase_if(timed_only.all, [](const PredictedRun& one) { return !one.run->timed(); });
-  const Picks picks = timed_only.picks({.memory_margin = 0, .own_stack_memory_margin = 0});
-  accuracy.sweeps = picks.sweeps;
-  accuracy.mean_pick_loss = picks.mean_loss;
-
-  std::vector<double> errors;
-  for (const std::vector<TimedRun>& sweep : sweeps_of(accuracy.timed)) {
-    const std::vector<double> own = pair_errors_of(sweep);
-    errors.insert(errors.end(), own.begin(), own.end());
-  }
-  accuracy.pair_errors = spread_of(std::move(errors));
-}
 
 void find_exposures(std::vector<TimedRun>& runs, const transformer::Constants& constants) {
   std::string_view origin;
@@ -85,7 +70,7 @@ KindErrors kind_errors(std::span<const TimedRun> runs, JobKind kind, const Toler
           .inside_band = inside.mean()};
 }
 
-std::vector<TimedRun> Accuracy::worst(std::size_t count) const {
+std::vector<TimedRun> MeasuredAccuracy::worst(std::size_t count) const {
   std::vector<TimedRun> runs(std::min(count, timed.size()));
   const auto size = [](const TimedRun& run) { return std::abs(run.held_out_error()); };
   std::ranges::partial_sort_copy(timed, runs, std::ranges::greater{}, size, size);
@@ -107,7 +92,7 @@ std::vector<double> pair_errors_of(std::span<const TimedRun> sweep) {
   return errors;
 }
 
-Picks Accuracy::picks(const Tolerances& tolerances) const {
+Picks MeasuredAccuracy::picks(const Tolerances& tolerances) const {
   std::vector<PredictedRun> known = all;
   std::erase_if(known, [](const PredictedRun& one) {
     return !one.run->timed() && one.run->status != RunStatus::oom;
@@ -136,7 +121,7 @@ Picks Accuracy::picks(const Tolerances& tolerances) const {
   return picks;
 }
 
-std::vector<double> Accuracy::device_memory_errors(std::string_view source) const {
+std::vector<double> MeasuredAccuracy::device_memory_errors(std::string_view source) const {
   std::vector<double> errors;
   for (const auto& [run, predicted] : all) {
     if (run->ran() && run->peak_memory.value > 0 && run->memory_kind == MemoryKind::device &&
@@ -147,9 +132,10 @@ std::vector<double> Accuracy::device_memory_errors(std::string_view source) cons
   return errors;
 }
 
-Accuracy accuracy_of(std::span<const MeasuredRun> runs, const transformer::Constants& constants,
-                     std::span<const Seconds> held_out) {
-  Accuracy accuracy;
+MeasuredAccuracy measure_accuracy(std::span<const MeasuredRun> runs,
+                                  const transformer::Constants& constants,
+                                  std::span<const Seconds> held_out) {
+  MeasuredAccuracy accuracy;
   std::array<std::vector<double>, 2> memory;
   for (const MeasuredRun& run : runs) {
     const Prediction predicted = predict(run, constants);
@@ -168,8 +154,6 @@ Accuracy accuracy_of(std::span<const MeasuredRun> runs, const transformer::Const
   }
   find_exposures(accuracy.timed, constants);
   accuracy.memory = {spread_of(memory[0]), spread_of(memory[1])};
-  judge_timed_sweeps(accuracy);
-
   return accuracy;
 }
 
