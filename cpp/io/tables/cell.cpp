@@ -41,12 +41,12 @@ bool cannot_have_decimals(std::string_view number, const Heading& heading) {
 
 // A no-break space that was saved in Windows-1252 arrives as U+FFFD.
 std::string with_plain_spaces(std::string cell) {
-  constexpr std::string_view lost = "\xEF\xBF\xBD";
-  for (std::size_t at = cell.find(lost); at != nowhere; at = cell.find(lost, at + 1)) {
+  for (std::size_t at = cell.find(lost_character); at != nowhere;
+       at = cell.find(lost_character, at + 1)) {
     // Before a letter it may be the µ of µs.
-    const std::size_t next = at + lost.size();
+    const std::size_t next = at + lost_character.size();
     if (next == cell.size() || !is_letter(cell[next])) {
-      cell.replace(at, lost.size(), " ");
+      cell.replace(at, lost_character.size(), " ");
     }
   }
   return std::string(trimmed(cell));

@@ -9,6 +9,9 @@
 
 namespace shardshift {
 
+// U+FFFD, which stands for bytes that were not UTF-8.
+inline constexpr std::string_view lost_character = "\xEF\xBF\xBD";
+
 // Empty, or a dash that stands for no value.
 bool is_blank(std::string_view cell);
 

@@ -12,6 +12,7 @@
 #include "io/scenario/cluster_json.hpp"
 #include "io/scenario/model_json.hpp"
 #include "io/scenario/training_json.hpp"
+#include "io/tables/cell.hpp"
 #include "io/tables/framework_settings.hpp"
 #include "io/tables/row_configs.hpp"
 #include "io/tables/table.hpp"
@@ -170,6 +171,19 @@ void warn_of_partial_shape(const Table& table, std::vector<std::string>& warning
   }
 }
 
+// Bytes that are not UTF-8 arrive as U+FFFD, and nothing says which letters they were.
+std::string lost_letters_warning(const Field& row) {
+  for (const std::string_view column : row.keys()) {
+    if (const Field cell = row[column]; cell.is_text() && cell.text().contains(lost_character)) {
+      return fill(
+          "Names have lost letters, such as {} under \"{}\", since the file is not UTF-8. Save it "
+          "as \"CSV UTF-8\" to keep them.",
+          {in_quotes(cell.text()), column});
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 RunsTable read_runs_table(std::string_view csv, RunColumns wanted, int max_rows,
@@ -186,8 +200,13 @@ RunsTable read_runs_table(std::string_view csv, RunColumns wanted, int max_rows,
   result.runs.reserve(table.rows());
   RowConfigs configs(options.configs);
   bool has_labels = false;
+  const bool has_lost_letters = csv.contains(lost_character);
+  std::string lost_letters;
   table.for_each_row([&](const Field& row) {
     MeasuredRun& run = result.runs.emplace_back(read_settings(row, options.lender, configs));
+    if (has_lost_letters && lost_letters.empty()) {
+      lost_letters = lost_letters_warning(row);
+    }
     has_labels |= row["config"] && !names_config(row["config"]);
     result.names_models |= names_config(row["config"]);
     if (run.id.empty()) {
@@ -202,6 +221,9 @@ RunsTable read_runs_table(std::string_view csv, RunColumns wanted, int max_rows,
                                               {cause, quoted_list(table.ignored())}));
     }
   });
+  if (!lost_letters.empty()) {
+    result.warnings.push_back(lost_letters);
+  }
   if (has_labels) {
     result.warnings.emplace_back(
         "A cell under \"config\" is read only if it is the path of a .json file.");
