@@ -30,12 +30,35 @@ struct SwitchSettings {
   }
 };
 
+// The kinds of time that can be made slower. No cost model has them all.
+enum class FaultKind : std::uint8_t {
+  inter_node,
+  in_node,
+  compute,
+  matmul,
+  attention,
+  memory_bound,
+  host,
+  gradient,
+  bubble
+};
+inline constexpr std::array<std::string_view, 9> fault_kind_names{
+    "inter_node",   "in_node", "compute",  "matmul", "attention",
+    "memory_bound", "host",    "gradient", "bubble"};
+
+// In a simulated run, one kind of time is slower than predicted, and only `optimal` is told.
+struct Fault {
+  FaultKind kind = FaultKind::inter_node;
+  double factor = 8;
+};
+
 struct ControllerSettings {
   double noise = 0.05;  // the relative standard deviation of a throughput estimate
   Count seed = 1;
   std::optional<Seconds> interval;  // between decisions; left out, it lengthens as the run goes on
   double threshold = 0.05;
   Seconds dwell{60};
+  std::optional<Fault> fault;
 };
 
 struct Price {

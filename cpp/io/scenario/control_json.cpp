@@ -33,6 +33,14 @@ constexpr auto switch_rows = rows_of<SwitchSettings>({
       "the fit"}},
 });
 
+constexpr auto fault_rows = rows_of<Fault>({
+    {"kind", kept_in<&Fault::kind>, one_of(fault_kind_names),
+     {"Hidden fault", "The kind of time that is slower than predicted."}},
+    {"factor", kept_in<&Fault::factor>, number_in(1, 50),
+     {"Times slower", "How many times longer it takes."}},
+});
+constexpr FieldTable<Fault> fault_fields{"Fault", fault_rows};
+
 constexpr auto controller_rows = rows_of<ControllerSettings>({
     {"noise", kept_in<&ControllerSettings::noise>, number_in(0, 1),
      {"Noise", "The relative standard deviation of a throughput estimate.", "fraction"}},
@@ -46,6 +54,8 @@ constexpr auto controller_rows = rows_of<ControllerSettings>({
      number_in(1e-3, limits::phase_seconds),
      {"Interval", "The time between decisions, besides those at each change of workload.", "s",
       "10 s, growing to 0.01% of the time gone by, and the dwell with it"}},
+    {"fault", kept_in<&ControllerSettings::fault>, object_of(fault_fields),
+     {"Hidden fault", "`simulate`: a slowdown that the learning controller has to find."}},
 });
 
 constexpr auto price_rows = rows_of<Price>({

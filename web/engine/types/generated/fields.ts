@@ -653,6 +653,10 @@ export interface ControllerSettings<N = Amount> {
    * The time between decisions, besides those at each change of workload. In s. Default: 10 s, growing to 0.01% of the time gone by, and the dwell with it.
    */
   interval_seconds?: N;
+  /**
+   * `simulate`: a slowdown that the learning controller has to find.
+   */
+  fault?: Fault<N>;
 }
 
 export interface WorkloadSettings<N = Amount> {
@@ -812,6 +816,26 @@ export interface Documents<N = Amount> {
    * The standard deviation of the lengths' logarithm. A median needs it. Other lengths are stretched about their median until they have it. Default: their own.
    */
   sigma?: N;
+}
+
+export interface Fault<N = Amount> {
+  /**
+   * The kind of time that is slower than predicted.
+   */
+  kind?:
+    | 'inter_node'
+    | 'in_node'
+    | 'compute'
+    | 'matmul'
+    | 'attention'
+    | 'memory_bound'
+    | 'host'
+    | 'gradient'
+    | 'bubble';
+  /**
+   * How many times longer it takes.
+   */
+  factor?: N;
 }
 
 export interface BatchRamp<N = Amount> {
