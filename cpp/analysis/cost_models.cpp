@@ -5,8 +5,10 @@
 
 #include "cost/teaching/teaching_model.hpp"
 #include "cost/transformer/transformer_model.hpp"
+#include "domain/documents.hpp"
 #include "fit/calibrated.hpp"
 #include "fit/record.hpp"
+#include "packing/with_documents.hpp"
 
 namespace shardshift {
 namespace {
@@ -21,9 +23,12 @@ std::unique_ptr<CostModel> make_transformer(const Scenario& scenario) {
                                               slowdowns);
   };
   auto model = with_memory(1);
-  if (const double margin = fit::memory_margin(scenario.job); margin > 0) {
-    model->keep_margin(with_memory(1 - margin));
+  const double margin = fit::memory_margin(scenario.job);
+  auto safe = margin > 0 ? with_memory(1 - margin) : nullptr;
+  if (has_documents(scenario)) {
+    return packing::with_documents(scenario, std::move(model), std::move(safe));
   }
+  model->keep_margin(std::move(safe));
   return model;
 }
 

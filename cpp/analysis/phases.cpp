@@ -29,8 +29,9 @@ PhaseLayout phase_layout(Run& run, const DominantLayout& dominant,
 std::vector<PhaseSummary> phase_summaries(Plans& plans) {
   Run& run = plans.run;
   const std::vector<DominantLayout> adaptive = dominant_layouts(run, plans.optimal.schedule);
-  const std::vector<DominantLayout> small = dominant_layouts(run, plans.small.schedule);
-  const std::vector<DominantLayout> robust = dominant_layouts(run, plans.robust.schedule);
+  Plans& statics = plans.statics();
+  const std::vector<DominantLayout> small = dominant_layouts(statics.run, statics.small.schedule);
+  const std::vector<DominantLayout> robust = dominant_layouts(statics.run, statics.robust.schedule);
   std::vector<PhaseSummary> summaries(adaptive.size());
   int misfits = 0;
   for (std::size_t index = 0; index < summaries.size(); ++index) {
@@ -42,8 +43,8 @@ std::vector<PhaseSummary> phase_summaries(Plans& plans) {
     const auto nearest =
         misfit ? min_memory_layout(run.model, phase.workload, run.scenario.search) : std::nullopt;
     phase.adaptive = phase_layout(run, adaptive[index], nearest);
-    phase.static_small = phase_layout(run, small[index], nearest);
-    phase.static_robust = phase_layout(run, robust[index], nearest);
+    phase.static_small = phase_layout(statics.run, small[index], nearest);
+    phase.static_robust = phase_layout(statics.run, robust[index], nearest);
     if (phase.adaptive.runs()) {
       const Scored& moving = *phase.adaptive.scored;
       phase.trust = trust_in(run.scenario, run.model, phase.workload, moving);

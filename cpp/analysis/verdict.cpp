@@ -33,7 +33,7 @@ Estimate widened(Estimate gain, double band) {
 // The ratio of the two schedules' totals may be off by `error`.
 Savings savings_of(Plans& plans, double error) {
   const Outcome& optimum = plans.optimal.outcome;
-  const Outcome& held = plans.robust.outcome;
+  const Outcome& held = plans.statics().robust.outcome;
   const double band = time_band(plans.run);
   if (plans.run.timed()) {
     return {.tokens =
@@ -69,7 +69,8 @@ void weigh_your_layout(Plans& plans, Verdict& verdict) {
   const double retuning_error = tie_band(plans.run.scenario);
   const bool must_retune = !yours.job.outcome.completed();
   const bool retuning_gains = exceeds(yours.retuning_speedup, retuning_error);
-  const std::optional<Leaving> to_retune = leaving_for(plans, yours.job, plans.robust);
+  const std::optional<Leaving> to_retune =
+      leaving_for(plans.statics(), yours.job, plans.statics().robust);
   if (must_retune || (retuning_gains && pays_after(to_retune, retuning_error))) {
     verdict.stay_reason = StayReason::retuning_pays;
     yours.leaving = to_retune;
@@ -105,10 +106,10 @@ std::optional<IdleGpus> idle_gpus_of(Run& run, const Plan& plan) {
 
 Verdict weighed(Plans& plans) {
   const Outcome& optimum = plans.optimal.outcome;
-  const Outcome& held = plans.robust.outcome;
+  const Outcome& held = plans.statics().robust.outcome;
   Verdict verdict{.speedup = speedup(optimum, held)};
   if (plans.run.scenario.control.baseline) {
-    YourLayout& yours = verdict.yours.emplace(YourLayout{.job = as_it_stands(plans)});
+    YourLayout& yours = verdict.yours.emplace(YourLayout{.job = as_it_stands(plans.statics())});
     yours.retuning_speedup = speedup(held, yours.job.outcome);
     yours.speedup = speedup(optimum, yours.job.outcome);
     yours.leaving = leaving_for(plans, yours.job, plans.optimal);
@@ -116,12 +117,14 @@ Verdict weighed(Plans& plans) {
   if (!verdict.speedup) {
     verdict.kind = optimum.stop ? VerdictKind::no_fit : VerdictKind::must_switch;
     if (const std::optional<Stop> stop = optimum.stop ? optimum.stop : held.stop) {
-      verdict.stop = why_it_stops(plans.run, *stop);
+      verdict.stop = why_it_stops(optimum.stop ? plans.run : plans.statics().run, *stop);
     }
     return verdict;
   }
-  verdict.error =
-      tie_band(plans.run.scenario) * differing_share(plans.run, plans.robust, plans.optimal);
+  // Regrouping can change a step's speed with no change of sharding.
+  verdict.regroups = exceeds(speedup(optimum, plans.statics().optimal.outcome));
+  verdict.error = tie_band(plans.run.scenario) *
+                  (verdict.regroups ? 1 : differing_share(plans.run, plans.robust, plans.optimal));
   verdict.savings = savings_of(plans, verdict.error);
   if (exceeds(verdict.speedup, verdict.error)) {
     verdict.kind = VerdictKind::switch_layout;
@@ -151,15 +154,17 @@ std::optional<RestartCost> restart_cost(const SwitchSettings& settings, const Re
 Verdict verdict_on(Plans& plans) {
   Verdict verdict = weighed(plans);
   verdict.restart = restart_cost(plans.cost.settings(), plans.cost.restart());
-  Run& run = plans.run;
-  verdict.one_phase = run.size() == 1 && !verdict.yours;
+  Plans& advised = verdict.kind == VerdictKind::stay_put ? plans.statics() : plans;
+  Run& run = advised.run;
+  verdict.one_phase =
+      run.size() == 1 && !verdict.yours && verdict.kind != VerdictKind::switch_layout;
   if (run.size() == 1 && verdict.kind == VerdictKind::stay_put) {
     verdict.only_layout =
-        run.rates.tuned(run.segments.front().condition, plans.robust.schedule.front().sharding);
+        run.rates.tuned(run.segments.front().condition, advised.robust.schedule.front().sharding);
   }
   if (verdict.kind != VerdictKind::no_fit) {
-    verdict.idle = idle_gpus_of(
-        plans.run, verdict.kind == VerdictKind::stay_put ? plans.robust : plans.optimal);
+    verdict.idle =
+        idle_gpus_of(run, verdict.kind == VerdictKind::stay_put ? advised.robust : plans.optimal);
   }
   return verdict;
 }

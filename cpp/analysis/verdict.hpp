@@ -71,6 +71,7 @@ struct Verdict {
   StayReason stay_reason = StayReason::no_gain;
   std::optional<double> speedup;  // of the optimal schedule over static-robust
   double error = 0;               // the model's, on that
+  bool regroups = false;          // some of it comes from within the step
   std::optional<Savings> savings;
   std::optional<StopReason> stop;  // of the optimal schedule if it stops, else of static-robust
   std::optional<IdleGpus> idle;

@@ -36,6 +36,8 @@ constexpr std::array rest{
     Command{"baseline", baseline_command},
     Command{"ladder", ladder_command},
     Command{"layers", layers_command},
+    Command{"pack", pack_command},
+    Command{"pack_curve", pack_curve_command},
 };
 
 template <std::size_t first_count, std::size_t second_count>

@@ -18,6 +18,8 @@ Json map_grid_command(const Field& request, const Host& host);
 Json map_command(const Field& request, const Host& host);
 Json map_cell_command(const Field& request, const Host& host);
 Json sizing_command(const Field& request, const Host& host);
+Json pack_command(const Field& request, const Host& host);
+Json pack_curve_command(const Field& request, const Host& host);
 Json ladder_command(const Field& request, const Host& host);
 Json advice_command(const Field& request, const Host& host);
 Json simulate_command(const Field& request, const Host& host);

@@ -1,6 +1,8 @@
 #include "domain/documents.hpp"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 namespace shardshift {
 namespace {
@@ -23,5 +25,27 @@ constexpr std::array corpus_presets{
 }  // namespace
 
 std::span<const DocumentsPreset> documents_presets() { return corpus_presets; }
+
+bool has_documents(const Scenario& scenario) {
+  return capabilities_of(scenario.cost_model).real_job &&
+         std::ranges::any_of(scenario.phases, [](const Phase& phase) {
+           return phase.workload.documents != nullptr;
+         });
+}
+
+std::optional<Scenario> with_fixed_groups(const Scenario& scenario) {
+  if (!has_documents(scenario) || scenario.job.training.framework != Framework::megatron) {
+    return std::nullopt;
+  }
+  Scenario fixed = scenario;
+  bool differs = false;
+  for (Phase& phase : fixed.phases) {
+    if (phase.workload.documents != nullptr && may_regroup(phase.workload.packing)) {
+      phase.workload.packing = Packing::balanced;
+      differs = true;
+    }
+  }
+  return differs ? std::optional(std::move(fixed)) : std::nullopt;
+}
 
 }  // namespace shardshift

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "domain/scenario.hpp"
+
 namespace shardshift {
 
 // Documents of `from` to `to` tokens, both included, spread evenly between them.
@@ -37,5 +39,12 @@ struct Documents {
 
   bool operator==(const Documents&) const = default;
 };
+
+// Whether a phase has documents of mixed length, under a cost model that knows of them.
+bool has_documents(const Scenario& scenario);
+
+// The scenario as a static strategy runs it, with no phase that regroups its ranks. Empty where
+// that is the scenario itself.
+std::optional<Scenario> with_fixed_groups(const Scenario& scenario);
 
 }  // namespace shardshift

@@ -20,6 +20,7 @@ export interface Shardshift extends Engine {
   plan: OnScenario<'plan'>;
   search: OnScenario<'search'>;
   explain: OnScenario<'explain'>;
+  pack: OnScenario<'pack'>;
   ladder: OnScenario<'ladder'>;
   sizing: OnScenario<'sizing'>;
   simulate: OnScenario<'simulate'>;
@@ -60,6 +61,7 @@ export async function open(engine: Engine): Promise<Shardshift> {
     plan: taking('plan', 'scenario'),
     search: taking('search', 'scenario'),
     explain: taking('explain', 'scenario'),
+    pack: taking('pack', 'scenario'),
     ladder: taking('ladder', 'scenario'),
     sizing: taking('sizing', 'scenario'),
     simulate: taking('simulate', 'scenario'),

@@ -7,6 +7,7 @@ export const longCommands: readonly string[] = [
   'calibrate',
   'ladder',
   'map',
+  'pack_curve',
   'predict',
   'simulate',
   'sizing',

@@ -55,15 +55,16 @@ std::vector<Pick> picks_in(Run& run, const Plan& plan,
 }  // namespace
 
 std::optional<Picks> picks_of(Plans& plans, const Verdict& verdict) {
-  Run& run = plans.run;
+  Plans& advised = verdict.kind == VerdictKind::stay_put ? plans.statics() : plans;
+  Run& run = advised.run;
   if (!run.model.capabilities().real_job) {
     return std::nullopt;
   }
-  const Plan& plan = verdict.kind == VerdictKind::stay_put ? plans.robust : plans.optimal;
+  const Plan& plan = verdict.kind == VerdictKind::stay_put ? advised.robust : plans.optimal;
   const std::vector<DominantLayout> dominant = dominant_layouts(run, plan.schedule);
   Picks picks{.phases = picks_in(run, plan, dominant),
               .margin = 1 - run.model.within_margin().capacity() / run.model.capacity()};
-  picks.holds_one_layout = plan.schedule != plans.optimal.schedule;
+  picks.holds_one_layout = plan.schedule != advised.optimal.schedule;
   if (const auto own = verdict.yours ? verdict.yours->job.first : std::nullopt;
       own && own->score.fits && !is_safe(run.model, own->score)) {
     picks.own_tight_memory = own->score.required_memory;

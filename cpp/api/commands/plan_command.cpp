@@ -3,6 +3,7 @@
 #include "analysis/cost_models.hpp"
 #include "analysis/phases.hpp"
 #include "api/commands.hpp"
+#include "api/packing/within_step.hpp"
 #include "api/reports/advice_json.hpp"
 #include "api/reports/picks_json.hpp"
 #include "api/reports/plan_json.hpp"
@@ -12,6 +13,7 @@
 #include "api/wording/run_text.hpp"
 #include "api/wording/verdict_text.hpp"
 #include "api/wording/why_text.hpp"
+#include "domain/documents.hpp"
 
 namespace shardshift::api {
 namespace {
@@ -85,10 +87,18 @@ Json plan_command(const Field& request, const Host& host) {
   const std::optional<Picks> picks = picks_of(plans, verdict);
 
   Json report = run_json(plans);
-  report.set("notes", notes_on(plans, !verdict.one_phase));
+  std::vector<std::string> notes = notes_on(plans, !verdict.one_phase);
+  Json answer = verdict_json(plans, verdict);
+  if (has_documents(scenario)) {
+    WithinStep within = within_step(plans);
+    answer.set("text", verdict_text(plans, verdict) + within.text);
+    notes.insert(notes.end(), within.notes.begin(), within.notes.end());
+    report.set("within_step", std::move(within.phases));
+  }
+  report.set("notes", notes);
   report.merge(Json::object({
       {"gpus_per_node", model->gpus_per_node()},
-      {"verdict", verdict_json(plans, verdict)},
+      {"verdict", std::move(answer)},
       {"recommendation", picks ? picks_json(scenario, *model, *picks) : Json()},
       {"speedup", verdict.speedup},
       {"baseline", scenario.control.baseline ? "user" : "best"},
@@ -96,9 +106,10 @@ Json plan_command(const Field& request, const Host& host) {
       {"switch_method", switch_method_names[std::to_underlying(scenario.control.switching.method)]},
       {"break_even_switch_seconds", plans.break_even},
       {"break_even_note", break_even_note(plans)},
-      {"totals", Json::object({{"adaptive", totals_json(scenario, plans.optimal.outcome)},
-                               {"static_small", totals_json(scenario, plans.small.outcome)},
-                               {"static_robust", totals_json(scenario, plans.robust.outcome)}})},
+      {"totals",
+       Json::object({{"adaptive", totals_json(scenario, plans.optimal.outcome)},
+                     {"static_small", totals_json(scenario, plans.statics().small.outcome)},
+                     {"static_robust", totals_json(scenario, plans.statics().robust.outcome)}})},
       {"phases", phase_list(request, plans)},
       {"switches", switch_list(plans)},
   }));

@@ -1,5 +1,7 @@
 #include "api/wording/run_text.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace shardshift::api {
@@ -95,7 +97,13 @@ std::vector<std::string> notes_on(const Plans& plans, bool may_switch) {
   if (control.workload.lengths) {
     notes.emplace_back(
         "The step lengths stand in for the phases. Each step is padded to its bucket, and only "
-        "real tokens count in the totals. Mixing lengths within a step is not modelled.");
+        "real tokens count in the totals. To mix lengths within a step, give a phase documents.");
+  }
+  if (!plans.run.model.capabilities().real_job &&
+      std::ranges::any_of(plans.run.scenario.phases,
+                          [](const Phase& phase) { return phase.workload.documents != nullptr; })) {
+    notes.emplace_back(
+        "The teaching formula ignores documents, and takes every sequence as whole.");
   }
   if (control.workload.failures) {
     notes.push_back(

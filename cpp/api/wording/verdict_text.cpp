@@ -32,7 +32,7 @@ class VerdictWriter {
         verdict_(&verdict),
         price_(&plans.run.scenario.control.price),
         optimum_(&plans.optimal.outcome),
-        held_(&plans.robust.outcome) {}
+        held_(&plans.statics().robust.outcome) {}
 
   [[nodiscard]] std::string text() const {
     switch (verdict_->kind) {
@@ -86,8 +86,10 @@ class VerdictWriter {
   }
 
   [[nodiscard]] std::string gain() const {
-    const std::string move =
-        optimum_->switches > 0 ? changes_text(optimum_->switches) : "another layout";
+    std::string move = optimum_->switches > 0 ? changes_text(optimum_->switches) : "another layout";
+    if (verdict_->regroups) {
+      move = "dynamic context parallelism" + (optimum_->switches > 0 ? " and " + move : "");
+    }
     std::string sentence =
         fill("with {} the run trains {} {}", {move, speedup_text(*verdict_->speedup), reference()});
     if (plans_->run.model.capabilities().fitted) {
@@ -184,6 +186,12 @@ class VerdictWriter {
   }
 
   [[nodiscard]] std::string inside_error() const {
+    if (verdict_->only_layout && !yours()) {
+      return fill(
+          "{} Dynamic context parallelism would gain {}%, inside the prediction's error of {}%.",
+          {one_phase(*verdict_->only_layout), estimate(100 * (*verdict_->speedup - 1)),
+           estimate(100 * verdict_->error)});
+    }
     if (retuning_gains()) {
       return fill("stay put: retuning your layout would gain {}, inside the model's error. {}",
                   {gain_percent(*yours()->retuning_speedup), further_gain()});
@@ -219,8 +227,9 @@ class VerdictWriter {
     if (verdict_->only_layout) {
       return one_phase(*verdict_->only_layout);
     }
+    const Plans& statics = plans_->statics();
     const std::string label =
-        sharding_label(plans_->run.rates.sharding(plans_->robust.schedule.front().sharding));
+        sharding_label(statics.run.rates.sharding(statics.robust.schedule.front().sharding));
     const bool rescales = held_->switches > 0;
     return fill(
         "stay put: {} is the best for the whole run{}, and no {}switch would pay for itself.",

@@ -7,6 +7,7 @@
 #include "control/plan/break_even.hpp"
 #include "control/plan/optimal_plan.hpp"
 #include "control/plan/static_plans.hpp"
+#include "domain/documents.hpp"
 
 namespace shardshift {
 
@@ -24,6 +25,10 @@ Plans::Plans(const CostModel& model, const Scenario& scenario, BreakEven wanted,
   optimal = optimal_plan(run, cost, robust);
   small = static_small(run, cost, optimal);
   run.progress = {};
+  fixed_scenario_ = with_fixed_groups(scenario);
+  if (fixed_scenario_) {
+    fixed_ = std::make_unique<Plans>(model, *fixed_scenario_);
+  }
 }
 
 std::vector<DominantLayout> dominant_layouts(const Run& run, const Schedule& schedule) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
 #include "control/plan/schedule.hpp"
 
 namespace shardshift {
@@ -20,6 +23,16 @@ struct Plans {
   bool break_even_is_cliff = false;
   Plan optimal;
   Plan small;
+
+  // The plans whose `robust` and `small` the static strategies report. Where the optimum may
+  // regroup its ranks for each document, they are those of the run with fixed groups, and else
+  // these.
+  Plans& statics() { return fixed_ ? *fixed_ : *this; }
+  [[nodiscard]] const Plans& statics() const { return fixed_ ? *fixed_ : *this; }
+
+ private:
+  std::optional<Scenario> fixed_scenario_;
+  std::unique_ptr<Plans> fixed_;
 };
 
 // Where a schedule does most of a phase's work.

@@ -9,6 +9,7 @@ import type { LadderReport, LadderRequest } from './ladder.ts';
 import type { LayersReport } from './layers.ts';
 import type * as map from './map.ts';
 import type { NumberReport, NumberRequest } from './number.ts';
+import type { PackCurve, PackCurveRequest, PackReport, PackRequest } from './pack.ts';
 import type { PipelineReport, PipelineRequest } from './pipeline.ts';
 import type { PlanReport, PlanRequest, SwitchCurve, SwitchCurveRequest } from './plan.ts';
 import type { ScenarioReport, ScenarioRequest, WorkloadRequest } from './scenario.ts';
@@ -40,6 +41,8 @@ export interface Commands {
   map: { request: map.MapRequest; result: map.MapReport };
   map_cell: { request: map.MapCellRequest; result: map.MapCell };
   sizing: { request: SizingRequest; result: SizingReport };
+  pack: { request: PackRequest; result: PackReport };
+  pack_curve: { request: PackCurveRequest; result: PackCurve };
   ladder: { request: LadderRequest; result: LadderReport };
   predict: { request: fit.PredictRequest; result: fit.PredictReport };
   table_configs: { request: fit.TableConfigsRequest; result: fit.TableConfigsReport };

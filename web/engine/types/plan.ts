@@ -199,7 +199,23 @@ export interface Capabilities {
   fitted: boolean;
 }
 
+/** A phase with `documents`, as the adaptive schedule runs it. */
+export interface WithinStep {
+  phase: number;
+  packing: 'padded' | 'packed' | 'balanced' | 'dynamic' | 'hybrid';
+  /** Static-robust's; null where it does not run. */
+  static_packing: 'padded' | 'packed' | 'balanced' | null;
+  tokens_per_rank: number;
+  draws: number;
+  /** Tokens/s, and those of the slowest and the fastest drawn step. */
+  spread: Range;
+  /** Over the phase's best fixed layout, as in `pack`. Null unless the ranks regroup. */
+  gain: Range | null;
+}
+
 export interface PlanReport {
+  /** Only where a phase has `documents`: one for each such phase that runs. */
+  within_step?: WithinStep[];
   /** Null under the teaching model. */
   recommendation: Recommendation | null;
   engine_version: string;

@@ -1,0 +1,81 @@
+#include "api/packing/within_step.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "api/packing/pack_json.hpp"
+#include "api/packing/pack_text.hpp"
+#include "base/text.hpp"
+
+namespace shardshift::api {
+namespace {
+
+packing::Strategy strategy_at(Run& run, const DominantLayout& stay) {
+  const Workload workload = run.rates.condition(stay.condition).workload;
+  const std::optional<Scored> scored = run.rates.tuned(stay.condition, stay.sharding);
+  return scored && workload.documents != nullptr
+             ? strategy_in(static_cast<const packing::DocumentModel&>(run.model), workload,
+                           scored->layout)
+             : packing::Strategy{};
+}
+
+Json packing_json(const packing::Strategy& strategy) {
+  return strategy.run ? Json(packing_names[std::to_underlying(strategy.run->packing)]) : Json();
+}
+
+void add_requirement(std::vector<std::string>& notes, const packing::Strategy& strategy) {
+  if (const std::string note = strategy.run ? packing_requirement(strategy.run->packing) : "";
+      !note.empty() && !std::ranges::contains(notes, note)) {
+    notes.push_back(note);
+  }
+}
+
+}  // namespace
+
+[[gnu::weak]] WithinStep within_step(Plans& plans) {
+  Plans& statics = plans.statics();
+  const std::vector<DominantLayout> moving = dominant_layouts(plans.run, plans.optimal.schedule);
+  const std::vector<DominantLayout> held = dominant_layouts(statics.run, statics.robust.schedule);
+  WithinStep within{.phases = Json::array()};
+  Seconds longest;
+  for (int phase = 0; phase < std::ssize(moving); ++phase) {
+    const packing::Strategy adaptive = strategy_at(plans.run, moving[phase]);
+    if (!adaptive.run || !adaptive.scored) {
+      continue;
+    }
+    const packing::Strategy fixed = strategy_at(statics.run, held[phase]);
+    // Where the plan has several phases, static-robust is also held back by the others.
+    const packing::Strategy best_fixed = strategy_at(
+        statics.run,
+        {held[phase].condition, statics.run.rates.best(held[phase].condition).sharding});
+    const bool regroups = may_regroup(adaptive.run->packing);
+    const std::optional<packing::Spread> gain =
+        regroups ? gain_of(adaptive, best_fixed) : std::nullopt;
+    const auto draws = static_cast<int>(adaptive.run->steps.size());
+    within.phases.push(
+        Json::object({{"phase", phase},
+                      {"packing", packing_json(adaptive)},
+                      {"static_packing", packing_json(fixed)},
+                      {"tokens_per_rank",
+                       packing::tokens_per_rank(adaptive.scored->layout, adaptive.workload.seq)},
+                      {"draws", draws},
+                      {"spread", spread_json(throughput_of(adaptive))},
+                      {"gain", spread_json(gain)}}));
+    add_requirement(within.notes, adaptive);
+    add_requirement(within.notes, fixed);
+    if (const Seconds time = plans.optimal.outcome.phases[phase].time; gain && time > longest) {
+      longest = time;
+      const std::string where = fill(" at {}", {counted(adaptive.workload.seq, "token")});
+      within.text = fill(
+          " {} within the step: giving each document only the GPUs that it needs{} runs at {} the "
+          "speed of balanced packing.",
+          {gain->expected <= 1                  ? "Nothing is gained"
+           : plans.optimal.outcome.switches > 0 ? "Part of the gain comes from"
+                                                : "The gain comes from",
+           moving.size() > 1 ? where : "", gain_text(*gain, draws)});
+    }
+  }
+  return within;
+}
+
+}  // namespace shardshift::api

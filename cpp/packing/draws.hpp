@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "cost/transformer/setup.hpp"
+#include "domain/documents.hpp"
+
+namespace shardshift::packing {
+
+// The documents of one step, which sum to the batch.
+struct DrawnStep {
+  std::vector<int> lengths;        // in order of arrival
+  std::vector<int> longest_first;  // their indices
+  // A row for each document, and a column for each kind of layer: its attention, in tokens of a
+  // whole sequence that would take as much.
+  std::vector<double> attention;
+  std::vector<double> work;  // all of a document's, in tokens that attend to nothing
+
+  [[nodiscard]] int size() const { return static_cast<int>(lengths.size()); }
+};
+
+// The steps on which a workload with documents is timed, whatever the layout and the packing.
+struct Draws {
+  // It is bad input where a step holds too many documents.
+  Draws(const transformer::Setup& setup, const Workload& workload, Count seed);
+
+  [[nodiscard]] int size() const { return static_cast<int>(steps.size()); }
+  [[nodiscard]] double documents_per_step() const { return documents / size(); }
+
+  std::vector<DrawnStep> steps;
+  int kinds = 0;
+  double step_tokens = 0;
+  double documents = 0;
+  double cut_documents = 0;  // those that were longer than a sequence
+  int longest = 0;
+  int shortest = 0;
+  double median = 0;  // as LengthSampler has these two
+  double sigma = 0;
+  std::vector<double> mean_attention;  // of a token, for each kind of layer
+  int even_length = 0;  // documents all this long have as much attention, or just less
+};
+
+}  // namespace shardshift::packing

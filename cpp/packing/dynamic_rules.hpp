@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "domain/job.hpp"
+#include "domain/layout/layout.hpp"
+
+// What Megatron's two schedulers can run. `scheduler` is `hybrid`, or else stands for `dynamic`.
+namespace shardshift::packing {
+
+// Why no layout of the job can regroup its ranks, as a clause; empty where some can.
+std::string why_no_regrouping(const Job& job, int gpus, Packing scheduler);
+
+// It reads only the degrees.
+bool degrees_can_regroup(const Layout& layout, Packing scheduler);
+bool layout_can_regroup(const Layout& layout, int seq, Packing scheduler);
+
+}  // namespace shardshift::packing
