@@ -30,7 +30,9 @@ PlannedLaunch launch_of(Run& run, int phase, const DominantLayout& stay, double 
 void PlannedLaunch::run_with(const Scored& layout, PhaseUnit unit) {
   scored = layout;
   const double tokens = unit == PhaseUnit::seconds ? amount * layout.score.tokens_per_s : amount;
-  const double step_tokens = static_cast<double>(layout.layout.global_batch) * workload.seq;
+  const double step_tokens = workload.documents != nullptr
+                                 ? static_cast<double>(workload.batch_tokens)
+                                 : static_cast<double>(layout.layout.global_batch) * workload.seq;
   steps = static_cast<Count>(std::clamp(std::ceil(tokens / step_tokens), 1.0, max_steps));
 }
 

@@ -47,6 +47,13 @@ Workload requested_workload(const Field& request, const Scenario& scenario) {
                 .workload
           : scenario.workload_at(0);
   request["seq"].read(workload.seq, 1, limits::seq);
+  // A length alone stands for the phase of that length, where that has documents.
+  for (const Phase& phase : scenario.phases) {
+    if (!request["phase"] && workload.documents == nullptr && phase.workload.seq == workload.seq) {
+      workload.documents = phase.workload.documents;
+      workload.packing = phase.workload.packing;
+    }
+  }
   request["gpus"].read(workload.gpus, 1, limits::gpus);
   request["batch_tokens"].read(workload.batch_tokens, 1, limits::batch_tokens);
   return workload;

@@ -85,7 +85,11 @@ Launch write_launch(const Target& target, const LegInRun& place) {
         fill("{} has no {} layer. These flags suit only a version or a fork that adds it.",
              {target.version, block->label}));
   }
-  if (const Count batch = leg.step_tokens(); batch != leg.workload.batch_tokens) {
+  if (leg.samples_are_documents()) {
+    launch.warnings.push_back(
+        fill("The batch counts documents: {} of them hold {} tokens on average.",
+             {grouped(leg.layout.global_batch), grouped(leg.step_tokens())}));
+  } else if (const Count batch = leg.step_tokens(); batch != leg.workload.batch_tokens) {
     launch.warnings.push_back(
         fill("The batch is {} tokens, the nearest to {} that this layout allows.",
              {grouped(batch), grouped(leg.workload.batch_tokens)}));
@@ -101,7 +105,13 @@ Launch write_launch(const Target& target, const LegInRun& place) {
              "layout.sh, and give each node that rank in the launcher.",
              {grouped(place.gpus_on_last_server()), grouped(place.gpus_per_server())}));
   }
-  if (leg.workload.document_length > 0 && target.framework != Framework::megatron) {
+  const bool mixes = leg.workload.documents != nullptr && leg.workload.packing != Packing::padded;
+  if (mixes && leg.workload.packing == Packing::balanced) {
+    launch.warnings.emplace_back(
+        "The prediction assumes a data loader of your own that deals each step's documents to the "
+        "ranks by their work. Set the phase's packing to packed to plan without one.");
+  }
+  if ((mixes || leg.workload.document_length > 0) && target.framework != Framework::megatron) {
     launch.warnings.emplace_back(
         "The prediction assumes that the data loader masks packed documents from each other, and "
         "that attention skips what is masked.");

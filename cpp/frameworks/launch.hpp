@@ -19,10 +19,23 @@ struct Leg {
   Layout layout;
   Count first_step = 1;  // counted from 1, through the whole run
   Count last_step = 1;
-  Bytes spare_memory;  // on the fullest GPU
+  Bytes spare_memory;          // on the fullest GPU
+  Count tokens_per_rank = 0;   // where ranks regroup for each document
+  double document_tokens = 0;  // their mean, where the samples are documents
 
   [[nodiscard]] Count steps() const { return last_step - first_step + 1; }
-  [[nodiscard]] Count step_tokens() const { return Count{layout.global_batch} * workload.seq; }
+  [[nodiscard]] bool regroups() const { return tokens_per_rank > 0; }
+  // Else they are sequences.
+  [[nodiscard]] bool samples_are_documents() const {
+    return workload.documents != nullptr &&
+           (workload.packing == Packing::padded || workload.packing == Packing::dynamic);
+  }
+  [[nodiscard]] double sample_tokens() const {
+    return document_tokens > 0 ? document_tokens : workload.seq;
+  }
+  [[nodiscard]] Count step_tokens() const {
+    return static_cast<Count>(layout.global_batch * sample_tokens());
+  }
 };
 
 // A leg in its run.

@@ -110,6 +110,9 @@ double DocumentScorer::regrouped_bound(const Layout& layout, Depth depth, BoundH
       timer_.draws().shortest != timer_.draws().longest) {
     return 0;
   }
+  if (settled && !offers_rank_tokens(layout)) {
+    return 0;
+  }
   const LoneRanks lone = lone_ranks(even_, layout);
   std::unique_ptr<Scorer>& scorer = lone_scorers_[layout.cp];
   if (!scorer) {

@@ -19,6 +19,8 @@ class LengthSampler {
 
   [[nodiscard]] double median() const { return median_; }
   [[nodiscard]] double sigma() const { return sigma_; }
+  // Of measured lengths, before they are stretched.
+  [[nodiscard]] double own_sigma() const { return own_sigma_; }
 
  private:
   void measure_histogram();

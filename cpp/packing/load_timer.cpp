@@ -27,6 +27,7 @@ transformer::MicroBatch LoadTimer::batch(int ranks, double tokens) {
   batch.tokens *= sequences;
   batch.residual_tokens *= sequences;
   batch.routed_tokens *= sequences;
+  batch.overlaps_tensor = batch.overlaps_tensor && !shapes_vary_;
   return batch;
 }
 

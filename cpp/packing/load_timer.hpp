@@ -14,6 +14,10 @@ class LoadTimer {
  public:
   LoadTimer(const transformer::Setup& setup, int seq, const Layout& layout);
 
+  // Transformer Engine overlaps tp's exchanges through buffers of one size, so it cannot once the
+  // micro-batches' sizes vary.
+  void vary_shapes() { shapes_vary_ = true; }
+
   // `attention` is as in LoadClass.
   transformer::MicroBatchTime time(int ranks, double tokens, std::span<const double> attention);
   // As a rank of that group sees it.
@@ -25,6 +29,7 @@ class LoadTimer {
   const transformer::Setup* setup_;
   int seq_;
   Layout layout_;
+  bool shapes_vary_ = false;
   transformer::ModelShard shard_;
   transformer::ByKind<double> whole_key_work_{};
   std::map<int, transformer::MicroBatch> sequences_;  // one, on each size of group

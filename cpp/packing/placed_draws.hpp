@@ -34,6 +34,9 @@ struct PlacedStep {
 struct PlacedDraws {
   PlacedDraws(const Draws& draws, const Ranks& offered, std::span<const Placement> placements);
 
+  // Fixed groups run whole sequences, into which a loader joins the documents.
+  [[nodiscard]] bool shapes_vary() const { return ranks.group == 0 && classes.size() > 1; }
+
   Ranks ranks;
   std::vector<PlacedStep> steps;
   std::vector<LoadClass> classes;

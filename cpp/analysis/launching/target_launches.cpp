@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/launching/document_legs.hpp"
 #include "base/text.hpp"
 #include "frameworks/checkpoints.hpp"
 #include "frameworks/rules.hpp"
@@ -85,6 +86,7 @@ WrittenRun written_run(const Target& target, const Job& job, const CostModel& mo
                           takes_over(target, job, run.legs.back().layout, launch.scored->layout));
     run.legs.push_back({launch.workload, launch.scored->layout, done + 1, done + launch.steps,
                         model.capacity() - launch.scored->score.required_memory});
+    count_in_samples(run.legs.back(), model, *launch.scored);
   }
   for (const Leg& leg : run.legs) {
     run.patches.push_back(write_launch(target, {job, run.legs, leg}));

@@ -14,6 +14,10 @@ namespace {
 MeasuredRun one_run(const Field& request, Scenario scenario) {
   const Seconds step_time = read_step_time(request["step_time_s"]);
   const Workload workload = requested_workload(request, scenario);
+  if (workload.documents != nullptr) {
+    request["step_time_s"].fail(
+        "is of a phase with documents, whose steps vary; calibrate on a run of whole sequences");
+  }
   const Scored scored =
       requested_layout(request["layout"], scenario, *make_cost_model(scenario), workload);
   MeasuredRun run{.job = std::move(scenario.job),

@@ -9,6 +9,7 @@
 #include "api/wording/why_text.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "domain/documents.hpp"
 #include "frameworks/checkpoints.hpp"
 #include "frameworks/run_script.hpp"
 #include "search/recommended.hpp"
@@ -131,6 +132,10 @@ Json export_command(const Field& request, const Host& host) {
   // Flags are for the run as it is meant to go.
   scenario.control.workload.failures.reset();
   scenario.control.baseline.reset();
+  if (auto fixed =
+          target.framework != Framework::megatron ? with_fixed_groups(scenario) : std::nullopt) {
+    scenario = std::move(*fixed);
+  }
   std::vector<std::string> warnings = meet_target(target, scenario.job);
   auto model = make_cost_model(scenario);
   std::vector<PlannedLaunch> planned =

@@ -5,8 +5,20 @@
 #include "io/scenario/cluster_json.hpp"
 #include "io/scenario/model_json.hpp"
 #include "io/scenario/scenario_json.hpp"
+#include "packing/length_sampler.hpp"
 
 namespace shardshift::api {
+
+namespace {
+
+Json own_sigma_json(const Phase& phase) {
+  const Documents* documents = phase.workload.documents;
+  return documents == nullptr || documents->median
+             ? Json()
+             : Json(packing::LengthSampler(*documents).own_sigma());
+}
+
+}  // namespace
 
 Json scenario_command(const Field& request, const Host& /*host*/) {
   request.allow_only({"scenario"});
@@ -24,6 +36,7 @@ Json scenario_command(const Field& request, const Host& /*host*/) {
                               {"total_params", total_params(model)},
                               {"active_params", active_params(model)}})},
       {"accelerator", std::move(accelerator)},
+      {"own_sigmas", Json::array(scenario.phases, own_sigma_json)},
   });
   report.set("given", std::move(given));
   return report;

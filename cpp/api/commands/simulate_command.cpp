@@ -84,6 +84,13 @@ Json simulate_command(const Field& request, const Host& host) {
   }
 
   Json report = run_json(plans);
+  if (&plans.statics() != &plans) {
+    std::vector<std::string> notes = notes_on(plans);
+    notes.emplace_back(
+        "Every policy here may use dynamic context parallelism, so they differ only in when they "
+        "switch. In a plan, the static strategies may not.");
+    report.set("notes", notes);
+  }
   report.set("text", outcome_text(plans, standings)).set("policies", std::move(results));
   if (timeline) {
     report.set("timeline", timeline->finish());

@@ -55,7 +55,7 @@ void add_requirement(std::vector<std::string>& notes, const packing::Strategy& s
     within.phases.push(
         Json::object({{"phase", phase},
                       {"packing", packing_json(adaptive)},
-                      {"static_packing", packing_json(fixed)},
+
                       {"tokens_per_rank",
                        packing::tokens_per_rank(adaptive.scored->layout, adaptive.workload.seq)},
                       {"draws", draws},

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "analysis/fine_tuning/overflow.hpp"
+#include "analysis/packing_of.hpp"
 #include "io/layout_json.hpp"
 #include "search/recommended.hpp"
 
@@ -33,7 +34,7 @@ Json axis_json(std::optional<TrafficAxis> axis) {
 Json result_json(const CostModel& model, const Workload& workload,
                  const std::optional<Scored>& scored) {
   const Score score = scored ? scored->score : Score{};
-  return Json::object({
+  Json result = Json::object({
       {"layout", scored ? layout_json(model, scored->layout) : Json()},
       {"label", scored ? sharding_label(scored->layout) : "no layout"},
       {"label_parts", scored ? label_parts_json(scored->layout) : Json::object()},
@@ -46,6 +47,10 @@ Json result_json(const CostModel& model, const Workload& workload,
       {"out_of_host_memory", overflow_of(model, score).of_host()},
       {"mfu", score.fits ? model.mfu(workload, score.tokens_per_s) : std::nullopt},
   });
+  if (const auto packing = scored ? packing_of(model, workload, *scored) : std::nullopt) {
+    result.set("packing", packing_names[std::to_underlying(*packing)]);
+  }
+  return result;
 }
 
 }  // namespace shardshift::api

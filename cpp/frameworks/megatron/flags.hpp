@@ -15,6 +15,9 @@ bool has_sparse_attention(const ModelShape& model);
 void add_options(Launch& launch, const LegInRun& place);
 std::vector<UnmetOption> meet(Job& job);
 
+// How documents are masked, packed and shared between ranks.
+void add_documents(Launch& launch, const Leg& leg);
+
 // Where the leg starts and stops, in the data and on the learning rate's schedule.
 void add_schedule(Launch& launch, const LegInRun& place);
 

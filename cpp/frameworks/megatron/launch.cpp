@@ -20,6 +20,7 @@ constexpr std::string_view planned_flags =
     "--hybrid-override-pattern --no-overlap-p2p-communication "
     "--microbatch-group-size-per-virtual-pipeline-stage --defer-embedding-wgrad-compute "
     "--hierarchical-context-parallel-sizes --hybrid-context-parallel --mtp-num-layers "
+    "--dynamic-context-parallel "
     "--use-distributed-optimizer --num-distributed-optimizer-instances --use-megatron-fsdp "
     "--use-torch-fsdp2 --megatron-fsdp-main-grads-dtype --megatron-fsdp-grad-comm-dtype "
     "--recompute-activations --recompute-granularity --recompute-method --recompute-num-layers "

@@ -88,7 +88,8 @@ bool has_multicast(const Accelerator& gpu) {
   return switched && gpu.fp8_peak.value > 0;
 }
 
-void add_overlap(Launch& launch, const Job& job, const Layout& layout) {
+void add_overlap(Launch& launch, const Job& job, const Leg& leg) {
+  const Layout& layout = leg.layout;
   if (job.training.overlap) {
     launch.add({"--overlap-grad-reduce"});
     if (layout.zero > 0) {
@@ -98,7 +99,8 @@ void add_overlap(Launch& launch, const Job& job, const Layout& layout) {
       add_bucket(launch, job.model, layout);
     }
   }
-  if (overlaps_tp(job, layout)) {
+  // Its buffers have one size, and micro-batches that regroup do not.
+  if (overlaps_tp(job, layout) && !leg.regroups()) {
     launch.add({"--tp-comm-overlap", "--tp-comm-bootstrap-backend", "nccl"});
     if (!has_multicast(job.cluster.accelerator)) {
       launch.env.push_back({"UB_SKIPMC", "1"});
@@ -197,7 +199,7 @@ void add_options(Launch& launch, const LegInRun& place) {
   add_precision(launch, layout, training);
   add_gradient_precision(launch, layout, training);
   add_optimizer(launch, training);
-  add_overlap(launch, job, layout);
+  add_overlap(launch, job, place.leg);
   add_cuda_graphs(launch, job, layout);
   if (training.offload.activations) {
     add_activation_offload(launch, job);
@@ -208,9 +210,7 @@ void add_options(Launch& launch, const LegInRun& place) {
   } else {
     launch.add({"--attention-backend", "unfused"});
   }
-  if (place.leg.workload.document_length > 0) {
-    launch.add({"--dataloader-inter-document-masking"});
-  }
+  add_documents(launch, place.leg);
   launch.add({"--cross-entropy-loss-fusion", "--cross-entropy-fusion-impl", "native"});
   add_connections(launch, job, layout);
 }

@@ -72,7 +72,7 @@ void add_schedule(Launch& launch, const LegInRun& place) {
     launch.add({"--dist-ckpt-optim-fully-reshardable"});
   }
   // Legs of one length build the same data set, and so go on through the same shuffle.
-  const Count run_samples = saturated_count(std::ceil(place.run_tokens() / leg.workload.seq));
+  const Count run_samples = saturated_count(std::ceil(place.run_tokens() / leg.sample_tokens()));
   launch.add("--train-samples", run_samples);
   launch.add("--lr-decay-samples", run_samples);
   remove_flags(launch,

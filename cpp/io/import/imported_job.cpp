@@ -5,6 +5,7 @@
 #include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "domain/limits.hpp"
+#include "io/scenario/documents_json.hpp"
 #include "io/scenario/model_json.hpp"
 #include "io/scenario/scenario_json.hpp"
 
@@ -33,8 +34,67 @@ void read_supplied(const Field& request, Recipe& recipe) {
   request["seq"].read(recipe.seq, 1, limits::seq);
 }
 
+// Those of the phase of the job's length; for a job with a scheduler, else those of any phase.
+const Workload* known_documents(const RecipeJob& job, const Scenario& current) {
+  const Workload* found = nullptr;
+  for (const Phase& known : current.phases) {
+    if (known.workload.documents != nullptr && known.workload.seq == job.seq) {
+      return &known.workload;
+    }
+    found = known.workload.documents != nullptr && job.packing ? &known.workload : found;
+  }
+  return found;
+}
+
+// A layout states a rank's tokens as its micro-batch of sequences, over cp.
+void add_packing(Json& phase, RecipeJob& job, const Workload* known, const Scenario& current) {
+  const Count batch_tokens =
+      known != nullptr ? known->batch_tokens : current.job.training.batch_tokens;
+  if (job.batch_counts_documents) {
+    job.training.set("batch_tokens", batch_tokens);
+    if (job.steps >= 1) {
+      phase.set("tokens",
+                std::min(job.steps * static_cast<double>(batch_tokens), limits::phase_tokens));
+    }
+  }
+  const std::string_view name = packing_names[std::to_underlying(*job.packing)];
+  if (known == nullptr) {
+    job.warnings.push_back(
+        fill("The script packs documents of mixed length, and does not say how long they are, so "
+             "whole sequences are counted. Give the phase documents, and a packing of {}.",
+             {name}));
+    return;
+  }
+  phase.set("documents", to_json(*known->documents)).set("packing", name);
+  int cp = 1;
+  Field(job.layout)["cp"].read(cp, 1, limits::gpus);
+  if (const Count group_tokens = Count{job.tokens_per_rank} * cp; group_tokens > 0) {
+    const Count sequences = std::clamp<Count>((group_tokens + job.seq / 2) / job.seq, 1, 256);
+    job.layout.set("micro_batch", sequences);
+    if (const Count taken = (sequences * job.seq + cp - 1) / cp; taken != job.tokens_per_rank) {
+      job.warnings.push_back(
+          fill("--max-seqlen-per-dp-cp-rank is taken as {}, a whole number of "
+               "sequences over cp.",
+               {grouped(taken)}));
+    }
+  }
+}
+
 Json job_phase(RecipeJob& job, const Scenario& current) {
   Json phase = Json::object({{"seq", job.seq}, {"tokens", job.tokens}});
+  const Workload* mixed = known_documents(job, current);
+  if (job.packing) {
+    add_packing(phase, job, mixed, current);
+    return phase;
+  }
+  if (mixed != nullptr && (job.masks_documents || job.may_mask_documents)) {
+    return phase.set("documents", to_json(*mixed->documents));
+  }
+  if (mixed != nullptr) {
+    job.warnings.emplace_back(
+        "The job does not mask documents from each other, so the scenario's documents are left "
+        "out.");
+  }
   if (!job.masks_documents && !job.may_mask_documents) {
     return phase;
   }
@@ -58,9 +118,10 @@ Json job_scenario(RecipeJob& job, const Field& before, const Scenario& current) 
     scenario.set("model", to_json(job.model));
   }
   scenario.set("cluster", without_members(before["cluster"], "").merge(job.cluster));
+  Json phase = job.seq > 0 ? job_phase(job, current) : Json();
   scenario.set("training", without_members(before["training"], "").merge(job.training));
   if (job.seq > 0) {
-    scenario.set("phases", Json::array().push(job_phase(job, current)));
+    scenario.set("phases", Json::array().push(std::move(phase)));
   }
   if (job.batch_ramp && job.seq > 0) {
     scenario.set("workload", Json::object({{"batch_ramp", *job.batch_ramp}}));

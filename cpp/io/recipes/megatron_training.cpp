@@ -162,6 +162,25 @@ void read_megatron_batch(Settings& flags, RecipeJob& job) {
   }
 }
 
+// The dev branch's schedulers take documents as their samples, so the batch says nothing of tokens.
+void read_megatron_packing(Settings& flags, RecipeJob& job) {
+  const bool dynamic = flags.has("dynamic-context-parallel") ||
+                       flags.is("sequence-packing-scheduler", "default_dynamic_cp");
+  const bool packed = has_any(flags, "sequence-packing-scheduler use-varlen-dataset");
+  if (dynamic || packed) {
+    job.packing = dynamic ? Packing::dynamic : Packing::packed;
+    job.batch_counts_documents = true;
+    job.steps = job.tokens / std::max(1.0 * job.global_batch * job.seq, 1.0);
+    job.global_batch = 0;
+    job.batch_ramp.reset();
+  } else if (flags.has("hybrid-context-parallel")) {
+    job.packing = Packing::hybrid;
+  } else {
+    return;
+  }
+  job.tokens_per_rank = flags.integer_or("max-seqlen-per-dp-cp-rank", 0, limits::batch_tokens);
+}
+
 }  // namespace
 
 void read_megatron_training(Settings& flags, RecipeJob& job) {
@@ -193,6 +212,7 @@ void read_megatron_training(Settings& flags, RecipeJob& job) {
   read_method(flags, job);
   read_megatron_offload(flags, job);
   read_megatron_batch(flags, job);
+  read_megatron_packing(flags, job);
   job.masks_documents =
       has_any(flags, "reset-attention-mask dataloader-inter-document-masking packing");
 }

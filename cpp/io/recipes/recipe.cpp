@@ -163,6 +163,9 @@ void settle_workload(Dialect dialect, bool fine_tunes, RecipeJob& job) {
   }
   if (batch_tokens > 0) {
     job.training.set("batch_tokens", batch_tokens);
+  } else if (job.batch_counts_documents) {
+    job.warnings.emplace_back(
+        "--global-batch-size counts documents here, so the scenario's batch in tokens is kept.");
   } else {
     job.warnings.push_back(
         fill("The script gives no {}, so the scenario's batch is kept.",

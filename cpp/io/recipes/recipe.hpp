@@ -47,7 +47,11 @@ struct RecipeJob {
   std::vector<std::string> missing_files;
   std::optional<Json> batch_ramp;
   bool masks_documents = false;
-  bool may_mask_documents = false;  // its files would not say so
+  bool may_mask_documents = false;      // its files would not say so
+  std::optional<Packing> packing;       // where a flag names a scheduler of documents
+  int tokens_per_rank = 0;              // of that scheduler; 0: not given
+  bool batch_counts_documents = false;  // then `global_batch` is 0, and `steps` gives the length
+  double steps = 0;
 };
 
 // Whether text has a flag or a command that starts a training job.

@@ -38,6 +38,13 @@ const qlora = {
 
 const timedRestart = { ...dense, switch: { method: 'fitted', restart_seconds: 300 } };
 
+const mixed = {
+  version: 1,
+  cluster: { gpus: 16 },
+  training: { batch_tokens: '1M' },
+  phases: [{ seq: 65_536, tokens: 1e10, documents: 'long-tail' }],
+};
+
 const scenarios = [teaching, dense, moe, misfit, noLayout, failures, lengths, ramp];
 const onEach = (rest = {}, some = scenarios) => some.map((scenario) => ({ scenario, ...rest }));
 const fitting = [teaching, dense, moe];
@@ -56,7 +63,9 @@ export const requests = {
     previous: { ...dense, baseline: { dp: 2, tp: 8 } },
     scenario: { ...dense, baseline: { dp: 2, tp: 8 }, cluster: { gpus } },
   })),
-  plan: onEach({}, [...scenarios, timedRestart]),
+  plan: [...onEach({}, [...scenarios, timedRestart]), { scenario: mixed }],
+  pack: onEach({}, [mixed, { ...mixed, training: { framework: 'fsdp', batch_tokens: '256k' } }]),
+  pack_curve: onEach({ points: 2 }, [mixed]),
   switch_curve: onEach({ points: 4 }, [teaching, dense, misfit]),
   simulate: onEach({ timeline: true }),
   traffic: onEach({ phase: 0 }),

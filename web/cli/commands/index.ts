@@ -6,6 +6,7 @@ import { exportPlan } from './export.ts';
 import { importFile } from './import.ts';
 import { ladder } from './ladder.ts';
 import { link } from './link.ts';
+import { pack } from './pack.ts';
 import { plan } from './plan.ts';
 import { predict } from './predict.ts';
 import { render } from './render.ts';
@@ -20,6 +21,7 @@ export const commands: Command[] = [
   plan,
   search,
   explain,
+  pack,
   ladder,
   sizing,
   simulate,

@@ -18,7 +18,11 @@ export type LayoutRequest = Partial<Layout> | string;
 /** The parts of a label in order, by axis: `{ dp: 'dp 8', zero: 'ZeRO 1' }`. */
 export type LabelParts = Record<string, string>;
 
+export type Packing = 'padded' | 'packed' | 'balanced' | 'dynamic' | 'hybrid';
+
 export interface Result {
+  /** Only where the workload has `documents`: how they are placed. Tokens are then real ones. */
+  packing?: Packing;
   /** Where nothing fits, the layout that comes closest; null where there is no valid layout. */
   layout: Layout | null;
   /** The layout in a few words: "dp 8 · tp 4 · ZeRO 1". */

@@ -1,5 +1,5 @@
 import type { SwitchMethod } from './control.ts';
-import type { Axis, LabelParts, Layout, Result } from './layout.ts';
+import type { Axis, LabelParts, Layout, Packing, Result } from './layout.ts';
 import type { CostModelName, ScenarioRequest } from './scenario.ts';
 import type { Shortfall } from './search.ts';
 import type { Trust } from './trust.ts';
@@ -202,9 +202,7 @@ export interface Capabilities {
 /** A phase with `documents`, as the adaptive schedule runs it. */
 export interface WithinStep {
   phase: number;
-  packing: 'padded' | 'packed' | 'balanced' | 'dynamic' | 'hybrid';
-  /** Static-robust's; null where it does not run. */
-  static_packing: 'padded' | 'packed' | 'balanced' | null;
+  packing: Packing;
   tokens_per_rank: number;
   draws: number;
   /** Tokens/s, and those of the slowest and the fastest drawn step. */

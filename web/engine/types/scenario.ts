@@ -59,6 +59,8 @@ export interface ScenarioReport {
   given: Scenario;
   scenario: ResolvedScenario;
   phase_unit: 'tokens' | 'seconds';
+  /** For each phase, the sigma that its measured documents have by themselves; else null. */
+  own_sigmas: (number | null)[];
   model: { name: string; shape: ModelShape; total_params: number; active_params: number };
   accelerator: Required<Accelerator<number>> & { label: string };
 }
