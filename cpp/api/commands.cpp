@@ -22,6 +22,8 @@ constexpr std::array rest{
     Command{"map_grid", map_grid_command},
     Command{"map", map_command},
     Command{"map_cell", map_cell_command},
+    Command{"map_ties", map_ties_command},
+    Command{"memory_curve", memory_curve_command},
     Command{"sizing", sizing_command},
     Command{"advice", advice_command},
     Command{"explain", explain_command},

@@ -17,6 +17,8 @@ Json layouts_command(const Field& request, const Host& host);
 Json map_grid_command(const Field& request, const Host& host);
 Json map_command(const Field& request, const Host& host);
 Json map_cell_command(const Field& request, const Host& host);
+Json map_ties_command(const Field& request, const Host& host);
+Json memory_curve_command(const Field& request, const Host& host);
 Json sizing_command(const Field& request, const Host& host);
 Json pack_command(const Field& request, const Host& host);
 Json pack_curve_command(const Field& request, const Host& host);

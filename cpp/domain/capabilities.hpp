@@ -12,7 +12,7 @@ inline constexpr std::array<std::string_view, 2> cost_model_names{"transformer",
 
 // What a cost model can speak of. Code that serves every model asks these, and never which it is.
 struct Capabilities {
-  std::string_view label = "cost model";  // for a sentence: "In the teaching model, …"
+  std::string_view label = "cost model";  // for a sentence: "By the teaching formula, …"
   // It scores the scenario's own model, accelerator and training, which `CostModel::job` gives.
   bool real_job = false;
   bool all_axes = false;     // else a layout has only dp, tp and pp. It needs `real_job`
@@ -26,8 +26,8 @@ struct Capabilities {
 };
 
 constexpr Capabilities capabilities_of(CostModelKind kind) {
-  constexpr std::array by_kind{Capabilities::all("transformer model"),
-                               Capabilities{.label = "teaching model"}};
+  constexpr std::array by_kind{Capabilities::all("predictor"),
+                               Capabilities{.label = "teaching formula"}};
   static_assert(by_kind.size() == cost_model_names.size());
   return by_kind[std::to_underlying(kind)];
 }

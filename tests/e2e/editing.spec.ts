@@ -29,7 +29,7 @@ async function type(box: Locator, text: string) {
 test('each kind of field takes commas, suffixes and units key by key, and Undo and Back lose nothing', async ({
   page,
 }) => {
-  const parts = ['The teaching model’s constants', 'Switching', 'Limit the search'];
+  const parts = ['The teaching formula’s constants', 'Switching', 'Limit the search'];
   const form = await openEditor(page, teaching, ...parts);
   const edits: [Locator, string, object][] = [
     [field(form, 'Memory of a GPU'), '1,200', { teaching: { capacity_bytes: 1.2e12 } }],

@@ -36,7 +36,7 @@ test('a group shares one slider, within the author’s range, and leaves the hos
   await expect(page).toHaveTitle('128');
   expect([page.url(), await page.evaluate(() => history.length)]).toEqual([url, entries]);
 
-  await expect(elements[1].getByText('Teaching model.')).toBeVisible();
+  await expect(elements[1].getByText('Teaching formula.')).toBeVisible();
   const link = await elements[1]
     .getByRole('link', { name: 'Open in Shardshift' })
     .getAttribute('href');

@@ -15,7 +15,7 @@ test('it opens on the teaching figures, labelled, with a real model one click aw
 }) => {
   await openExplorer(page);
   const verdict = page.locator('ss-verdict-view');
-  await expect(verdict.getByText('2.62×in the teaching model')).toBeInViewport();
+  await expect(verdict.getByText('2.62×by the teaching formula')).toBeInViewport();
   await expect(page.getByText('This gain is no prediction')).toBeVisible();
   await expect(page.getByText('Real pipelines save less memory')).toBeVisible();
 
@@ -39,7 +39,7 @@ test('equal tokens give 7.78×, and tp stops at a node of 4', async ({ page }) =
   await openExplorer(page);
   const form = await editor(page);
   await form.getByLabel('Phases are measured in').selectOption('tokens');
-  await expect(page.getByText('7.78×in the teaching model')).toBeVisible();
+  await expect(page.getByText('7.78×by the teaching formula')).toBeVisible();
   await field(form, 'GPUs in a node').fill('4');
   const { plan } = await reportOf(page);
   expect(plan.phases.map((phase: any) => phase.adaptive.layout.tp)).toEqual([1, 2, 2, 4, 4, 4]);
@@ -135,7 +135,7 @@ test('a bad value gets a message beside it, and the answer and the typing stay',
   await gpus.blur();
   await expect(gpus).toHaveAccessibleDescription(/^GPUs: "sixty"/);
   await expect(gpus).toHaveValue('sixty');
-  await expect(page.getByText('2.62×in the teaching model')).toBeVisible();
+  await expect(page.getByText('2.62×by the teaching formula')).toBeVisible();
   expect(page.url()).toBe(link);
   await page.getByRole('button', { name: 'Undo' }).click();
   await expect(gpus).toHaveValue('64');
@@ -203,7 +203,7 @@ test('the tour has six steps, whose numbers follow the engine', async ({ page })
   await expect(finding).toContainText(/At 8K tokens.*tp.* 8/s);
   for (const words of [
     /climbs to 8/,
-    /2\.62×.*teaching model/s,
+    /2\.62×.*teaching formula/s,
     /\d/,
     /makes \d+ switches/,
     /56\sGPUs/,

@@ -56,9 +56,9 @@ test('each form of snippet works when pasted into a post', async ({ page, browse
   await test.step('the element in a feed reader', async () => {
     const feed = await browser.newPage({ javaScriptEnabled: false });
     await feed.goto(element);
-    await expect(feed.getByRole('img', { name: /teaching model/ })).toBeVisible();
+    await expect(feed.getByRole('img', { name: /teaching formula/ })).toBeVisible();
     const svg = atob((await feed.locator('img').getAttribute('src'))!.split(',')[1]);
-    expect(svg).toMatch(/<text[^>]*>[^<]*teaching model/);
+    expect(svg).toMatch(/<text[^>]*>[^<]*teaching formula/);
     await feed.close();
   });
 
@@ -89,7 +89,7 @@ test('each form of snippet works when pasted into a post', async ({ page, browse
     [rendered, 2],
   ] as const) {
     await page.goto(post);
-    const picture = page.getByRole('img', { name: /teaching model/ });
+    const picture = page.getByRole('img', { name: /teaching formula/ });
     expect(await pictureWidth(picture)).toBe(390 * scale);
     await picture.click();
     expect((await drawnReport(page.locator('shard-shift'))).scenario).toEqual(scenario);

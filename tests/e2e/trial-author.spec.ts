@@ -44,7 +44,7 @@ test('an author who has only run the site at home puts two tied figures in a pos
   await page.goto(post);
   const [toy, real] = await page.locator('shard-shift').all();
   expect((await drawnReport(toy)).plan.speedup).toBeCloseTo(2.62, 2);
-  await expect(toy.getByText('Teaching model.')).toBeVisible();
+  await expect(toy.getByText('Teaching formula.')).toBeVisible();
   expect((await drawnReport(real)).resolved.model.name).toBe('llama-3.1-8b');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 

@@ -271,7 +271,7 @@ describe('a refused switch is never offered again as the best', () => {
   });
 });
 
-test('there is nothing to launch where nothing fits, or under the teaching model', async () => {
+test('there is nothing to launch where nothing fits, or under the teaching formula', async () => {
   expect(await launch({ model: 'llama-3.1-405b', cluster: { gpus: 8 } })).toMatchObject({
     fits: false,
     args: [],

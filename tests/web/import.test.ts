@@ -66,7 +66,7 @@ test.each(['config.json', 'phases.csv', 'pretrain.sh'])(
   },
 );
 
-test('a config leaves the teaching model, and drops a layout that no longer applies', async () => {
+test('a config leaves the teaching formula, and drops a layout that no longer applies', async () => {
   const config = JSON.parse(sample('config.json'));
   expect(
     (await bring(config, { version: 1, cost_model: 'teaching' })).scenario.cost_model,

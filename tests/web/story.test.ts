@@ -78,7 +78,7 @@ const staticLosses: Check = (claims, { plan: { phases, totals, verdict } }) => {
   expect([held, needed].map(Number)).toEqual([team(robust), team(adaptive)]);
   expectReads(slow, robust.tokens_per_s);
   expectReads(fast, adaptive.tokens_per_s);
-  const [gain] = claims.take(/Adapting trains (\S+)× its tokens in this teaching model/);
+  const [gain] = claims.take(/Adapting trains (\S+)× its tokens, by the teaching formula/);
   expectReads(gain, totals.adaptive.tokens / totals.static_robust.tokens);
   return 'gains';
 };
@@ -87,7 +87,7 @@ const realGain: Check = (claims, { plan: { totals, verdict } }) => {
   claims.take(verdict.text);
   if (!totals.static_robust.completed) return 'no static layout';
   const [real, order, toy] = claims.take(
-    /The speedup, (\S+)×, is (less than|more than|the same as) the (\S+)× with which the teaching model began/,
+    /The speedup, (\S+)×, is (less than|more than|the same as) the (\S+)× with which the teaching formula began/,
   );
   expectReads(real, totals.static_robust.seconds / totals.adaptive.seconds);
   expectReads(toy, taught);

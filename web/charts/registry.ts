@@ -14,6 +14,7 @@ interface SharedView {
 /** The views that an author can put in a post. A row gives a view its snippet and its picture. */
 export const sharedViews: Record<string, SharedView> = {
   verdict: { label: 'Verdict' },
+  filling: { label: 'Memory filling', scene: () => import('./scenes/filling.ts') },
   throughput: { label: 'Throughput', scene: () => import('./scenes/throughput.ts') },
   morph: { label: 'Best layout', scene: () => import('./scenes/morph.ts') },
   beside: { label: 'Two models', scene: () => import('./scenes/beside.ts') },
@@ -84,7 +85,7 @@ export function viewOf({
   const leaves = phase !== undefined && phase !== view?.phase;
   return {
     ...view,
-    ...(leaves && { phase, layout: undefined, moment: undefined }),
+    ...(leaves && { phase, layout: undefined, moment: undefined, length: undefined }),
     ...(layouts.length > 0 && { layout: layouts[0], moment: undefined }),
     ...(layouts.length > 1 && { pins: layouts.slice(0, 2) }),
   };

@@ -19,7 +19,7 @@ export function recomputedModules({ recompute, recompute_modules: modules = [] }
   return recompute === 'selective' ? [modules].flat().join(' + ') : '';
 }
 
-/** Empty under the teaching model. */
+/** Empty under the teaching formula. */
 export function tuningWords(layout: Layout | null): string {
   if (!layout?.recompute) return '';
   const modules = recomputedModules(layout);

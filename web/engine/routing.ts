@@ -16,6 +16,8 @@ export const longCommands: readonly string[] = [
   'ladder',
   'map',
   'pack_curve',
+  'map_ties',
+  'memory_curve',
   'predict',
   'simulate',
   'sizing',

@@ -57,7 +57,7 @@ Json baseline_command(const Field& request, const Host& /*host*/) {
     return baseline_reply("kept", nullptr, "");
   }
   if (scenario.cost_model != previous.cost_model) {
-    return baseline_dropped("it was made for the other cost model");
+    return baseline_dropped("the teaching formula and the predictor do not share layouts");
   }
   const AxisLimits& pins = *scenario.control.baseline;
   const auto model = make_cost_model(scenario);

@@ -37,7 +37,7 @@ Json calibrate_command(const Field& request, const Host& host) {
   Scenario scenario = has_scenario ? requested_scenario(request) : Scenario{};
   if (!capabilities_of(scenario).fitted) {
     request.named("cost_model")
-        .fail("the teaching model has no measured runs; calibrate the transformer model");
+        .fail("the teaching formula has no measured runs; use \"transformer\"");
   }
   host.progress.count(0, 3, "steps: read, fit, suggest");
   Calibrating calibrating(scenario.calibration);

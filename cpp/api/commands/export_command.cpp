@@ -126,7 +126,7 @@ Json export_command(const Field& request, const Host& host) {
   Scenario scenario = requested_scenario(request);
   if (!capabilities_of(scenario).real_job) {
     throw InputError("cost_model",
-                     "the teaching model describes no real job to launch; use \"transformer\"");
+                     "the teaching formula describes no real job to launch; use \"transformer\"");
   }
   const Target& target = requested_target(request["to"], scenario.job.training.framework);
   // Flags are for the run as it is meant to go.

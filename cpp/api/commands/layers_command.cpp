@@ -30,7 +30,7 @@ Json layers_command(const Field& request, const Host& /*host*/) {
   allow_workload_and(request, {"layout"});
   const Scenario scenario = requested_scenario(request);
   if (!capabilities_of(scenario).real_job) {
-    throw InputError("cost_model", "the teaching model has no layers; use \"transformer\"");
+    throw InputError("cost_model", "the teaching formula has no layers; use \"transformer\"");
   }
   const Workload workload = requested_workload(request, scenario);
   const auto model = make_cost_model(scenario);

@@ -5,6 +5,7 @@
 #include "analysis/map_cells.hpp"
 #include "analysis/remedies.hpp"
 #include "api/commands.hpp"
+#include "api/map_request.hpp"
 #include "api/reports/map_json.hpp"
 #include "api/reports/result_json.hpp"
 #include "api/request.hpp"
@@ -18,22 +19,6 @@
 // The commands `map_grid`, `map` and `map_cell`.
 namespace shardshift::api {
 namespace {
-
-MapAxis read_map_axis(const Field& field, const Scenario& scenario) {
-  const auto axis = field.choice<MapAxis>(map_axis_names);
-  const Capabilities model = capabilities_of(scenario);
-  if (axis == MapAxis::batch && !model.fixed_batch) {
-    field.fail(fill("the {} has no batch: each replica takes one sequence a step", {model.label}));
-  }
-  return axis;
-}
-
-double read_map_value(const Field& field, MapAxis axis) {
-  if (axis == MapAxis::gpus || axis == MapAxis::batch) {
-    return field.integer(1, axis == MapAxis::gpus ? limits::gpus : limits::batch_tokens);
-  }
-  return field.number(1e-3, 1e7);
-}
 
 void check_room_for(const Scenario& scenario, const Workload& cell) {
   if (std::ranges::contains(scenario.phases, cell, &Phase::workload)) {
@@ -65,14 +50,8 @@ Json map_command(const Field& request, const Host& host) {
   request.allow_only({"scenario", "axis", "seqs", "values", "phases", "pinned"});
   const Scenario scenario = requested_scenario(request);
   const MapAxis axis = read_map_axis(request["axis"], scenario);
-  std::vector<int> seqs;
-  for (const Field& seq : request["seqs"].items(limits::map_side)) {
-    seqs.push_back(seq.integer(1, limits::seq));
-  }
-  std::vector<double> values;
-  for (const Field& value : request["values"].items(limits::map_side)) {
-    values.push_back(read_map_value(value, axis));
-  }
+  const std::vector<int> seqs = read_map_seqs(request["seqs"]);
+  const std::vector<double> values = read_map_values(request["values"], axis);
   std::vector<int> phases;
   for (const Field& phase : request["phases"].items(limits::map_side)) {
     phases.push_back(phase.integer(0, static_cast<int>(scenario.phases.size()) - 1));

@@ -32,6 +32,14 @@ std::string pins_label(const AxisLimits& pins, bool all_axes) {
   return label;
 }
 
+Json with_member(const Field& object, std::string_view key, Json value) {
+  Json changed = object.is_object() ? object.copy() : Json::object();
+  changed.set(key, std::move(value));
+  return changed;
+}
+
+}  // namespace
+
 Json region_json(const Layout& layout) {
   const std::vector<LabelPart> parts = label_parts(layout);
   Json degrees = Json::object();
@@ -45,14 +53,6 @@ Json region_json(const Layout& layout) {
        {"degrees", std::move(degrees)},
        {"gpus_per_replica", layout.replica_gpus()}});
 }
-
-Json with_member(const Field& object, std::string_view key, Json value) {
-  Json changed = object.is_object() ? object.copy() : Json::object();
-  changed.set(key, std::move(value));
-  return changed;
-}
-
-}  // namespace
 
 Json map_grid_json(MapAxis axis, const MapGrid& grid) {
   const auto step_json = [](const MapStep& step) {

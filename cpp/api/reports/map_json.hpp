@@ -5,6 +5,9 @@
 
 namespace shardshift::api {
 
+// A layout by its degrees other than dp.
+Json region_json(const Layout& layout);
+
 Json map_grid_json(MapAxis axis, const MapGrid& grid);
 
 Json map_cells_json(const Scenario& scenario, const MapCells& map,

@@ -38,7 +38,7 @@ std::string switch_note(const SwitchSettings& settings) {
 std::string opened(const CostModel& model, std::string_view clause) {
   const Capabilities capabilities = model.capabilities();
   return capabilities.fitted ? capitalised(clause)
-                             : fill("In the {}, {}", {capabilities.label, clause});
+                             : fill("By the {}, {}", {capabilities.label, clause});
 }
 
 std::string gpu_shortage(const Layout& layout, const Workload& workload) {

@@ -93,7 +93,7 @@ class VerdictWriter {
     std::string sentence =
         fill("with {} the run trains {} {}", {move, speedup_text(*verdict_->speedup), reference()});
     if (plans_->run.model.capabilities().fitted) {
-      sentence += ": " + savings();
+      sentence += ". " + capitalised(savings());
     }
     if (must_retune()) {
       return fill("{}. As your job stands, {}.", {sentence, stop_text(*yours()->job.stop)});
@@ -136,7 +136,7 @@ class VerdictWriter {
     const std::string doubt =
         exceeds(verdict_->speedup, verdict_->error)
             ? "too little for its longer restart"
-            : fill("inside the model's error of {}%", {estimate(100 * verdict_->error)});
+            : fill("inside the prediction's error of {}%", {estimate(100 * verdict_->error)});
     return fill("A new layout would add {}{}; that step is {}.",
                 {gain_percent(*verdict_->speedup), in_all, doubt});
   }
@@ -181,7 +181,7 @@ class VerdictWriter {
              ? fill("train {} more tokens", {token_estimate(better.tokens - stands.tokens)})
              : "save " + duration_estimate(stands.time - better.time),
          duration_estimate(leaving.restart),
-         exceeds(leaving.speedup) ? amount_left(leaving) + ", inside the model's error"
+         exceeds(leaving.speedup) ? amount_left(leaving) + ", inside the prediction's error"
                                   : "nothing"});
   }
 
@@ -193,11 +193,12 @@ class VerdictWriter {
            estimate(100 * verdict_->error)});
     }
     if (retuning_gains()) {
-      return fill("stay put: retuning your layout would gain {}, inside the model's error. {}",
+      return fill("stay put: retuning your layout would gain {}, inside the prediction's error. {}",
                   {gain_percent(*yours()->retuning_speedup), further_gain()});
     }
     return fill(
-        "stay put: changing layout would gain {}% over {}, which is inside the model's error of "
+        "stay put: changing layout would gain {}% over {}, which is inside the prediction's error "
+        "of "
         "{}%.",
         {estimate(100 * (*verdict_->speedup - 1)), reference(), estimate(100 * verdict_->error)});
   }
@@ -211,12 +212,16 @@ class VerdictWriter {
                             : "takes " + time;
     const double money = held_->gpu_seconds / seconds_per_hour * price_->per_gpu_hour;
     const std::string tuning = tuning_changes(layout, Layout{}, ", ");
+    // One GPU has no split to name.
+    const std::string best =
+        layout.used_gpus() == 1 && !tuning.empty()
+            ? "It runs fastest with " + tuning
+            : fill("The best layout is {}{}",
+                   {sharding_label(layout), tuning.empty() ? "" : " with " + tuning});
     return fill(
-        "it fits with {} to spare, and {}, for about {}. The best layout is {}{}, at {} "
-        "tokens/s.{}",
+        "it fits with {} to spare, and {}, for about {}. {}, at {} tokens/s.{}",
         {gib_text(model.capacity() - score.required_memory), work, money_estimate(*price_, money),
-         sharding_label(layout), tuning.empty() ? "" : " with " + tuning,
-         estimate(held_->tokens_per_s()),
+         best, estimate(held_->tokens_per_s()),
          score.host_memory.value > 0 ? fill(" It {}.", {host_use_text(model, score)}) : ""});
   }
 

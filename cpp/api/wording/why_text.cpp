@@ -13,35 +13,28 @@
 namespace shardshift::api {
 namespace {
 
-// "0.2 s on compute plus 0.1 s on the pipeline bubble"
-std::string term_changes_text(const std::vector<TermChange>& changes) {
-  std::string words;
+// "0.2 s less on compute and 0.1 s less on the pipeline bubble"
+std::string term_changes_text(const std::vector<TermChange>& changes, std::string_view direction) {
+  std::vector<std::string> clauses;
   for (const TermChange& change : changes) {
-    words += fill("{}{} on {}",
-                  {words.empty() ? "" : " plus ", duration_text(change.amount), change.label});
+    clauses.push_back(fill("{} {} on {}", {duration_text(change.amount), direction, change.label}));
   }
-  return words;
+  return listed(std::vector<std::string_view>(clauses.begin(), clauses.end()));
 }
 
-// "saves … and pays …", for the second layout.
-std::string trade_text(const Comparison& pair) {
-  std::vector<std::string> clauses;
-  if (pair.trade.batches_differ) {
-    clauses.push_back(fill("takes {} a step rather than {}",
-                           {counted(pair.second.layout.global_batch, "sequence"),
-                            grouped(pair.first.layout.global_batch)}));
+// What the second layout does differently, in sentences that call it `subject`.
+std::string trade_text(const Comparison& pair, std::string_view subject) {
+  const std::string saves = term_changes_text(pair.trade.saves, "less");
+  const std::string pays = term_changes_text(pair.trade.pays, "more");
+  const std::string spends = saves.empty() && pays.empty()
+                                 ? "the same time on every term"
+                                 : saves + (saves.empty() || pays.empty() ? "" : ", but ") + pays;
+  if (!pair.trade.batches_differ) {
+    return fill("In a step, {} spends {}.", {subject, spends});
   }
-  if (!pair.trade.saves.empty()) {
-    clauses.push_back("saves " + term_changes_text(pair.trade.saves));
-  }
-  if (!pair.trade.pays.empty()) {
-    clauses.push_back("pays " + term_changes_text(pair.trade.pays));
-  }
-  std::string sentence = clauses.empty() ? "takes the same time on every term" : clauses.front();
-  for (std::size_t index = 1; index < clauses.size(); ++index) {
-    sentence += (index + 1 == clauses.size() ? " and " : ", ") + clauses[index];
-  }
-  return sentence;
+  return fill("A step of {} holds {}, not {}. For the same tokens, it spends {}.",
+              {subject, counted(pair.second.layout.global_batch, "sequence"),
+               grouped(pair.first.layout.global_batch), spends});
 }
 
 // The sharding, with what else tells two layouts apart where their labels would be the same.
@@ -71,8 +64,26 @@ std::string out_of_memory_text(const CostModel& model, const Breakdown& breakdow
   const bool of_host = overflow_of(model, breakdown.score).of_host();
   const Term<Bytes>& largest = *std::ranges::max_element(
       of_host ? breakdown.host : breakdown.memory, {}, &Term<Bytes>::amount);
-  return fill("{}, {} of it for {}",
+  return fill("{}. The largest need is {} for {}",
               {memory_shortage(model, breakdown.score), gib_text(largest.amount), largest.label});
+}
+
+// `winner` names the second layout, and `loser` the first. Both fit.
+std::string speed_text(const Comparison& slower_first, std::string_view winner,
+                       std::string_view loser) {
+  if (slower_first.gain() < min_mentioned_share) {
+    return fill("{} is as fast as {}, to within 0.1%.", {winner, loser});
+  }
+  return fill("{} is {} faster than {}. {}", {winner, percent(slower_first.gain()), loser,
+                                              trade_text(slower_first, "the faster layout")});
+}
+
+std::string runner_up_text(const Comparison& pair) {
+  const std::string other = label_against(pair.first.layout, pair.second.layout);
+  // Of two that are as fast, either may be the second.
+  return pair.gain() < min_mentioned_share
+             ? speed_text(pair, label_against(pair.second.layout, pair.first.layout), other)
+             : speed_text(pair, "It", "the runner-up, " + other);
 }
 
 std::string value_text(const AxisRow& row, int value) {
@@ -99,12 +110,12 @@ std::string value_text(const AxisRow& row, int value) {
 
 std::string memory_shortage(const CostModel& model, const Score& score) {
   const Overflow over = overflow_of(model, score);
-  const std::string of_gpu =
-      fill("{} where a GPU has {}", {gib_text(score.required_memory), gib_text(model.capacity())});
+  const std::string of_gpu = fill("{} on a GPU that has {}",
+                                  {gib_text(score.required_memory), gib_text(model.capacity())});
   if (!over.of_host()) {
     return "needs " + of_gpu;
   }
-  return fill("needs {}{} of host memory where a server has {}",
+  return fill("needs {}{} of host memory on a server that has {}",
               {over.of_gpu() ? of_gpu + ", and " : "", gib_text(score.host_memory),
                gib_text(host_capacity(model))});
 }
@@ -142,18 +153,17 @@ std::string comparison_text(const CostModel& model, const Comparison& slower_fir
   }
   const std::string loser = label_against(a, b);
   const std::string winner = label_against(b, a);
-  if (!first.score.fits) {
-    const std::string other =
-        second.score.fits ? fill("fits in {}: it {}",
-                                 {gib_text(second.score.required_memory), trade_text(slower_first)})
-                          : out_of_memory_text(model, second);
-    return fill("{} {}. {} {}.", {loser, out_of_memory_text(model, first), winner, other});
+  if (first.score.fits) {
+    return speed_text(slower_first, winner, loser);
   }
-  if (slower_first.gain() < min_mentioned_share) {
-    return fill("{} and {} are equally fast, to within 0.1%.", {winner, loser});
+  const std::string shortage =
+      fill("{} runs out of memory: it {}.", {loser, out_of_memory_text(model, first)});
+  if (!second.score.fits) {
+    return fill("{} So does {}, which {}.", {shortage, winner, out_of_memory_text(model, second)});
   }
-  return fill("{} is {} faster than {}: it {}.",
-              {winner, percent(slower_first.gain()), loser, trade_text(slower_first)});
+  return fill("{} With {}, a GPU needs {}, which fits. {}",
+              {shortage, winner, gib_text(second.score.required_memory),
+               trade_text(slower_first, "that layout")});
 }
 
 std::string layout_reason_text(const CostModel& model, const Breakdown& breakdown,
@@ -162,16 +172,17 @@ std::string layout_reason_text(const CostModel& model, const Breakdown& breakdow
   switch (reason.kind) {
     case LayoutReason::Kind::fastest:
       return (keeps_margin(model) && is_safe(model, breakdown.score)
-                  ? "It is the fastest layout that fits with memory to spare."
-                  : "It is the fastest layout that fits.") +
-             (against.empty() ? "" : " Against the next best degrees, " + against);
+                  ? "This is the fastest layout that fits with memory to spare."
+                  : "This is the fastest layout that fits.") +
+             (reason.comparison ? " " + runner_up_text(*reason.comparison) : "");
     case LayoutReason::Kind::outside_limits:
-      return "It fits, but lies outside the limits of the scenario's search.";
+      return "This layout fits, but lies outside the limits of the scenario's search.";
     case LayoutReason::Kind::out_of_memory:
-      return fill("It {}.", {out_of_memory_text(model, breakdown)});
+      return fill("This layout runs out of memory: it {}.", {out_of_memory_text(model, breakdown)});
     case LayoutReason::Kind::no_margin:
-      return fill("It fits in {}, but a plan keeps {} free, and passes it over. {}",
-                  {gib_text(breakdown.score.required_memory), margin_words(model), against});
+      return fill(
+          "This layout fits in {}, but leaves less than {} free, so a plan passes it over. {}",
+          {gib_text(breakdown.score.required_memory), margin_words(model), against});
     case LayoutReason::Kind::beaten:
       break;
   }
@@ -188,8 +199,8 @@ std::string switch_reason_text(const CostModel& model, const SwitchEnds& ends,
   switch (reason.kind) {
     case SwitchReason::Kind::needed_later:
       return fill(
-          "{} is no faster here than {}, but the run needs it later, and the switch costs least "
-          "now.",
+          "The run needs {} later. That layout is no faster yet than {}, but the switch costs "
+          "least now.",
           {sharding_label(to), sharding_label(from)});
     case SwitchReason::Kind::too_few_gpus:
       return fill("{} {}, so the job moves to {}.",
@@ -199,15 +210,16 @@ std::string switch_reason_text(const CostModel& model, const SwitchEnds& ends,
           "{} uses only {} of the {}, so the job moves to {}.",
           {old_label, grouped(from.used_gpus()), counted(after.gpus, "GPU"), sharding_label(to)});
     case SwitchReason::Kind::no_margin:
-      return fill("{}, {} needs at least {}, which does not leave {} free. The job moves to {}.",
-                  {opening, old_label, gib_text(reason.at_smallest.required_memory),
-                   margin_words(model), sharding_label(to)});
+      return fill(
+          "{}, {} needs at least {}. That leaves less than {} free, so the job moves to {}.",
+          {opening, old_label, gib_text(reason.at_smallest.required_memory), margin_words(model),
+           sharding_label(to)});
     case SwitchReason::Kind::needs_recompute:
-      return fill("{}, {} fits only with {} recompute. {} is {} faster: it {}.",
+      return fill("{}, {} fits only with {} recompute. That makes {} the faster, by {}. {}",
                   {opening, old_label,
                    recompute_names[std::to_underlying(reason.comparison->first.layout.recompute)],
                    label_against(to, from), percent(reason.comparison->gain()),
-                   trade_text(*reason.comparison)});
+                   trade_text(*reason.comparison, "the new layout")});
     case SwitchReason::Kind::beaten:
       return fill("{}, {}", {opening, comparison_text(model, *reason.comparison)});
     case SwitchReason::Kind::rejected:

@@ -8,7 +8,7 @@
 // The reasons for an answer, in sentences whose figures come from the cost model's terms.
 namespace shardshift::api {
 
-// A clause: "needs 93.1 GiB where a GPU has 80 GiB".
+// A clause: "needs 93.1 GiB on a GPU that has 80 GiB".
 std::string memory_shortage(const CostModel& model, const Score& score);
 
 // A clause: "offloads 122 GiB to a host that is taken to have 128 GiB".

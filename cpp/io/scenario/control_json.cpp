@@ -13,7 +13,7 @@ constexpr auto switch_rows = rows_of<SwitchSettings>({
      {"Switch method",
       "A stated time, a restart from stated parts, resharding GPU to GPU, or a restart fitted on "
       "published times.", "",
-      "`restart`; `fixed` beside `seconds` or under the teaching model"}},
+      "`restart`; `fixed` beside `seconds` or under the teaching formula"}},
     {"seconds", kept_in<&SwitchSettings::fixed>, any_stall,
      {"Switch time", "`fixed`: the whole cost.", "s"}},
     {"startup_seconds", kept_in<&SwitchSettings::startup>, any_stall,

@@ -48,7 +48,7 @@ TEST_CASE("the teaching plan gives the post's table, and says whose figure it is
     CHECK(number_of(phase["static_small"]["layout"]["dp"]) == 64);
   }
   CHECK_THAT(text_of(plan["verdict"]["text"]),
-             StartsWith("In the teaching model") && ContainsSubstring("2.62×"));
+             StartsWith("By the teaching formula") && ContainsSubstring("2.62×"));
   CHECK(plan["switches"].size(10) == 4);
   CHECK(plan["switch_method"].text() == "fixed");
 }
@@ -68,13 +68,13 @@ TEST_CASE("a real plan restarts, and prices its savings as a range") {
   CHECK((plan["verdict"]["kind"].text() == "stay_put") == (number_of(savings["days"]["low"]) <= 0));
 }
 
-TEST_CASE("a gain inside the model's error is a reason to stay put") {
+TEST_CASE("a gain inside the prediction's error is a reason to stay put") {
   const double break_even = number_of(real("plan", two_phases)["break_even_switch_seconds"]);
   const Reply plan = real("plan", fill(R"({}, "switch": {"seconds": {}})",
                                        {two_phases, std::to_string(0.99 * break_even)}));
   REQUIRE(number_of(plan["speedup"]) > 1);
   CHECK(plan["verdict"]["kind"].text() == "stay_put");
-  CHECK_THAT(text_of(plan["verdict"]["text"]), ContainsSubstring("inside the model's error"));
+  CHECK_THAT(text_of(plan["verdict"]["text"]), ContainsSubstring("inside the prediction's error"));
 }
 
 TEST_CASE("static-small is never slower than the plan in the first phase") {

@@ -61,7 +61,7 @@ TEST_CASE("every answer takes the fastest safe layout, and says what the margin 
           .contains("passes it over"));
 }
 
-TEST_CASE("with no margin the plan takes the fastest that fits, as the teaching model does") {
+TEST_CASE("with no margin the plan takes the fastest that fits, as the teaching formula does") {
   const std::string scenario = one_phase(8, "0");
   CHECK(layout_text(ask("plan", scenario)["phases"].at(0)["adaptive"]) ==
         layout_text(ask("search", scenario, R"(, "phase": 0, "top": 1)")["layouts"].at(0)));

@@ -13,7 +13,7 @@ Workload on_64(int seq) { return {.seq = seq, .gpus = 64}; }
 
 }  // namespace
 
-TEST_CASE("the teaching model gives the post's table") {
+TEST_CASE("the teaching formula gives the post's table") {
   struct Row {
     int seq, dp, tp, pp;
     long adaptive, robust;

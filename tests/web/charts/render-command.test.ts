@@ -9,7 +9,7 @@ const link = encodeLink({ scenario, view });
 test.each([
   [['--view', 'map'], /<title>The best layout’s pipeline degree/],
   [['--view', 'compare'], /dp 16 · tp 4 against dp 16 · tp 2 · pp 2 at 1K tokens/],
-  [['--view', 'time', '--phase', '2'], /<desc>The teaching model on 64 GPUs, dp 32 · tp 2 at 2K/],
+  [['--view', 'time', '--phase', '2'], /<desc>The teaching formula on 64 GPUs, dp 32 · tp 2 at 2K/],
 ])('render %j follows a link’s settings, and its flags come first', (flags, words) => {
   expect(shardshift(['render', link, ...flags]).stdout).toMatch(words);
 });

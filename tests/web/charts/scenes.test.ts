@@ -31,7 +31,7 @@ async function pictureOf(name: string, scenario: any, view = {}) {
 test.each(pictured.filter((name) => name !== 'accuracy'))(
   'the picture of %s says what it is of',
   async (name) => {
-    expect((await pictureOf(name, teaching)).words).toMatch(/The teaching model.* predicted/);
+    expect((await pictureOf(name, teaching)).words).toMatch(/The teaching formula.* predicted/);
     const layouts = name === 'compare' ? { pins: ['tp=2,pp=2,zero=0', 'tp=2,pp=2,zero=1'] } : {};
     const { words, description } = await pictureOf(name, real, layouts);
     for (const text of [words, description])

@@ -10,7 +10,7 @@ const teaching = { version: 1, cost_model: 'teaching' } as const;
 const small = { version: 1, cluster: { gpus: 8 }, search: { tp: [2], pp: [2], cp: [1], vpp: [1] } };
 
 describe.each([
-  ['the teaching model', teaching],
+  ['the teaching formula', teaching],
   ['a real model', { ...small, phases: [{ seq: 8192, tokens: 1e9 }] }],
   ['a run where nothing fits', { ...teaching, phases: [{ seq: 2 ** 20, tokens: 1e9 }] }],
 ])('by name, for %s', (_, scenario) => {
@@ -36,13 +36,13 @@ test.each(['traffic', 'crossover', 'cluster'])(
 test('a saved chart of the teaching speedup says whose figure it is', async () => {
   const file = await renderChart('breakeven', { call: engine.call, scenario: teaching }, options);
   expect(file).toContain('2.62×');
-  expect(file).toContain('teaching model');
+  expect(file).toContain('teaching formula');
 });
 
 test('a saved map says so too, but not a real model’s', async () => {
   const caveat = async (scenario: any) =>
     (await drawChart('map', { call: engine.call, scenario }, options)).caveat;
-  expect(await caveat(teaching)).toContain('teaching model');
+  expect(await caveat(teaching)).toContain('teaching formula');
   expect(await caveat(small)).toBeUndefined();
 });
 

@@ -92,6 +92,13 @@ export const requests = {
   ],
   map_grid: onEach({ axis: 'gpus', size: 4 }, fitting),
   map: onEach({ ...cells, phases: [0], pinned: 'tp=2' }, fitting),
+  map_ties: [
+    async (engine) => {
+      const request = { scenario: dense, ...cells };
+      return { ...request, map: await engine.call('map', request) };
+    },
+  ],
+  memory_curve: onEach({}, [teaching, dense, noLayout]),
   map_cell: onEach({ axis: 'gpus', seq: 2048, value: 32 }, fitting),
   sizing: onEach({ deadline_days: 1000, most_gpus: 32 }, [dense, misfit]),
   ladder: onEach({}, [

@@ -12,7 +12,7 @@ export function planChartHeight(width: number): number {
 
 export function teachingCaveat(costModel: CostModelName): string | undefined {
   return costModel === 'teaching'
-    ? 'Figures of the teaching model, which predict no real job.'
+    ? 'Figures of the teaching formula, which predict no real job.'
     : undefined;
 }
 

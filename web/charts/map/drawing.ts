@@ -15,7 +15,7 @@ import { cellBox, type Grid, gridTargets } from '../kit/targets.ts';
 import { SMALL } from '../kit/text.ts';
 import { cellsIn, drawCells, SEQ_TITLE, seqTicks, valueTicks } from './cells.ts';
 import { drawPath } from './path.ts';
-import { cellOfPhase, type Found, foundAt, type MapPicture } from './picture.ts';
+import { cellOfPhase, type Found, foundAt, type MapPicture, merged } from './picture.ts';
 import { drawBorders, labelRegions } from './regions.ts';
 import {
   coarseNote,
@@ -36,6 +36,8 @@ export interface Colouring {
   wording: Wording;
   /** Cells with the same words are one region, with a border and a label. */
   region: Wording;
+  /** Cells are drawn by their regions of ties. What is said of a cell is still of its best layout. */
+  mergesTies?: boolean;
   /** Some fills are too strong to carry bare text. */
   halo?: boolean;
   keyTitle: string;
@@ -84,7 +86,7 @@ function drawColourKey(sheet: Sheet, { keyTitle, key, ramp }: Colouring, top: nu
 
 /** The targets are the cells, and the selection is the open one. */
 export function drawMap(picture: MapPicture, options: ChartOptions, colouring: Colouring): Drawing {
-  const { grid, map } = picture;
+  const { grid, map } = colouring.mergesTies ? merged(picture) : picture;
   const { title, wording, halo = false } = colouring;
   if (map.region.every((region) => region < 0)) return emptyMap(title, picture, options);
   const sheet = new Sheet(options);

@@ -5,7 +5,7 @@ import { logScale } from '../kit/scales.ts';
 import { AXIS_LABELS, type Palette, palettes, rampColour } from '../theme.ts';
 import { doublingSteps, largestDegreeSteps, type Measure, measureOf } from './colours.ts';
 import { drawMap } from './drawing.ts';
-import { allFound, bestLayouts, type Found, type MapPicture } from './picture.ts';
+import { allFound, bestLayouts, type Found, type MapPicture, merged } from './picture.ts';
 import { commonest, extremes, layoutWords, lossWords, type Wording } from './words.ts';
 
 const SHADES = 24;
@@ -15,17 +15,23 @@ function shade(palette: Palette, share: number): string {
 }
 
 export const mapChart: Chart<MapPicture> = (picture, options) => {
-  const layouts = bestLayouts(picture);
+  const { ties } = picture;
+  const layouts = bestLayouts(merged(picture));
   const { fill, key } = largestDegreeSteps(palettes[options.theme], layouts);
   return drawMap(picture, options, {
     title: 'The best layout, everywhere',
     fill: ({ best }) => fill(best),
     wording: layoutWords,
     region: layoutWords,
-    keyTitle: 'The best layout’s largest degree, dp aside',
+    mergesTies: true,
+    keyTitle: 'The largest degree, dp aside',
     key,
-    note: 'A border is a change of layout, and dp takes the GPUs that the named degrees leave. Of equal degrees, the last named gives the colour.',
-    findings: `The largest regions: ${commonest(picture, layoutWords)}.`,
+    note: `${
+      ties
+        ? `Layouts that tie are drawn as one region: in each of its cells, a layout of the named degrees is within ${formatPercent(ties.tie_band)} of the best.`
+        : 'A border is a change of layout.'
+    } dp takes the GPUs that the named degrees leave. Of equal degrees, the last named gives the colour.`,
+    findings: `The largest regions: ${commonest(merged(picture), layoutWords)}.`,
   });
 };
 

@@ -20,7 +20,7 @@ import { cellsIn, drawCells, SEQ_TITLE, seqTicks, valueTicks } from './cells.ts'
 import { DEGREES, type Degree, doublingSteps, measureOf } from './colours.ts';
 import { emptyMap } from './drawing.ts';
 import { drawPathLine } from './path.ts';
-import { bestLayouts, type MapPicture } from './picture.ts';
+import { bestLayouts, type MapPicture, merged } from './picture.ts';
 import { coarseNote, extentOfSearch, extremes, tabulate } from './words.ts';
 
 const TITLE = 'One degree at a time';
@@ -77,7 +77,7 @@ function drawPanel(
 /** A small map for each degree in use. Whole layouts change from cell to cell; a degree has a trend. */
 export const degreePanelsChart: Chart<MapPicture> = (picture, options) => {
   const { grid } = picture;
-  const layouts = bestLayouts(picture);
+  const layouts = bestLayouts(merged(picture));
   if (layouts.length === 0) return emptyMap(TITLE, picture, options);
   const used = DEGREES.filter((axis) => layouts.some((best) => measureOf(best, axis) > 1));
   const axes = used.length > 0 ? used : DEGREES.slice(0, 1);
@@ -98,14 +98,14 @@ export const degreePanelsChart: Chart<MapPicture> = (picture, options) => {
     bottom = top + height;
     const frame = { left, right: left + width, top, bottom };
     if (column === 0) drawLeftAxis(sheet, frame, valueTicks(grid, [bottom, top]), '');
-    drawPanel(sheet, frame, picture, layouts, axis);
+    drawPanel(sheet, frame, merged(picture), layouts, axis);
   });
   const under = { x: (margin + options.width) / 2, y: bottom + 27, anchor: 'middle' } as const;
   sheet.text(SEQ_TITLE, under, { ...SMALL, fill: sheet.palette.muted });
 
   const spans = axes.map(
     (axis) =>
-      `${axis} runs ${extremes(picture, ({ best }) => measureOf(best, axis), formatInteger)}.`,
+      `${axis} runs ${extremes(merged(picture), ({ best }) => measureOf(best, axis), formatInteger)}.`,
   );
   return {
     svg: sheet.render(bottom + 36),

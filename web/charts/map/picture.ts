@@ -1,4 +1,4 @@
-import type { MapGrid, MapRegion, MapReport } from '../../engine/types/map.ts';
+import type { MapGrid, MapRegion, MapReport, MapTies } from '../../engine/types/map.ts';
 import type { CostModelName } from '../../engine/types/scenario.ts';
 
 export interface MapPicture {
@@ -7,6 +7,8 @@ export interface MapPicture {
   costModel: CostModelName;
   /** A cell for each of `namedPhases`. */
   phases?: MapReport | undefined;
+  /** There once every cell has been searched, where layouts can tie. */
+  ties?: MapTies | undefined;
   /** For each cell, the one whose search it shows: another, while the map is coarse. */
   shown?: number[] | undefined;
 }
@@ -39,6 +41,14 @@ export function foundAt(map: MapReport, cell: number): Found | undefined {
       loss: map.pinned_loss?.[cell],
     }
   );
+}
+
+/** The map with each cell's region of ties in the place of its best layout. */
+export function merged(picture: MapPicture): MapPicture {
+  const { map, ties } = picture;
+  return ties
+    ? { ...picture, map: { ...map, regions: ties.regions, region: ties.region } }
+    : picture;
 }
 
 export function phaseResults({

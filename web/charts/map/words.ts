@@ -62,6 +62,15 @@ function resultLines(found: Found | undefined, held = 'the held layout'): string
   ];
 }
 
+/** Where the cell is drawn in a region of other layouts than its best. */
+function tieLines({ ties }: MapPicture, cell: number): string[] {
+  const loss = ties?.loss[cell];
+  if (!ties || !loss) return [];
+  return [
+    `ties with ${ties.regions[ties.region[cell]].label}, which is ${formatPercent(loss)} slower`,
+  ];
+}
+
 export function describeCell(picture: MapPicture, cell: number, wording: Wording): string[] {
   const { grid, map, shown } = picture;
   const from = shown?.[cell] ?? cell;
@@ -73,6 +82,7 @@ export function describeCell(picture: MapPicture, cell: number, wording: Wording
     cellName(grid, cell),
     ...(from === cell ? [] : [`not searched; it shows ${cellName(grid, from)}`]),
     ...resultLines(found, map.pinned_label && `held, ${map.pinned_label}`),
+    ...tieLines(picture, cell),
     ...apart.map(
       (own) => `phase ${own.phase + 1}, with its own settings: ${worded(own.found, wording)}`,
     ),
@@ -138,7 +148,7 @@ export function phasesSummary(picture: MapPicture, wording: Wording): string {
 }
 
 export function tabulate(picture: MapPicture): Table {
-  const { grid, map } = picture;
+  const { grid, map, ties } = picture;
   return {
     columns: [
       { label: 'Sequence length (tokens)', format: formatInteger },
@@ -146,6 +156,7 @@ export function tabulate(picture: MapPicture): Table {
       { label: 'Best layout' },
       { label: 'Tokens/s', format: formatInteger },
       ...(map.pinned_loss ? [{ label: 'Lost by the held layout', format: formatPercent }] : []),
+      ...(ties ? [{ label: 'Region of ties' }] : []),
     ],
     rows: searchedCells(picture).map((cell) => {
       const { seq, value } = placeOf(grid, cell);
@@ -155,6 +166,7 @@ export function tabulate(picture: MapPicture): Table {
         worded(foundAt(map, cell), layoutWords),
         map.tokens_per_s[cell],
         ...(map.pinned_loss?.slice(cell, cell + 1) ?? []),
+        ...(ties ? [ties.regions[ties.region[cell]]?.label ?? NOTHING_FITS] : []),
       ];
     }),
   };

@@ -52,7 +52,7 @@ export const modelMorphChart: Chart<ModelPlan> = ({ model, plan }, options) => (
 /** Two models' plans for one run. Its targets are the phases. */
 export const besideChart: Chart<ModelPlan[]> = (both, options) => {
   if (both.length < 2)
-    return emptyDrawing(TITLE, 'Choose a real model, and another to set beside it.', options);
+    return emptyDrawing(TITLE, 'Choose a model, and another to set beside it.', options);
   const { phases } = both[0].plan;
   const rates = both.map(({ plan }) => plan.phases.map(rateOf));
   const all = rates.flat().filter((rate) => rate !== null);

@@ -146,7 +146,7 @@ function summarise({
 
 /** Its targets are the layers in order, and then the same on their stages. Null has no layers. */
 export const layersChart: Chart<LayersReport | null> = (report, options) => {
-  if (!report) return emptyDrawing(TITLE, 'The teaching model has no layers.', options);
+  if (!report) return emptyDrawing(TITLE, 'The teaching formula has no layers.', options);
   const sheet = new Sheet(options);
   const { palette } = sheet;
   const { layers, kinds, seq, vpp, stage_time_shares: shares } = report;

@@ -8,9 +8,9 @@ export function misfitWarning(traffic: TrafficReport): string | undefined {
     : undefined;
 }
 
-/** The teaching model charges a pipeline for its bubble alone. */
+/** The teaching formula charges a pipeline for its bubble alone. */
 export function uncountedTraffic({ layout, bytes_by_axis }: TrafficMatrix): string | undefined {
   return layout.pp > 1 && bytes_by_axis.pp === 0
-    ? 'Pipeline stages send each other activations, which this cost model does not count.'
+    ? 'Pipeline stages send each other activations, which the teaching formula does not count.'
     : undefined;
 }

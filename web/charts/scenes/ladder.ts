@@ -6,7 +6,7 @@ import type { Panel, Scene } from './scene.ts';
 import { phaseOf, type Seen, teaches } from './seen.ts';
 import { runSubject, subjectOf } from './subject.ts';
 
-/** Undefined for the teaching model, which has one way to train. */
+/** Undefined for the teaching formula, which has one way to train. */
 export function ladderRequest(seen: Seen): (LadderRequest & { scenario: Scenario }) | undefined {
   return teaches(seen) ? undefined : { scenario: seen.scenario, phase: phaseOf(seen) };
 }
@@ -17,7 +17,7 @@ export function ladderPanel(seen: Seen, report: LadderReport): Panel<LadderRepor
 }
 
 export function teachingPanel(seen: Seen): Panel {
-  const reason = 'The teaching model has one way to train. Choose a real model to compare them.';
+  const reason = 'The teaching formula has one way to train. Open a real run to compare them.';
   return {
     name: 'ladder',
     chart: (_, options) => emptyDrawing(LADDER_TITLE, reason, options),

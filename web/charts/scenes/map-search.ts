@@ -117,5 +117,13 @@ export async function searchMap(
     if (done % 2 === 0 && done < firstRows.length) onDraft?.(picture);
   });
   await Promise.all(bands);
-  return picture ?? drafted;
+  const whole = picture ?? (await drafted);
+  // The teaching formula has no error, so none of its layouts tie.
+  if (costModel === 'teaching') return whole;
+  onDraft?.(whole);
+  const { regions, region, tokens_per_s } = whole.map;
+  const { seqs, values } = grid;
+  const map = { regions, region, tokens_per_s };
+  const ties = await engine.call('map_ties', { scenario, axis, seqs, values, map }, { signal });
+  return { ...whole, ties };
 }

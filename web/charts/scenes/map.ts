@@ -36,7 +36,7 @@ const CHARTS: Record<Mode['value'], Chart<MapPicture>> = {
   ...measureMapCharts,
 };
 
-/** The options of `map_axis`. The teaching model has no batch to vary. */
+/** The options of `map_axis`. The teaching formula has no batch to vary. */
 export function mapAxes(seen: Seen): typeof AXES {
   return teaches(seen) ? AXES.slice(0, -1) : AXES;
 }

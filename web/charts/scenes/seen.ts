@@ -13,6 +13,8 @@ export interface ViewState {
   phase?: number | undefined;
   /** Seconds into the run. */
   moment?: number | undefined;
+  /** Tokens: where the reader has dragged to on the curve of memory. */
+  length?: number | undefined;
   /** The layout chosen from the table, in place of the plan's. */
   layout?: LayoutRequest | undefined;
   pins?: LayoutRequest[] | undefined;

@@ -24,7 +24,7 @@ function hardware(seen: Seen, { gpus, accelerators }: Parts): string {
 export function subjectOf(seen: Seen, parts: Parts): string {
   const what = `${hardware(seen, parts)}${parts.detail ? `, ${parts.detail}` : ''}`;
   return teaches(seen)
-    ? `The teaching model${what}. As predicted by Shardshift, of no real job.`
+    ? `The teaching formula${what}. As predicted by Shardshift, of no real job.`
     : `${seen.resolved.model.name}${what}. As predicted by Shardshift, not measured.`;
 }
 

@@ -25,7 +25,7 @@ function forPeople(report: AccuracyReport): string[] {
 }
 
 export const accuracy: Command = new Command('accuracy')
-  .description("show the model's errors on published training runs")
+  .description("show the predictor's errors on published training runs")
   .addOption(jsonOption())
   .action(async (options: JsonOption) => {
     printReport(await engine.call('accuracy', {}), options, forPeople);

@@ -43,7 +43,7 @@ function forPeople(report: CalibrateReport): string[] {
 }
 
 export const calibrate: Command = new Command('calibrate')
-  .description('adjust the model to a table of your own measured runs')
+  .description('adjust the predictor to a table of your own measured runs')
   .argument('<runs>', 'a CSV or Markdown table, or - for standard input')
   .option(
     '--scenario <scenario>',

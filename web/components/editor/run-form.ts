@@ -4,6 +4,7 @@ import type { Outage, SwitchMethod } from '../../engine/types/control.ts';
 import type { Axis } from '../../engine/types/layout.ts';
 import type { Recommendation } from '../../engine/types/plan.ts';
 import type { Report } from '../state/store.ts';
+import { glossary, type TermName } from '../wording/glossary.ts';
 import { term } from '../wording/term.ts';
 import { choicesAt, type Inputs } from './inputs.ts';
 import './text-field.ts';
@@ -55,8 +56,8 @@ export function switchForm(inputs: Inputs, { plan }: Report): TemplateResult {
     <h4 class="full">Controllers that decide as they go</h4>
     ${inputs.number('controller.noise', 'Measurement noise')}
     ${inputs.number('controller.seed', 'Its seed')}
-    ${inputs.number('controller.threshold', 'Hysteresis threshold')}
-    ${inputs.number('controller.dwell_seconds', 'Hysteresis dwell')}
+    ${inputs.number('controller.threshold', 'Hysteresis threshold', { hint: 'The least gain that it acts on' })}
+    ${inputs.number('controller.dwell_seconds', 'Hysteresis dwell', { hint: 'How long that gain must last' })}
     ${inputs.number('controller.interval_seconds', 'Decides every', { placeholder: 'automatic' })}`;
 }
 
@@ -123,9 +124,12 @@ export function searchForm(inputs: Inputs, { plan, resolved: { model } }: Report
     ? [...LIMITED_AXES, ...ofExperts]
     : LIMITED_AXES.slice(0, 3);
   return html`${plan.recommendation ? recommendationFields(inputs, plan.recommendation) : nothing}
-    <p class="note full">List the values that an axis may take, such as 1, 2, 4.</p>
+    <p class="note full">List the values that each ${term('degree')} or setting may take, such as 1, 2, 4.</p>
     ${axes.map(
-      ([axis, label]) => html`<ss-text list .store=${store} path="search.${axis}" label=${label}
+      ([
+        axis,
+        label,
+      ]) => html`<ss-text list .store=${store} path="search.${axis}" .label=${Object.hasOwn(glossary, axis) ? term(axis as TermName, label) : label}
       placeholder="any" .hint=${choicesAt(`search.${axis}`)
         .map(({ value }) => value)
         .join(', ')}></ss-text>`,

@@ -29,7 +29,7 @@ function adapterFields(inputs: Inputs, { resolved }: Report): TemplateResult {
   const targets = LORA_TARGETS.find(
     ({ value }) => value === resolved.scenario.training.lora_targets,
   );
-  return html`${inputs.number('training.lora_rank', 'LoRA rank')}
+  return html`${inputs.number('training.lora_rank', 'LoRA rank', { hint: 'The width of the adapters' })}
     ${inputs.choice('training.lora_targets', 'Adapters on', LORA_TARGETS, targets?.label)}`;
 }
 
@@ -78,7 +78,7 @@ export function trainingForm(inputs: Inputs, report: Report): TemplateResult {
         ${inputs.choice('training.grad_reduce', 'Gradients reduced in', { default: 'The framework’s own', bf16: 'BF16', fp32: 'FP32' })}
         ${inputs.choice('training.kernels', 'Kernels', { current: 'Today’s', legacy: 'Older ones' })}
         ${inputs.choice('training.cuda_graphs', 'CUDA graphs', CUDA_GRAPHS)}
-        ${inputs.number('training.mtp_layers', 'MTP layers')}
+        ${inputs.number('training.mtp_layers', 'MTP layers', { hint: 'For multi-token prediction' })}
         ${inputs.flag('training.overlap', 'Overlap communication with compute')}
         ${inputs.flag('training.flash_attention', 'FlashAttention')}
         ${inputs.flag('training.own_stack', 'My own stack, only nearest to this framework')}

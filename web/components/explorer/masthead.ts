@@ -2,13 +2,20 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import '../fields/choice-field.ts';
 import type { Store } from '../state/store.ts';
+import { openTask, TASKS, type Task, taskOf, taskOfScenario } from './tasks.ts';
 
 const mark = html`<svg viewBox="0 0 24 24" width="20" height="20" aria-hidden="true" fill="currentColor">
   <path class="dp" d="M1 1h6v22H1zM9 1h6v13H9zM17 1h6v4h-6z"/>
   <path class="tp" d="M9 16h6v7H9zM17 7h6v9h-6z"/><path class="pp" d="M17 18h6v5h-6z"/></svg>`;
 
+const TASK_NAMES = Object.keys(TASKS) as Task[];
+
 function examples(store: Store): TemplateResult {
-  const options = store.catalog.examples.map(({ name, label }) => ({ value: name, label }));
+  const options = TASK_NAMES.flatMap((task) =>
+    store.catalog.examples
+      .filter(({ scenario }) => taskOfScenario(scenario) === task)
+      .map(({ name, label }) => ({ value: name, label, group: TASKS[task].label })),
+  );
   const written = JSON.stringify(store.scenario);
   const shown = store.catalog.examples.find(({ scenario }) => JSON.stringify(scenario) === written);
   const open = ({ detail }: CustomEvent<string>): void => {
@@ -19,22 +26,45 @@ function examples(store: Store): TemplateResult {
     .value=${live(shown?.name)} @change=${open}></ss-choice>`;
 }
 
-/** The name, the examples, and the buttons that edit and share the scenario. */
-export function masthead(store: Store, edit: unknown, sharing: unknown): TemplateResult {
+/** The examples, and the button that opens the form. A running job has no use for an example. */
+export function scenarioActions(store: Store, edit: unknown): TemplateResult {
+  return html`<div class="actions scenario">${taskOf(store) === 'watch' ? nothing : examples(store)}${edit}</div>`;
+}
+
+/** The name, the buttons that share the scenario, and a door for each kind of visitor. */
+export function masthead(store: Store, sharing: unknown): TemplateResult {
+  const open = taskOf(store);
+  const door = (task: Task): TemplateResult =>
+    html`<button aria-current=${task === open ? 'page' : nothing} aria-label=${TASKS[task].label}
+      aria-description=${TASKS[task].question} @click=${() => openTask(store, task)}
+      ><b>${TASKS[task].label}</b><small aria-hidden="true">${TASKS[task].question}</small></button>`;
   return html`<header>
     ${store.ownsPage ? html`<h1>${mark}Shardshift</h1>` : nothing}
-    <div class="actions scenario">${examples(store)}${edit}</div>
-    <div class="actions">${sharing}</div>
+    <div class="actions sharing">${sharing}</div>
+    <div class="doors" role="group" aria-label="What you came for">${TASK_NAMES.map(door)}</div>
   </header>`;
 }
 
 export const mastheadStyles = css`
-  header { display: flex; flex-wrap: wrap; gap: 10px 8px; align-items: center;
-    justify-content: space-between; padding: 14px 0 12px; }
+  header { display: flex; flex-wrap: wrap; gap: 4px 8px; align-items: center;
+    justify-content: space-between; margin-bottom: 16px; padding-top: 12px; }
   h1 { display: flex; gap: 9px; align-items: center; margin: 0 auto 0 0;
     font: 700 22px/1.3 var(--ss-serif); letter-spacing: -0.01em; }
   .actions { display: flex; gap: 8px; align-items: center; }
   .actions ss-choice { flex: 1 1 auto; width: 230px; }
   .actions button { flex: none; }
-  @container (width < 700px) { .scenario { flex: 1 1 100%; order: 1; min-width: 0; } }
+  .doors { display: flex; flex: 1 1 100%; border-bottom: 1px solid var(--ss-rule); }
+  .doors button { flex: 1 1 0; margin-bottom: -1px; padding: 6px 0 8px; border: solid transparent;
+    border-width: 0 0 2px; border-radius: 0; color: var(--ss-muted); text-align: left; }
+  .doors b { display: block; color: var(--ss-accent); font-weight: 600; white-space: nowrap; }
+  .doors small { font-size: 13px; }
+  .doors button[aria-current] { border-color: var(--ss-ink); }
+  .doors [aria-current] b { color: var(--ss-ink); }
+  @container (width < 700px) {
+    header { margin-bottom: 12px; padding-top: 8px; }
+    .doors { justify-content: space-between; font-size: 13.5px; }
+    .doors button { flex: 0 1 auto; }
+    .doors b { white-space: normal; }
+    .doors small { display: none; }
+  }
 `;

@@ -1,15 +1,24 @@
 import { html } from 'lit';
+import { openTabs } from '../../charts/scenes/seen.ts';
 import type { Store } from '../state/store.ts';
 import { term } from '../wording/term.ts';
 import { showsSwitching } from './first-screen.ts';
+import { type Task, taskOf } from './tasks.ts';
 
-export interface Tab {
+/** Whom a part of the page is for. A link that names one of its views shows it to anyone. */
+interface Audience {
+  /** Every task, if left out. */
+  tasks?: Task[];
+  when?(store: Store): boolean;
+}
+
+export interface Tab extends Audience {
   /** The first names the tab in a link. */
   views: [string, ...string[]];
   label: string;
 }
 
-export interface Question {
+export interface Question extends Audience {
   title: string;
   /** For the bar. */
   short: string;
@@ -19,74 +28,108 @@ export interface Question {
   tabs: Tab[];
 }
 
-/** The explorer's depth, in the order that a reader asks for it. */
-const QUESTIONS: Question[] = [
-  {
-    title: 'What wins?',
-    short: 'What wins',
-    lead: html`The engine scores every ${term('layout')} of every ${term('phase')}, and keeps the
-      fastest that is ${term('safe')} on memory. Choose a phase here, and everything below follows it.`,
-    views: ['table'],
-    tabs: [
-      { label: 'Layouts', views: ['layouts', 'breakdown'] },
-      { label: 'Map', views: ['map'] },
-      { label: 'Cluster size', views: ['sizing'] },
-    ],
-  },
-  {
-    title: 'Why?',
-    short: 'Why',
-    lead: html`Every way of splitting saves memory and costs time. A ${term('switch')} comes when
-      the old layout stops fitting, or a rival starts to cost less.`,
-    views: ['why'],
-    tabs: [
-      { label: 'The cluster', views: ['cluster'] },
-      { label: 'The layers', views: ['layers'] },
-      { label: 'Compare two', views: ['compare'] },
-      { label: 'Formulas', views: ['formulas'] },
-      { label: 'Traffic', views: ['traffic'] },
-    ],
-  },
-  {
-    title: 'Is switching worth it?',
-    short: 'Worth it',
-    views: ['worth'],
-    tabs: [
-      { label: 'Timeline', views: ['timeline'] },
-      { label: 'Break-even', views: ['breakeven'] },
-    ],
-  },
-  { title: 'How do I launch it?', short: 'Launch', views: ['launch'], tabs: [] },
-  {
-    title: 'Can I trust it?',
-    short: 'Trust',
-    views: ['caveats'],
-    tabs: [
-      { label: 'The record', views: ['accuracy'] },
-      { label: 'Calibrate to your cluster', views: ['calibration'] },
-    ],
-  },
-];
+const hasManyGpus = ({ report }: Store): boolean =>
+  Boolean(report?.plan.phases.some(({ gpus }) => gpus > 1));
 
-const [WINS, WHY, , ...REST] = QUESTIONS;
+/** Until a running job has been described, the scenario is only a stand-in for it. */
+const isDescribed = (store: Store): boolean =>
+  taskOf(store) !== 'watch' || Boolean(store.report?.plan.yours);
 
-const OF_A_REAL_MODEL: Question[] = [
-  { ...WINS, tabs: [...WINS.tabs, { label: 'Fine-tuning', views: ['ladder'] }] },
-  ...QUESTIONS.slice(1),
-];
+const WINS: Question = {
+  title: 'What wins?',
+  short: 'What wins',
+  lead: html`Shardshift scores every ${term('layout')} of every ${term('phase')}, and keeps the
+    fastest that is ${term('safe')} on memory. Choose a phase here, and everything below follows it.`,
+  when: isDescribed,
+  views: ['table'],
+  tabs: [
+    { label: 'Layouts', views: ['layouts', 'breakdown'] },
+    { label: 'Map', views: ['map'], tasks: ['learn', 'plan'] },
+    { label: 'Cluster size', views: ['sizing'], tasks: ['tune', 'plan'] },
+    { label: 'Fine-tuning', views: ['ladder'], tasks: [] },
+  ],
+};
 
-/** The ladder is then on the first screen. */
-const OF_ONE_PHASE: Question[] = [
+const WHY: Question = {
+  title: 'Why?',
+  short: 'Why',
+  lead: html`Every way of splitting saves memory and costs time. A ${term('switch')} comes when
+    the old layout stops fitting, or a rival starts to cost less.`,
+  tasks: ['learn', 'tune', 'plan'],
+  views: ['why'],
+  tabs: [
+    { label: 'The cluster', views: ['cluster'], tasks: ['learn', 'plan'], when: hasManyGpus },
+    { label: 'Memory', views: ['filling'], tasks: ['plan'] },
+    { label: 'The layers', views: ['layers'], tasks: ['plan'] },
+    { label: 'Compare two', views: ['compare'], when: hasManyGpus },
+    { label: 'Formulas', views: ['formulas'] },
+    { label: 'Traffic', views: ['traffic'], tasks: ['learn', 'plan'], when: hasManyGpus },
+  ],
+};
+
+const WORTH: Question = {
+  title: 'Is switching worth it?',
+  short: 'Worth it',
+  when: (store) => showsSwitching(store) && isDescribed(store),
+  views: ['worth'],
+  tabs: [
+    { label: 'Timeline', views: ['timeline'] },
+    { label: 'Break-even', views: ['breakeven'] },
+  ],
+};
+
+const LAUNCH: Question = {
+  title: 'How do I launch it?',
+  short: 'Launch',
+  tasks: ['tune', 'plan', 'watch'],
+  when: isDescribed,
+  views: ['launch'],
+  tabs: [],
+};
+
+const TRUST: Question = {
+  title: 'Can I trust it?',
+  short: 'Trust',
+  when: isDescribed,
+  views: ['caveats'],
+  tabs: [
+    { label: 'The record', views: ['accuracy'] },
+    {
+      label: 'Calibrate to your cluster',
+      views: ['calibration'],
+      tasks: ['tune', 'plan', 'watch'],
+    },
+  ],
+};
+
+/** Where nothing switches, the two have no table of phases and no switch to explain. */
+const OF_ONE_LAYOUT: Question[] = [
   {
     ...WINS,
-    lead: html`The engine scores every ${term('layout')}, and keeps the fastest that is ${term('safe')} on memory.`,
+    lead: html`Shardshift scores every ${term('layout')}, and keeps the fastest that is ${term('safe')} on memory.`,
     views: [],
   },
-  { ...WHY, lead: 'Every way of splitting saves memory and costs time.', views: [] },
-  ...REST,
+  { ...WHY, lead: 'Every way of saving memory costs time.', views: [] },
 ];
 
+/** The views that a task's first screen has already. */
+const ON_FIRST_SCREEN: Partial<Record<Task, string>> = { learn: 'filling', tune: 'ladder' };
+
+/** The explorer's depth, in the order that a visitor asks for it. */
 export function questionsFor(store: Store): Question[] {
-  if (store.report?.plan.cost_model === 'teaching') return QUESTIONS;
-  return showsSwitching(store) ? OF_A_REAL_MODEL : OF_ONE_PHASE;
+  const task = taskOf(store);
+  const linked = openTabs(store.view).filter((name) => name !== ON_FIRST_SCREEN[task]);
+  const shows = ({ tasks, when }: Audience, views: string[]): boolean =>
+    views.some((name) => linked.includes(name)) ||
+    ((tasks?.includes(task) ?? true) && (when?.(store) ?? true));
+  const [wins, why] = showsSwitching(store) ? [WINS, WHY] : OF_ONE_LAYOUT;
+  const launchesFirst = task === 'tune' || task === 'watch';
+  return (launchesFirst ? [LAUNCH, wins, why, WORTH, TRUST] : [wins, why, WORTH, LAUNCH, TRUST])
+    .filter((question) =>
+      shows(question, [...question.views, ...question.tabs.flatMap(({ views }) => views)]),
+    )
+    .map((question) => ({
+      ...question,
+      tabs: question.tabs.filter((tab) => shows(tab, tab.views)),
+    }));
 }

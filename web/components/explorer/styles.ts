@@ -3,25 +3,29 @@ import { css } from 'lit';
 export const explorerStyles = css`
   .article { width: min(100% - 2 * clamp(16px, 4vw, 40px), 1120px); margin: 0 auto;
     padding-bottom: 40px; container-type: inline-size; }
-  .lead { max-width: none; margin: 0 0 18px; padding-bottom: 12px; color: var(--ss-muted);
-    border-bottom: 1px solid var(--ss-rule); font-size: 16.5px; line-height: 1.45; text-wrap: pretty; }
-  .charts { display: grid; gap: 16px 36px; margin-top: 22px;
-    grid-template-columns: repeat(2, minmax(0, 1fr)); }
-  ss-controls-view, .charts > ss-mount { grid-column: 1 / -1; }
-  .lead button:has(+ button) { margin-right: 10px; }
-  header + ss-verdict-view { padding-top: 14px; border-top: 1px solid var(--ss-rule); }
+  .opening { display: flex; flex-wrap: wrap; gap: 10px 24px; align-items: center;
+    justify-content: space-between; margin-bottom: 16px; }
+  .lead { max-width: none; margin: 0; font-size: 17px; line-height: 1.45; text-wrap: pretty; }
+  .degrees { max-width: none; margin: 8px 0 0; }
+  .second { margin: 20px 0 12px; padding-top: 16px; border-top: 1px solid var(--ss-rule); }
+  .second h2, .next h2 { margin: 0; font: 400 22px/1.3 var(--ss-serif); }
+  ss-controls-view { margin-top: 18px; }
+  .charts { display: grid; gap: 16px 36px; grid-template-columns: repeat(2, minmax(0, 1fr)); }
+  .charts:has(> *) { margin-top: 16px; }
+  .charts > ss-mount { grid-column: 1 / -1; }
   .charts > div { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 6px; min-width: 0; }
   .caption { margin: 0; }
   .caveats { margin-top: 16px; gap: 0 36px; }
   .caveats b { color: var(--ss-ink); font-weight: 600; }
 
-  .doors { margin-top: 36px; padding: 28px 0 32px; border-top: 1px solid var(--ss-rule); }
-  .doors h2 { margin: 0 0 4px; font: 400 22px/1.3 var(--ss-serif); }
-  .doors .prose { font-size: 17px; }
-  .doors ss-mount { min-height: 0; }
-  .tour { margin-bottom: 40px; outline: none !important; }
+  .next { margin: 28px 0 36px; outline: none !important; }
+  .next h2 { margin-bottom: 8px; }
+  .next .prose { font-size: 17px; }
+  .files { max-width: 760px; }
+  .files ss-mount { min-height: 0; }
+  .tour { margin: 36px 0 40px; outline: none !important; }
 
-  nav { position: sticky; top: 0; z-index: 3; display: flex; gap: 0 16px;
+  nav { position: sticky; top: 0; margin-top: 36px; z-index: 3; display: flex; gap: 0 16px;
     align-items: center; padding: 6px 0; border-block: 1px solid var(--ss-rule);
     background: var(--ss-paper); }
   nav .links { display: flex; flex: 1 1 auto; gap: clamp(12px, 3vw, 28px); }
@@ -53,10 +57,10 @@ export const explorerStyles = css`
     nav { gap: 12px; padding: 4px 0; }
     nav .links { gap: 8px; justify-content: space-between; font-size: 13px; }
     nav ss-choice { display: none; }
-    /* The controls go between the charts, so that a thumb on them hides neither. */
-    .charts { grid-template-columns: minmax(0, 1fr); margin-top: 18px; }
-    .charts > div + div { order: 1; }
-    .lead { margin-bottom: 14px; padding-bottom: 12px; font-size: 16px; }
+    .charts { grid-template-columns: minmax(0, 1fr); }
+    .opening { margin-bottom: 10px; }
+    .scenario { flex: 1 1 100%; min-width: 0; }
+    .lead { font-size: 16px; line-height: 1.35; }
   }
   @media (width < 900px) {
     .editing { padding-bottom: 56dvh; }
@@ -67,5 +71,5 @@ export const explorerStyles = css`
     aside { inset: 0 0 0 auto; width: 380px; height: auto; padding: 0 22px; border-top: 0;
       border-left: 1px solid var(--ss-rule); box-shadow: none; }
   }
-  @media print { nav, aside, .doors { display: none; } }
+  @media print { nav, aside, .doors, .next { display: none; } }
 `;

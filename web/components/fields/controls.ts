@@ -4,8 +4,9 @@ import { badInput } from '../../engine/errors.ts';
 import './choice-field.ts';
 import type { Option } from './choice-field.ts';
 import './number-field.ts';
-import type { Store } from '../state/store.ts';
+import type { SideEdit, Store } from '../state/store.ts';
 import { term } from '../wording/term.ts';
+import { lengthSpread, longestPhase, scaleOtherPhases } from './longest-phase.ts';
 import { boundOf, including, type Range, sliderStops } from './slider-stops.ts';
 
 interface Slider {
@@ -15,6 +16,7 @@ interface Slider {
   unit?: string;
   scale?: number;
   hint?: string;
+  sideEdit?: SideEdit;
 }
 
 interface Choice {
@@ -42,18 +44,38 @@ export function modelOptions({ catalog }: Store): Option[] {
   return catalog.models.map(({ name, family }) => ({ value: name, label: name, group: family }));
 }
 
+/** The shortest length to which the slider scales a phase. */
+const MIN_SCALED_TOKENS = 64;
+
+/** One length stands for the whole workload: the median of drawn lengths, or the longest phase's. */
+function lengthSlider(store: Store): Slider {
+  const [min, max] = teaches(store) ? [256, 2 ** 16] : [1024, 2 ** 20];
+  const slider = { unit: 'tokens', range: log(min, max) };
+  if (store.scenario.workload?.lengths) {
+    return {
+      ...slider,
+      path: 'workload.lengths.median',
+      label: html`Median ${term('seq', 'length')}`,
+    };
+  }
+  const spread = lengthSpread(store);
+  const least = 2 ** Math.round(Math.log2(spread * MIN_SCALED_TOKENS));
+  return {
+    ...slider,
+    path: `phases[${longestPhase(store)}].seq`,
+    sideEdit: scaleOtherPhases,
+    label: term('seq', 'Length'),
+    ...(spread > 1 && {
+      label: html`Longest ${term('seq', 'length')}`,
+      hint: 'Every phase scales with it',
+      range: log(Math.min(Math.max(min, least), max / 8), max),
+    }),
+  };
+}
+
 /** The controls that an author can name in `controls`, and that the explorer's forms share. */
 export const controls = {
-  seq: (store) => ({
-    path: store.scenario.workload?.lengths
-      ? 'workload.lengths.median'
-      : `phases[${store.phase}].seq`,
-    label: store.scenario.workload?.lengths
-      ? html`Median ${term('seq', 'length')}`
-      : html`${term('seq', 'Length')}${store.report?.plan.phases.length === 1 ? '' : `, phase ${store.phase + 1}`}`,
-    unit: 'tokens',
-    range: teaches(store) ? log(256, 2 ** 16) : log(1024, 2 ** 20),
-  }),
+  seq: lengthSlider,
   gpus: (store) => ({
     path: 'cluster.gpus',
     label: 'GPUs',
@@ -118,7 +140,7 @@ export const controls = {
   }),
   dwell: () => ({
     path: 'controller.dwell_seconds',
-    label: 'Hysteresis dwell',
+    label: html`Hysteresis ${term('dwell')}`,
     unit: 's',
     range: log(0, 4096, 1),
   }),
@@ -201,6 +223,12 @@ export function applies(name: ControlName, store: Store): boolean {
   return !name.startsWith('outage') || Boolean(store.scenario.workload?.failures?.events?.length);
 }
 
+/** Sets a control's field, and whatever moves with it. `value` is in the field's own unit. */
+export function setControl(name: FieldControl, store: Store, value: unknown): void {
+  const spec: Slider | Choice = controls[name](store);
+  store.set(spec.path, value, 'sideEdit' in spec ? spec.sideEdit : undefined);
+}
+
 /** The field's units in one of the control's. */
 export function unitScale(name: FieldControl, store: Store): number {
   const spec: Slider | Choice = controls[name](store);
@@ -279,5 +307,5 @@ export function control(store: Store, { name, bounds }: ControlRequest): Templat
       .options=${spec.options} .other=${spec.other}></ss-choice>`;
   }
   return html`<ss-number .store=${store} path=${spec.path} .label=${spec.label} .unit=${spec.unit}
-    .scale=${spec.scale} .hint=${spec.hint} .range=${rangeOf(store, name, bounds)}></ss-number>`;
+    .scale=${spec.scale} .hint=${spec.hint} .sideEdit=${spec.sideEdit} .range=${rangeOf(store, name, bounds)}></ss-number>`;
 }

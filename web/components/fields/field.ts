@@ -7,7 +7,7 @@ import {
   type TemplateResult,
 } from 'lit';
 import { isWithin } from '../state/paths.ts';
-import type { Change, Store } from '../state/store.ts';
+import type { Change, SideEdit, Store } from '../state/store.ts';
 import { baseStyles } from '../style/styles.ts';
 import { problemWords, type Wording, wordingsOf } from './problem-words.ts';
 
@@ -20,6 +20,7 @@ export abstract class Field extends LitElement {
     store: { attribute: false },
     value: { attribute: false },
     path: {},
+    sideEdit: { attribute: false },
     label: {},
     hint: {},
     compact: { type: Boolean },
@@ -27,6 +28,7 @@ export abstract class Field extends LitElement {
   declare store: Store | undefined;
   declare value: unknown;
   declare path: string | undefined;
+  declare sideEdit: SideEdit | undefined;
   /** Text, or a template such as a glossary term. */
   declare label: unknown;
   declare hint: string | undefined;
@@ -86,7 +88,7 @@ export abstract class Field extends LitElement {
 
   protected commit(value: unknown): void {
     this.nameThePath();
-    if (this.store && this.path) this.store.set(this.path, value);
+    if (this.store && this.path) this.store.set(this.path, value, this.sideEdit);
     else this.value = value;
     this.dispatchEvent(new CustomEvent('change', { detail: value }));
   }

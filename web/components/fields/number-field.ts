@@ -143,6 +143,7 @@ export class NumberField extends Field {
         path,
         standIn,
         reading.then(({ value }) => this.stored(value)),
+        this.sideEdit,
       );
     else store?.waitFor(noted);
   }

@@ -24,7 +24,7 @@ export function footer(store: Store, report: Report, site: string | undefined): 
       ${store.problem?.field ? html`<p class="problem">This is the last good answer. ${store.problem.message}</p>` : nothing}
       ${
         report.plan.cost_model === 'teaching'
-          ? html`<span><b>Teaching model.</b> It predicts no real job.</span>`
+          ? html`<span><b>Teaching formula.</b> It predicts no real job.</span>`
           : html`<span>${report.resolved.model.name} on ${report.resolved.accelerator.label}, predicted</span>`
       }
       ${

@@ -11,9 +11,9 @@ function plainButton(store: Store, { held_plain, can_be_plain }: Recommendation)
 
 /** Under the verdict: what the margin of memory costs, and the plain layout beside an odd one. */
 export function recommendationNotes(store: Store, notes: Recommendation): TemplateResult {
-  const { warning, margin_text, plain_text } = notes;
+  const { warning, margin_text, margin_cost, plain_text } = notes;
   return html`
     ${warning ? html`<div class="callout bad"><p>${glossed(warning)}</p></div>` : nothing}
-    ${margin_text ? html`<p class="trust">${glossed(margin_text)}</p>` : nothing}
+    ${margin_text ? html`<p class="trust ${margin_cost > 0 ? '' : 'minor'}">${glossed(margin_text)}</p>` : nothing}
     ${plain_text ? html`<p class="trust">${glossed(plain_text)} ${plainButton(store, notes)}</p>` : nothing}`;
 }

@@ -1,4 +1,4 @@
-import { applies, controls, type FieldControl, unitScale } from '../fields/controls.ts';
+import { applies, controls, type FieldControl, setControl, unitScale } from '../fields/controls.ts';
 import type { Change, Store } from './store.ts';
 
 /** What a reader did to one control, in a form that any member can repeat. */
@@ -13,7 +13,7 @@ interface Group {
   moves: Move[];
 }
 
-const SHARED_VIEW_KEYS = ['phase', 'moment'];
+const SHARED_VIEW_KEYS = ['phase', 'moment', 'length'];
 const groups = new Map<string, Group>();
 let relaying = false;
 
@@ -24,8 +24,8 @@ function controlAt(path: string, store: Store): FieldControl | undefined {
 }
 
 /**
- * One control is a different field in each scenario: `memory` is bytes under the teaching model and
- * GiB of a real GPU, and `seq` is each member's own selected phase. So the value goes as shown.
+ * One control is a different field in each scenario: `memory` is bytes under the teaching formula and
+ * GiB of a real GPU, and `seq` is each member's own longest phase. So the value goes as shown.
  */
 function controlMove(name: FieldControl, value: unknown, source: Store): Move {
   const scale = unitScale(name, source);
@@ -36,7 +36,7 @@ function controlMove(name: FieldControl, value: unknown, source: Store): Move {
   return {
     control: name,
     repeat(store) {
-      if (applies(name, store)) store.set(controls[name](store).path, inUnitsOf(store));
+      if (applies(name, store)) setControl(name, store, inUnitsOf(store));
     },
   };
 }

@@ -28,6 +28,9 @@ export type Change =
   | { kind: 'view'; view: ViewState }
   | { kind: 'scenario' | 'answer' | 'theme' | 'settled' };
 
+/** What else an edit moves. `before` answers the scenario from before the edit's first key. */
+export type SideEdit = (edited: Scenario, value: unknown, before: Report) => Scenario;
+
 const SETTLE_MS = 600;
 /** An edit of anything else may leave no place for the layout that the reader chose. */
 const KEEPS_LAYOUT = /^(teaching|switch|controller|price|calibration|cluster\.(accelerator|inter))/;
@@ -36,8 +39,8 @@ const NO_SCENARIO: Scenario = { version: 1 };
 
 /** The part of a view that points into its scenario, and goes wherever that goes. */
 export function selectionOf(view: ViewState): ViewState {
-  const { phase, layout, moment, pins, launch, launched, measured_run } = view;
-  return { phase, layout, moment, pins, launch, launched, measured_run };
+  const { phase, layout, moment, length, pins, launch, launched, measured_run } = view;
+  return { phase, layout, moment, length, pins, launch, launched, measured_run };
 }
 
 function defined(view: ViewState): ViewState {
@@ -121,8 +124,8 @@ export class Store {
   }
 
   /** Undefined restores the default. Edits of one path are one edit, until `endEdit`. */
-  set(path: string, value: unknown): void {
-    this.write(path, value);
+  set(path: string, value: unknown, sideEdit?: SideEdit): void {
+    this.write(path, value, sideEdit);
     this.changed({ kind: 'edit', path, value });
   }
 
@@ -130,11 +133,15 @@ export class Store {
    * Sets a value that the engine has yet to read. `standIn` holds its place, so that it keeps its
    * turn among edits and undos; it stays if the reading fails, and the plan then names the field.
    */
-  setOnceRead(path: string, standIn: string, reading: Promise<unknown>): void {
+  setOnceRead(path: string, standIn: string, reading: Promise<unknown>, sideEdit?: SideEdit): void {
     this.write(path, standIn);
+    const before = this.reportBefore;
     const settle = (value: unknown): void => {
-      const read = (scenario: Scenario): Scenario =>
-        valueAt(scenario, path) === standIn ? withValue(scenario, path, value) : scenario;
+      const read = (scenario: Scenario): Scenario => {
+        if (valueAt(scenario, path) !== standIn) return scenario;
+        const edited = withValue(scenario, path, value);
+        return sideEdit && before ? sideEdit(edited, value, before) : edited;
+      };
       const stands = valueAt(this.scenario, path) === standIn;
       this.history.rewrite(read);
       if (stands) this.emit({ kind: 'edit', path, value });
@@ -167,13 +174,14 @@ export class Store {
     this.moved();
   }
 
-  /** Without a view, only the open tabs stay. */
+  /** Without a view, only the open tabs stay, and the page for a running job. */
   replace(scenario: Scenario, view?: ViewState, origin: Origin = { kind: 'opened' }): void {
     const tabs = openTabs(this.view);
+    const task = this.view.task === 'watch' ? 'watch' : undefined;
     this.history.add(
       origin,
       scenario,
-      defined(view ?? { tabs: tabs.length > 0 ? tabs : undefined }),
+      defined(view ?? { tabs: tabs.length > 0 ? tabs : undefined, task }),
     );
     this.moved();
   }
@@ -202,7 +210,9 @@ export class Store {
   /** Undefined removes a key. A layout or moment chosen in one phase does not follow to another. */
   setView(view: ViewState): void {
     const leaves =
-      'phase' in view && view.phase !== this.phase ? { layout: undefined, moment: undefined } : {};
+      'phase' in view && view.phase !== this.phase
+        ? { layout: undefined, moment: undefined, length: undefined }
+        : {};
     // A newly chosen layout's launch is the one to show.
     const relaunches = view.layout ? { launch: undefined } : {};
     const { current } = this.history;
@@ -233,12 +243,15 @@ export class Store {
     return keeps || !(layout || launched) ? this.view : rest;
   }
 
-  private write(path: string, value: unknown): void {
+  private write(path: string, value: unknown, sideEdit?: SideEdit): void {
     const resolved = this.report?.resolved;
     const opened = resolved ? withPresetOpened(this.scenario, path, resolved) : this.scenario;
     const withAtPath = (written: unknown): Scenario =>
       withValue(opened, path, written, resolved?.scenario);
-    const [scenario, view] = [withAtPath(value), this.viewAfterEditOf([path])];
+    const before = this.editedPath === path ? this.reportBefore : this.report;
+    const scenario =
+      sideEdit && before ? sideEdit(withAtPath(value), value, before) : withAtPath(value);
+    const view = this.viewAfterEditOf([path]);
     if (this.editedPath === path) {
       this.history.amend(scenario, view);
       return;

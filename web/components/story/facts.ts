@@ -11,7 +11,7 @@ export interface Facts {
   plan: PlanReport;
   /** The layout that gives each GPU a whole copy. */
   unsplit?: ExplainReport;
-  /** The plan of the teaching model as it comes, to set a real gain beside. */
+  /** The plan of the teaching formula as it comes, to set a real gain beside. */
   teaching?: PlanReport;
   run?: SimulateReport;
 }

@@ -5,6 +5,7 @@ import {
   type FieldControl,
   parseControls,
   rangeOf,
+  setControl,
   shownValue,
   unitScale,
 } from '../fields/controls.ts';
@@ -33,7 +34,7 @@ export function moveControls(step: Step, store: Store, saved: unknown): void {
     if (value === now[name]) continue;
     const range = rangeOf(store, name, bounds);
     if (range && typeof value === 'number' && value >= range.min && value <= range.max) {
-      store.set(spec.path, value * unitScale(name, store));
+      setControl(name, store, value * unitScale(name, store));
     } else if ('options' in spec && spec.options.some((option) => option.value === value)) {
       store.set(spec.path, value);
     }

@@ -46,14 +46,14 @@ export function staticLosses({ plan }: Facts): string {
     : 'Static-small fits to the end.';
   const [held, best] = [robust, adaptive].map((result) => formatCompact(result.tokens_per_s));
   const start = `Static-robust gives each copy ${formatCount(teamOf(robust.layout), 'GPU')} and starts at ${held} tokens a second, where ${formatCount(teamOf(adaptive.layout), 'GPU')} to a copy would give ${best}.`;
-  return `${small} ${start} Adapting trains ${formatSpeedup(plan.speedup)} its tokens in this teaching model.`;
+  return `${small} ${start} Adapting trains ${formatSpeedup(plan.speedup)} its tokens, by the teaching formula.`;
 }
 
 export function realGain({ plan, teaching }: Facts): string {
   if (plan.speedup === null || !teaching?.speedup) return plan.verdict.text;
   const [real, taught] = [plan.speedup, teaching.speedup].map((ratio) => formatSpeedup(ratio));
   const order = plan.speedup < teaching.speedup ? 'less than' : 'more than';
-  return `${plan.verdict.text} The speedup, ${real}, is ${real === taught ? 'the same as' : order} the ${taught} with which the teaching model began.`;
+  return `${plan.verdict.text} The speedup, ${real}, is ${real === taught ? 'the same as' : order} the ${taught} with which the teaching formula began.`;
 }
 
 export function thrashing({ run }: Facts): string {

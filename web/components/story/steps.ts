@@ -23,7 +23,7 @@ export const STEPS: Step[] = [
   {
     title: 'Memory forces sharding',
     scenario: () => ({ ...TEACHING, phases: [{ seq: 2048, seconds: 600 }] }),
-    idea: 'The simplest layout gives every GPU a whole copy of the model and different text to read: that is data parallelism, or dp. But a copy must also hold its activations, which grow with the length of the text. When they no longer fit in HBM, the GPU’s own memory, GPUs team up and each holds one piece of a copy, a shard: that is tensor parallelism, or tp.',
+    idea: 'The simplest layout gives every GPU a whole copy of the model and different text to read: that is data parallelism, or dp. But a copy must also hold its activations, which grow with the length of the text. When they no longer fit in HBM, the GPU’s own memory, GPUs team up and each holds one piece of a copy, a shard: that is tensor parallelism, or tp. The number after each name is its degree: how many ways that split goes.',
     finding: tell.memory,
     needs: 'unsplit',
     invitation: 'Drag the length, and watch the teams grow.',
@@ -33,7 +33,7 @@ export const STEPS: Step[] = [
   {
     title: 'Where tensor parallelism stops',
     scenario: () => TEACHING,
-    idea: 'GPUs that share a copy by tp add up their results at every layer, in an all-reduce that NCCL runs. Inside one machine, a node, it goes over NVLink. Between nodes it goes through a NIC and over InfiniBand. Where that network is too slow, it is cheaper to deal the layers out to stages, which is pipeline parallelism, or pp.',
+    idea: 'GPUs that share a copy by tp add up their results at every layer, in an exchange called an all-reduce. Inside one machine, a node, it goes over NVLink. Between nodes it goes through a NIC and over InfiniBand. Where that network is too slow, it is cheaper to deal the layers out to stages, which is pipeline parallelism, or pp.',
     finding: tell.nodeEdge,
     invitation: 'Make the node smaller or the network faster. No rule here says where tp stops.',
     figure: 'morph',
@@ -49,7 +49,7 @@ export const STEPS: Step[] = [
     controls: 'memory gpus',
   },
   {
-    title: 'The same on a real model',
+    title: 'The same on a real run',
     scenario: (catalog) => catalog.examples[1].scenario,
     idea: 'A real step holds a fixed number of tokens, however many copies share them, and each token’s attention grows dearer with length. Real jobs also have more ways to save memory, such as ZeRO and recompute, and they can cut long sequences into pieces, which is context parallelism, or cp.',
     finding: tell.realGain,
@@ -66,7 +66,7 @@ export const STEPS: Step[] = [
       phases: [1024, 16_384].map((seq) => ({ seq, seconds: 900 })),
       switch: { seconds: 8 },
     }),
-    idea: 'A switch stalls the job for as long as it takes. A controller, the program that picks the layout as the job runs, sees only measurements, with whatever noise they hold. Greedy takes whatever looks fastest now. Hysteresis waits until a gain has lasted. Payback switches once the time lost would have paid for it.',
+    idea: 'A switch stalls the job for as long as it takes. A controller, the program that picks the layout as the job runs, sees only measurements, with whatever noise they hold. Greedy takes whatever looks fastest now. Hysteresis waits until a gain has lasted for a set time, its dwell. Payback switches once the time lost would have paid for it.',
     finding: tell.thrashing,
     needs: 'run',
     invitation: 'Take the noise away, or make a switch dearer.',

@@ -117,7 +117,7 @@ export default class CalibrationView extends ChartView {
 
   protected draw(report: Report): TemplateResult {
     if (!report.plan.capabilities.fitted) {
-      return html`<p class="note">The teaching model has nothing to calibrate: edit its constants, or choose a real model.</p>`;
+      return html`<p class="note">The teaching formula has nothing to calibrate: edit its constants, or open a real run.</p>`;
     }
     return html`<div class="stack">
       <div class="pair">${this.drawForm()}${this.drawDropZone()}</div>

@@ -29,8 +29,8 @@ export default class CaveatsView extends View {
 
   protected draw({ plan }: Report): TemplateResult {
     const trust = plan.phases[this.phase]?.trust;
-    const teaching = html`<p class="prose">Not for a real run: the teaching model is there to be checked
-      with a pencil. The transformer model, which plans real runs, is fitted to published
+    const teaching = html`<p class="prose">Not for a real run: the teaching formula is there to be checked
+      with a pencil. The predictor, which plans real runs, is fitted to published
       training runs, and its record is below.</p>`;
     const band =
       trust &&

@@ -6,16 +6,19 @@ import {
   hasOnePhase,
   parseControls,
 } from '../fields/controls.ts';
-import type { Report } from '../state/store.ts';
+import type { Store } from '../state/store.ts';
 import { View } from '../view.ts';
 
-const TEACHING = parseControls('seq memory gpus gpus_per_node');
-const TRANSFORMER = parseControls('model accelerator gpus seq');
-
-const ONE_PHASE = parseControls('model accelerator method gpus seq tokens');
+function usualControls(store: Store): string {
+  if (!store.report?.plan.capabilities.real_job) return 'seq memory gpus gpus_per_node';
+  return `model accelerator ${hasOnePhase(store) ? 'method gpus seq tokens' : 'gpus seq'}`;
+}
 
 /** The reader's controls: those that the author names, or the few that matter most. */
 export default class ControlsView extends View {
+  static override properties = { defaults: {} };
+  /** In place of the usual ones. Unlike an author's, each shows only where it applies. */
+  declare defaults: string | undefined;
   private requests: ControlRequest[] = [];
 
   static override styles = [
@@ -41,11 +44,10 @@ export default class ControlsView extends View {
     this.requests = parseControls(controls);
   }
 
-  protected draw({ plan }: Report): TemplateResult {
-    const ofARealModel = hasOnePhase(this.store)
-      ? ONE_PHASE.filter(({ name }) => applies(name, this.store))
-      : TRANSFORMER;
-    const defaults = plan.cost_model === 'teaching' ? TEACHING : ofARealModel;
+  protected draw(): TemplateResult {
+    const defaults = parseControls(this.defaults ?? usualControls(this.store)).filter(({ name }) =>
+      applies(name, this.store),
+    );
     const requests = this.requests.length > 0 ? this.requests : defaults;
     return html`<div class="fields" role="group" aria-label="Controls">
       ${requests.map((request) => control(this.store, request))}

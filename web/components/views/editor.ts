@@ -7,7 +7,8 @@ import { modelForm } from '../editor/model-form.ts';
 import { phasesForm } from '../editor/phases-form.ts';
 import { searchForm, switchForm, workloadForm } from '../editor/run-form.ts';
 import { trainingForm } from '../editor/training-form.ts';
-import { isWithin } from '../state/paths.ts';
+import { taskOf } from '../explorer/tasks.ts';
+import { isWithin, valueAt } from '../state/paths.ts';
 import type { Change, Report } from '../state/store.ts';
 import { View } from '../view.ts';
 
@@ -17,6 +18,8 @@ interface Part {
   paths: string[];
   form(inputs: Inputs, report: Report): TemplateResult;
   only?: 'teaching' | 'transformer';
+  /** One who fine-tunes sees it only where the scenario already has some of it. */
+  ofLargeRuns?: boolean;
 }
 
 const PARTS: Part[] = [
@@ -25,13 +28,18 @@ const PARTS: Part[] = [
   { title: 'Phases', paths: ['phases'], form: phasesForm },
   { title: 'Training', paths: ['training'], form: trainingForm, only: 'transformer' },
   {
-    title: 'The teaching model’s constants',
+    title: 'The teaching formula’s constants',
     paths: ['teaching'],
     form: teachingForm,
     only: 'teaching',
   },
-  { title: 'Switching', paths: ['switch', 'controller', 'baseline'], form: switchForm },
-  { title: 'What else moves', paths: ['workload'], form: workloadForm },
+  {
+    title: 'Switching',
+    paths: ['switch', 'controller', 'baseline'],
+    form: switchForm,
+    ofLargeRuns: true,
+  },
+  { title: 'What else moves', paths: ['workload'], form: workloadForm, ofLargeRuns: true },
   {
     title: 'Limit the search',
     paths: ['search', 'plain_layouts', 'training.memory_margin'],
@@ -46,8 +54,8 @@ const PARTS: Part[] = [
 ];
 
 const COST_MODELS = {
-  transformer: 'Transformer: predicts real runs',
-  teaching: 'Teaching: four terms, for a pencil',
+  transformer: 'The predictor, for real runs',
+  teaching: 'The teaching formula, for a pencil',
 };
 
 /** Every field of the scenario. A part that is closed is not drawn. */
@@ -98,9 +106,14 @@ export default class EditorView extends View {
   }
 
   protected draw(report: Report): TemplateResult {
+    const { store } = this;
     const { cost_model } = report.plan;
+    const task = taskOf(store);
+    const applies = ({ only = cost_model, ofLargeRuns, paths }: Part): boolean =>
+      only === cost_model &&
+      (!ofLargeRuns || task !== 'tune' || paths.some((path) => valueAt(store.scenario, path)));
     return html`
-      <div class="form"><div class="full">${new Inputs(this.store).choice('cost_model', 'Cost model', COST_MODELS)}</div></div>
-      ${PARTS.map((part) => ((part.only ?? cost_model) === cost_model ? this.section(part, report) : nothing))}`;
+      <div class="form" ?hidden=${task === 'tune' || task === 'watch'}><div class="full">${new Inputs(this.store).choice('cost_model', 'Costs from', COST_MODELS)}</div></div>
+      ${PARTS.map((part) => (applies(part) ? this.section(part, report) : nothing))}`;
   }
 }

@@ -3,28 +3,31 @@ import { repeat } from 'lit/directives/repeat.js';
 import { openTabs } from '../../charts/scenes/seen.ts';
 import { land } from '../explorer/landing.ts';
 import '../fields/choice-field.ts';
-import { masthead, mastheadStyles } from '../explorer/masthead.ts';
+import { masthead, mastheadStyles, scenarioActions } from '../explorer/masthead.ts';
 import { phaseChoice } from '../fields/controls.ts';
 import '../explorer/question.ts';
-import { lead } from '../explorer/captions.ts';
-import { firstScreen, showsSwitching } from '../explorer/first-screen.ts';
+import { firstScreen } from '../explorer/first-screen.ts';
 import type { QuestionSection } from '../explorer/question.ts';
 import { questionsFor } from '../explorer/questions.ts';
 import { status, undoButtons } from '../explorer/status.ts';
 import { explorerStyles } from '../explorer/styles.ts';
+import { taskOf } from '../explorer/tasks.ts';
+import { isTyping } from '../import/typing.ts';
 import { mount } from '../mount.ts';
 import { sharingButtons } from '../share/buttons.ts';
 import { isOfflineCopy } from '../share/site-address.ts';
 import type { Change } from '../state/store.ts';
 import { View } from '../view.ts';
 
-const FIRST_SCREEN = ['verdict', 'beside', 'throughput', 'morph', 'ladder'];
+const FIRST_SCREEN = ['filling', 'verdict', 'beside', 'throughput', 'morph', 'ladder'];
 
 /** The whole page: the answer first, and then the reader's questions in turn. */
 export default class ExplorerView extends View {
   static override styles = [View.styles, mastheadStyles, explorerStyles];
 
   private editing = false;
+  /** Something has been dropped or pasted, so even a learner is shown the box that takes it. */
+  private offered = false;
   private linkArrives = false;
   private opener: HTMLElement | undefined;
   private reading: Element | undefined;
@@ -59,6 +62,12 @@ export default class ExplorerView extends View {
     addEventListener('popstate', ({ state }) => {
       this.linkArrives = state === null;
     });
+    const offer = (): void => {
+      this.offered = true;
+      this.requestUpdate();
+    };
+    addEventListener('drop', offer);
+    addEventListener('paste', (event) => isTyping(event) || offer());
   }
 
   /** A link that names a view or a step of the tour opens at it. */
@@ -80,7 +89,11 @@ export default class ExplorerView extends View {
     this.opener = opener;
     this.requestUpdate();
     await this.updateComplete;
-    (editing ? this.renderRoot.querySelector<HTMLElement>('aside h2') : opener)?.focus({
+    // An edit may have led to another task's first screen, which has a button of its own.
+    const back = opener?.isConnected
+      ? opener
+      : this.renderRoot.querySelector<HTMLElement>('.scenario > button');
+    (editing ? this.renderRoot.querySelector<HTMLElement>('aside h2') : back)?.focus({
       preventScroll: true,
     });
   }
@@ -99,12 +112,10 @@ export default class ExplorerView extends View {
     </aside>`;
   }
 
-  /** A real run needs the transformer model, whose form has the model and the accelerator. */
-  private planRun({ currentTarget }: Event): void {
-    const { store } = this;
-    if (this.report.plan.cost_model === 'teaching')
-      store.replace(store.catalog.examples[1].scenario);
-    void this.edit(true, currentTarget as HTMLElement);
+  private toFiles(): void {
+    const box = this.renderRoot.querySelector<HTMLElement>('.files');
+    box?.scrollIntoView({ block: 'center' });
+    box?.focus({ preventScroll: true });
   }
 
   private async startTour(): Promise<void> {
@@ -121,38 +132,39 @@ export default class ExplorerView extends View {
     this.renderRoot.querySelector('.tour')?.scrollIntoView();
   }
 
-  private lead(): TemplateResult {
+  private tour(): unknown {
     const { store } = this;
-    const fineTune = (): void => {
-      const example = store.catalog.examples.find(({ name }) => name === 'qlora-4090');
-      if (example) store.replace(example.scenario, {});
-    };
-    return html`<p class="prose lead">${lead} <button class="link" @click=${this.startTour}>Start with the tour →</button>
-      <button class="link" @click=${fineTune}>Fine-tuning? Start here →</button></p>`;
+    if (store.view.step) {
+      return html`<section class="tour" tabindex="-1" aria-label="The tour">${mount('story', store)}</section>`;
+    }
+    if (taskOf(store) !== 'learn') return nothing;
+    return html`<div class="next">
+      <h2>Step by step</h2>
+      <p class="prose">A few short steps build the idea from nothing. Each is a live figure that you can
+        disturb.</p>
+      <div class="row"><button @click=${this.startTour}>Take the tour</button>
+        <a href="article.html" ?hidden=${!store.ownsPage || isOfflineCopy()}>Or read it as an article</a></div>
+    </div>`;
   }
 
-  private doors(): TemplateResult {
+  private opening(): TemplateResult {
     const { store } = this;
-    return html`<div class="sides doors">
-        <div>
-          <h2>New to this?</h2>
-          <p class="prose">Six short steps build the idea from nothing. Each is a live figure that you
-            can disturb.</p>
-          <div class="row"><button @click=${this.startTour}>Take the tour</button>
-            <a href="article.html" ?hidden=${!store.ownsPage || isOfflineCopy()}>Or read it as an article</a></div>
-        </div>
-        <div>
-          <h2>Planning a run?</h2>
-          <p class="prose">Bring your own files, or <button class="link" @click=${this.planRun}>fill in the form</button>.</p>
-          ${mount('import', store)}
-        </div>
-      </div>
-      ${store.view.step ? html`<section class="tour" tabindex="-1" aria-label="The tour">${mount('story', store)}</section>` : nothing}`;
+    const { above, files, below } = firstScreen(store, {
+      scenario: scenarioActions(store, this.editButton('Edit the scenario')),
+      toFiles: (words) => html`<button class="link" @click=${this.toFiles}>${words}</button>`,
+      toTour: html`<button class="link" @click=${this.startTour}>Start with the tour →</button>`,
+    });
+    return html`${above}
+      <section class="next files" tabindex="-1" aria-labelledby="files" ?hidden=${!files.shown && !this.offered}>
+        <h2 id="files">${files.title}</h2>
+        <ss-mount name="import" .store=${store} .eager=${true}></ss-mount>
+      </section>
+      ${below}`;
   }
 
   private bar(): TemplateResult {
     const { sections } = this;
-    return html`<nav aria-label="Questions">
+    return html`<nav aria-label="Questions" ?hidden=${questionsFor(this.store).length === 0}>
       <div class="links">${questionsFor(this.store).map(
         (
           { short },
@@ -160,7 +172,7 @@ export default class ExplorerView extends View {
         ) => html`<button class="link" aria-current=${Boolean(this.reading) && sections[index] === this.reading}
           @click=${() => this.sections[index]?.reveal()}>${short}</button>`,
       )}</div>
-      <div class="tools">${showsSwitching(this.store) ? phaseChoice(this.store, true) : nothing} ${this.editButton('Edit')}</div>
+      <div class="tools">${this.report.plan.phases.length > 1 ? phaseChoice(this.store, true) : nothing} ${this.editButton('Edit')}</div>
     </nav>`;
   }
 
@@ -168,9 +180,7 @@ export default class ExplorerView extends View {
     const { store } = this;
     return html`<div class=${this.editing ? 'editing' : ''}>
       <div class="article">
-        ${masthead(store, this.editButton('Edit the scenario', 'primary'), sharingButtons(store))}
-        ${showsSwitching(store) ? this.lead() : nothing} ${firstScreen(store)}
-        ${this.doors()} ${this.bar()}
+        ${masthead(store, sharingButtons(store))} ${this.opening()} ${this.tour()} ${this.bar()}
         ${repeat(
           questionsFor(store),
           ({ short }) => short,

@@ -11,6 +11,7 @@ import {
 import { explainRequest } from '../../charts/scenes/breakdown.ts';
 import type { ExplainReport, Term } from '../../engine/types/explain.ts';
 import { View } from '../view.ts';
+import { meaningOf } from '../wording/symbols.ts';
 import { layoutWords } from '../wording/words.ts';
 
 type Input = Term['inputs'][number];
@@ -41,7 +42,14 @@ function opened(
   return html`<details .open=${isOpen(name)} @toggle=${toggle(name)}>
     <summary><span>${label}</span><span class="amount">${format(amount)}</span></summary>
     <p class="formula">${formula}</p>
-    <dl>${inputs.map(({ symbol, value, unit }) => html`<div><dt>${symbol}</dt><dd>${INPUT_FORMATS[unit](value)}</dd></div>`)}</dl>
+    <dl>${inputs.map(
+      ({
+        symbol,
+        value,
+        unit,
+      }) => html`<div><dt>${symbol}</dt><dd>${INPUT_FORMATS[unit](value)}</dd>
+        <dd class="meaning">${meaningOf({ name }, symbol)}</dd></div>`,
+    )}</dl>
   </details>`;
 }
 
@@ -82,11 +90,13 @@ export default class FormulasView extends View {
       .amount { margin-left: auto; font-variant-numeric: tabular-nums; white-space: nowrap; }
       .total { padding-left: 18px; border-top: 1px solid var(--ss-faint); font-weight: 600; }
       .formula { margin: 0 0 6px 18px; font: italic 17px/1.4 var(--ss-serif); }
-      dl { display: flex; flex-wrap: wrap; gap: 0 18px; margin: 0 0 10px 18px;
+      dl { display: grid; gap: 2px; margin: 0 0 10px 18px;
         color: var(--ss-muted); font-size: 13px; }
       dt { display: inline; font: italic 15px var(--ss-serif); }
       dt::after { content: ' = '; font-style: normal; }
       dd { display: inline; margin: 0; color: var(--ss-ink); }
+      .meaning { color: inherit; }
+      .meaning::before { content: '· ' / ''; }
     `,
   ];
 

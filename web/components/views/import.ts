@@ -14,6 +14,7 @@ import {
 import { findings } from '../import/findings.ts';
 import { fileSources, type Source, textSource } from '../import/sources.ts';
 import { type OpenJob, suppliedIn, supplyForm } from '../import/supply.ts';
+import { isTyping } from '../import/typing.ts';
 import { reasons, yourLayout, yoursAgainstPlan } from '../import/your-layout.ts';
 import type { Change, Report } from '../state/store.ts';
 import { View } from '../view.ts';
@@ -23,13 +24,6 @@ const READINGS: Record<LengthsKind, string> = {
   documents: 'Read as the lengths of documents',
   trace: 'Read as one length for each step',
 };
-
-function isTyping(event: Event): boolean {
-  const [target] = event.composedPath();
-  return (
-    target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea'))
-  );
-}
 
 /** Brings the reader's own files into the scenario, and sets their layout against the best. */
 export default class ImportView extends View {

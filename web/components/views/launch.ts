@@ -161,8 +161,8 @@ export default class LaunchView extends View {
 
   protected draw({ plan }: Report): TemplateResult {
     if (!plan.capabilities.real_job) {
-      return html`<p class="prose">The teaching model describes no real job, so it has no flags.</p>
-        <button @click=${() => this.store.replace({ version: 1 })}>Plan a real model</button>`;
+      return html`<p class="prose">The teaching formula describes no real job, so it has no flags.</p>
+        <button @click=${() => this.store.replace({ version: 1 })}>Plan a real run</button>`;
     }
     const unlaunchable = this.store.view.layout && this.exported.problem;
     const version = this.exported.result?.target_version;

@@ -12,6 +12,7 @@ const views: Record<string, () => Promise<{ default: new () => View }>> = {
   controls: () => import('./controls.ts'),
   editor: () => import('./editor.ts'),
   explorer: () => import('./explorer.ts'),
+  filling: () => import('./filling.ts'),
   formulas: () => import('./formulas.ts'),
   import: () => import('./import.ts'),
   launch: () => import('./launch.ts'),

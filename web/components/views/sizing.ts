@@ -17,8 +17,8 @@ import type { Report } from '../state/store.ts';
 
 const DAY_MS = 86_400_000;
 const MAX_DATED_DAYS = 100_000;
-const TEACHING_NOTE = html`<p class="note">The teaching model overstates what more GPUs gain. Choose a
-  real model to size a cluster.</p>`;
+const TEACHING_NOTE = html`<p class="note">The teaching formula overstates what more GPUs gain. Open a
+  real run to size a cluster.</p>`;
 
 /** The reader's own calendar day, counted from 1970 as a date input counts it. */
 function today(): number {

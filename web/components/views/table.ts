@@ -60,7 +60,7 @@ function columnsOf(plan: PlanReport): Column<PlanPhase>[] {
     rate(plan, 'static_small', 'wide'),
     rate(plan, 'static_robust', 'wide'),
     {
-      label: teaching ? 'Gain (teaching model)' : 'Gain',
+      label: teaching ? 'Gain (teaching formula)' : 'Gain',
       heading: html`Gain${teaching ? html`<small>teaching</small>` : nothing}`,
       value: (phase) => phase.gain,
       format: formatSpeedup,

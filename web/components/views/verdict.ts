@@ -19,6 +19,7 @@ import { recommendationNotes } from '../parts/recommendation.ts';
 import { shortfallNotice } from '../parts/remedies.ts';
 import type { Report } from '../state/store.ts';
 import { View } from '../view.ts';
+import type { TermName } from '../wording/glossary.ts';
 import { term } from '../wording/term.ts';
 import { glossed } from '../wording/words.ts';
 
@@ -44,7 +45,7 @@ function subject({ plan, resolved }: Report): TemplateResult {
       : `${completed ? `${total} in ` : ''}${formatCount(plan.phases.length, 'phase')}`;
   const method = plan.capabilities.real_job ? METHOD_WORDS[scenario.training.method] : '';
   const job = !plan.capabilities.real_job
-    ? html`<b>${term('teaching', 'Teaching model')}</b> on ${gpus} ${plural(Math.max(...sizes), 'GPU')}`
+    ? html`<b>${term('teaching', 'Teaching formula')}</b> on ${gpus} ${plural(Math.max(...sizes), 'GPU')}`
     : html`<b>${model.name}</b> <span title="${formatInteger(model.total_params)} parameters"
           >(${formatCompact(model.total_params)} parameters)</span> on ${gpus} × ${accelerator.label}`;
   return html`${scenario.name ? `${scenario.name} · ` : ''}${job}${method} · ${phases} · sequences of ${lengths} ${plural(Math.max(...seqs), 'token')}`;
@@ -81,12 +82,13 @@ export default class VerdictView extends View {
       .subject b { color: var(--ss-ink); font-weight: 600; }
       .sentence { margin: 0; min-height: 2.5em; font: 26px/1.25 var(--ss-serif);
         letter-spacing: -0.005em; text-wrap: pretty; }
+      .more { display: block; margin-top: 4px; font-size: 17px; line-height: 1.4; letter-spacing: 0; }
       .figures { display: flex; padding-top: 2px; }
       .figure { max-width: 210px; padding: 0 16px; border-left: 1px solid var(--ss-rule);
         color: var(--ss-muted); font-size: 13px; line-height: 1.35; }
       .figure b { display: block; margin-bottom: 2px; color: var(--ss-ink);
         font: 400 36px/1.1 var(--ss-serif); font-variant-numeric: lining-nums tabular-nums; }
-      .figure:first-child:not(:last-child) { width: 164px; }
+      .figure:first-child:not(:last-child) { width: 186px; }
       .figure:last-child { padding-right: 0; }
       .figure:only-child { max-width: 170px; }
       .figure:first-child b { color: var(--ss-accent); }
@@ -101,6 +103,12 @@ export default class VerdictView extends View {
         .figure, .figure:first-child:not(:last-child) { flex: 1 1 auto; width: 140px; max-width: none; padding: 0 4px 0 12px; }
         .figure:last-child { width: 175px; max-width: none; }
         .figure b { font-size: 30px; }
+      }
+      /* On a phone, what only repeats the sentence or costs nothing gives way to the controls. */
+      @container (width < 480px) {
+        .sentence { font-size: 20px; }
+        .more { font-size: 15px; }
+        .figures:has(.brief), .minor { display: none; }
       }
     `,
   ];
@@ -123,8 +131,8 @@ export default class VerdictView extends View {
     }
     const real = this.store.catalog.examples[1];
     return html`
-      <div class="figure"><b>${formatSpeedup(plan.speedup)}</b>in the teaching model, which overstates it</div>
-      <div class="figure"><b>${formatSpeedup(this.companion.result?.speedup)}</b>on a real model
+      <div class="figure"><b>${formatSpeedup(plan.speedup)}</b>by the teaching formula, which overstates it</div>
+      <div class="figure"><b>${formatSpeedup(this.companion.result?.speedup)}</b>on a real run
         <button class="link" aria-label="Open ${real.label}" @click=${() => this.store.replace(real.scenario)}
           >${real.label} →</button></div>`;
   }
@@ -147,15 +155,19 @@ export default class VerdictView extends View {
         'Partly outside the measured runs',
       plan.phases.some(({ trust }) => trust?.tight) && 'Tight on memory',
     ].filter(Boolean);
+    // The first sentence is the answer, and is set large.
+    const [answer, ...more] = plan.verdict.text.split(/(?<=\.) (?=[A-Z\d])/);
+    const seen = new Set<TermName>(['teaching']);
     return html`
       <div class="verdict">
         <div>
           <p class="subject">${subject(report)}</p>
           ${failures ? html`<p class="subject"><b>${failures}</b></p>` : nothing}
-          <p class="sentence" aria-live="polite" aria-atomic="true">${glossed(plan.verdict.text)}</p>
+          <p class="sentence" aria-live="polite" aria-atomic="true">${glossed(answer, seen)}
+            ${more.length > 0 ? html`<span class="more">${glossed(more.join(' '), seen)}</span>` : nothing}</p>
           ${
             bands.length > 0
-              ? html`<p class="trust">Step times ±${span(bands, (band) => formatPercent(band, 0))}${calibrated ? ', calibrated to your runs' : ''}<span class="doubts"
+              ? html`<p class="trust">${term('error', 'Step times')} ±${span(bands, (band) => formatPercent(band, 0))}${calibrated ? ', calibrated to your runs' : ''}<span class="doubts"
             >${doubts.map((doubt) => ` · ${doubt}`)}</span></p>`
               : nothing
           }

@@ -123,7 +123,7 @@ export default class WorthView extends View {
         ${savingsOf(plan)}
         <div><dt>${term('break_even', 'Break-even switch cost')}</dt>
           <dd><b>${breakEven === null ? (partial ? '…' : 'none') : formatDuration(breakEven)}</b></dd></div>
-        <div><dt aria-hidden="true">Price of a GPU-hour</dt><dd>
+        <div ?hidden=${!plan.capabilities.real_job}><dt aria-hidden="true">Price of a GPU-hour</dt><dd>
           <ss-number compact label="Price of a GPU-hour" path="price.per_gpu_hour" unit=${currency}
             placeholder=${price_per_gpu_hour} .store=${this.store}></ss-number></dd></div>
       </dl>

@@ -2,19 +2,28 @@
 export const glossary = {
   layout: [
     'Layout',
-    'One way to split a training job over the GPUs: how many copies of the model there are, and how each copy is cut up. The degrees multiply to the number of GPUs.',
+    'One way to split a training job over the GPUs: how many copies of the model there are, and how each copy is cut up. Its numbers, the degrees, multiply to the number of GPUs.',
   ],
+  degree: [
+    'Degree',
+    'How many ways one kind of split goes. In “dp 8 · tp 4” the degrees are 8 and 4: eight copies of the model, each cut across four GPUs.',
+  ],
+  replica: ['Replica', 'One copy of the model, with the GPUs that share it: tp × pp × cp of them.'],
   dp: [
     'Data parallelism (dp)',
-    'Several copies of the model, each reading different text. Once a step they average their gradients, by an all-reduce. It is the cheapest split, but every copy must fit in memory.',
+    'Several copies of the model, each reading different text. Once a step they average what they have learned. It is the cheapest split, but every copy must fit in memory.',
   ],
   tp: [
     'Tensor parallelism (tp)',
-    'Each layer’s matrices are cut across several GPUs. That divides memory, but the GPUs must all-reduce at every layer, so it wants the NVLink inside one node.',
+    'Each layer’s matrices are cut across several GPUs. That divides memory, but the GPUs must add up their results at every layer, so it wants the fast links inside one machine.',
   ],
   pp: [
     'Pipeline parallelism (pp)',
     'The layers are dealt out to stages, like an assembly line. Stages talk little, but stand idle while the line fills and drains.',
+  ],
+  vpp: [
+    'Virtual pipeline stages (vpp)',
+    'Each pipeline stage holds vpp separate runs of layers, and not one. The line then fills sooner, so stages wait less, but they send more messages.',
   ],
   cp: [
     'Context parallelism (cp)',
@@ -24,9 +33,13 @@ export const glossary = {
     'Expert parallelism (ep)',
     'In an MoE model, the experts live on different GPUs, and an all-to-all takes each token to the ones it needs.',
   ],
+  etp: [
+    'Expert tensor parallelism (etp)',
+    'The number of GPUs across which each expert’s matrices are cut.',
+  ],
   zero: [
     'ZeRO',
-    'Copies of the model share their state instead of each holding all of it: stage 1 shares the optimizer, stage 2 also the gradients, and stage 3 (FSDP) also the weights. Sharing only within a group of GPUs is HSDP.',
+    'Copies of the model share their state instead of each holding all of it: stage 1 shares the optimizer, stage 2 also the gradients, and stage 3 (FSDP) also the weights. “Over 32” means sharing only within groups of 32 GPUs, which is HSDP.',
   ],
   recompute: [
     'Recompute',
@@ -43,6 +56,19 @@ export const glossary = {
   activations: [
     'Activations',
     'What each layer computed in the forward pass, kept for the backward pass. They grow with the sequence length.',
+  ],
+  step: ['Step', 'One update of the weights: the job reads a batch of text, and learns from it.'],
+  gradients: [
+    'Gradients',
+    'A number for each weight that says how to change it. The backward pass works them out.',
+  ],
+  optimizer_state: [
+    'Optimizer state',
+    'The running averages and the precise copy that the optimizer keeps for each weight. It is often several times the size of the weights.',
+  ],
+  logits: [
+    'Logits',
+    'The model’s score for every word of its vocabulary, at every token. With long sequences they take much memory.',
   ],
   seq: [
     'Sequence length',
@@ -75,11 +101,15 @@ export const glossary = {
   ],
   all_reduce: [
     'All-reduce',
-    'A collective operation in which a group of GPUs add up their numbers, and each ends with the sum.',
+    'An exchange in which a group of GPUs add up their numbers, and each ends with the sum.',
+  ],
+  all_to_all: [
+    'All-to-all',
+    'An exchange in which each GPU of a group sends a different piece to each of the others.',
   ],
   nccl: [
     'NCCL',
-    'NVIDIA’s library of collective operations, such as all-reduce. It runs them over NVLink and the network.',
+    'NVIDIA’s library of exchanges among GPUs, such as all-reduce. It runs them over NVLink and the network.',
   ],
   moe: [
     'Mixture of experts (MoE)',
@@ -108,6 +138,18 @@ export const glossary = {
     'Switch',
     'A change of layout in mid-run. Training stalls while weights and optimizer state move to their new GPUs.',
   ],
+  reshard: [
+    'Reshard',
+    'To move weights and optimizer state straight to the GPUs of a new layout, without a restart.',
+  ],
+  retune: [
+    'Retune',
+    'To change the settings that move no weights, such as the micro-batch and recompute, and keep the layout’s degrees.',
+  ],
+  controller: [
+    'Controller',
+    'The program that watches a job’s speed as it runs, and decides when to switch.',
+  ],
   break_even: [
     'Break-even switch cost',
     'The stall for each switch at which changing layout gains nothing over staying put.',
@@ -116,6 +158,10 @@ export const glossary = {
   hysteresis: [
     'Hysteresis',
     'A controller that switches only after the gain has stayed above a threshold for some time.',
+  ],
+  dwell: [
+    'Dwell',
+    'How long another layout must go on looking faster before hysteresis switches to it.',
   ],
   payback: [
     'Payback',
@@ -126,12 +172,32 @@ export const glossary = {
     'The best schedule for one who knows the whole run in advance. No real controller can beat it.',
   ],
   teaching: [
-    'Teaching model',
-    'A cost model of four terms that you can check with a pencil. It shows why the best layout moves, and overstates how much that gains.',
+    'Teaching formula',
+    'A step’s time in four terms, which you can check with a pencil. It shows why the best layout moves, and overstates how much that gains.',
+  ],
+  predictor: [
+    'The predictor',
+    'Shardshift’s formulas for the time and memory of a real training step. Their constants are fitted to published runs.',
+  ],
+  error: [
+    'The prediction’s error',
+    'Nine measured steps in ten land within this share of the predicted time. Your own measured runs narrow it.',
+  ],
+  lora: [
+    'LoRA',
+    'Freezes the model’s weights, and trains small matrices beside them, the adapters. That needs far less memory.',
+  ],
+  qlora: [
+    'QLoRA',
+    'LoRA with the frozen weights held in 4 bits, which saves more memory and costs a little speed.',
+  ],
+  offload: [
+    'Offload',
+    'Keeps some of the job’s memory in the server’s own RAM, and copies it to the GPU when it is needed.',
   ],
   tie: [
     'Tie',
-    'Closer to the fastest layout than the model’s error can tell apart. Among ties, prefer the simplest.',
+    'Closer to the fastest layout than the predictor can tell apart. Among ties, prefer the simplest.',
   ],
   tight: [
     'Tight',

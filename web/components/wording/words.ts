@@ -1,9 +1,9 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { formatCount } from '../../charts/format.ts';
 import { expertWords } from '../../charts/tuning-words.ts';
 import type { Result } from '../../engine/types/layout.ts';
 import type { TrafficAxis } from '../../engine/types/traffic.ts';
-import type { TermName } from './glossary.ts';
+import { glossary, type TermName } from './glossary.ts';
 import { term } from './term.ts';
 
 const SPELLINGS: Record<string, TermName> = {
@@ -12,7 +12,33 @@ const SPELLINGS: Record<string, TermName> = {
   pp: 'pp',
   cp: 'cp',
   ep: 'ep',
+  vpp: 'vpp',
+  etp: 'etp',
   zero: 'zero',
+  fsdp: 'zero',
+  hsdp: 'zero',
+  degree: 'degree',
+  degrees: 'degree',
+  replica: 'replica',
+  gradients: 'gradients',
+  'optimizer state': 'optimizer_state',
+  logits: 'logits',
+  'all-to-all': 'all_to_all',
+  recomputation: 'recompute',
+  reshard: 'reshard',
+  resharding: 'reshard',
+  retune: 'retune',
+  retuned: 'retune',
+  retuning: 'retune',
+  controller: 'controller',
+  dwell: 'dwell',
+  predictor: 'predictor',
+  "prediction's error": 'error',
+  'teaching formula': 'teaching',
+  lora: 'lora',
+  qlora: 'qlora',
+  offload: 'offload',
+  mfu: 'mfu',
   layout: 'layout',
   phase: 'phase',
   node: 'node',
@@ -92,7 +118,9 @@ export function layoutWords({
 }: Pick<Result, 'layout' | 'label' | 'label_parts'>): TemplateResult {
   const parts = Object.entries(label_parts).map(([axis, text], index) => {
     const colour = axis === 'dp' && layout?.dp === 1 ? undefined : AXIS_WORDS[axis];
-    return html`${index > 0 ? '\u00a0· ' : ''}<span class=${colour ?? 'plain'}>${text}</span>`;
+    // A table has many labels, and a term in each would be as many stops for the Tab key.
+    const meaning = SPELLINGS[axis] && glossary[SPELLINGS[axis]].join(': ');
+    return html`${index > 0 ? '\u00a0· ' : ''}<span class=${colour ?? 'plain'} title=${meaning ?? nothing}>${text}</span>`;
   });
   return html`<span class="layout">${parts.length > 0 ? parts : label}</span>`;
 }

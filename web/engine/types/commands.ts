@@ -8,6 +8,7 @@ import type { ImportReport, ImportRequest } from './import.ts';
 import type { LadderReport, LadderRequest } from './ladder.ts';
 import type { LayersReport } from './layers.ts';
 import type * as map from './map.ts';
+import type { MemoryCurve } from './memory-curve.ts';
 import type { NumberReport, NumberRequest } from './number.ts';
 import type { PackCurve, PackCurveRequest, PackReport, PackRequest } from './pack.ts';
 import type { PipelineReport, PipelineRequest } from './pipeline.ts';
@@ -40,6 +41,8 @@ export interface Commands {
   map_grid: { request: map.MapGridRequest; result: map.MapGrid };
   map: { request: map.MapRequest; result: map.MapReport };
   map_cell: { request: map.MapCellRequest; result: map.MapCell };
+  map_ties: { request: map.MapTiesRequest; result: map.MapTies };
+  memory_curve: { request: ScenarioRequest; result: MemoryCurve };
   sizing: { request: SizingRequest; result: SizingReport };
   pack: { request: PackRequest; result: PackReport };
   pack_curve: { request: PackCurveRequest; result: PackCurve };

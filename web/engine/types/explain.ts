@@ -34,9 +34,9 @@ export interface ExplainReport extends Result {
   capacity_gib: number;
   /** What the GPUs of one server offload to its memory, which `fits` also counts. */
   host_memory_gib: Record<string, number>;
-  /** The memory of one server. Null under the teaching model. */
+  /** The memory of one server. Null under the teaching formula. */
   host_capacity_gib: number | null;
-  /** Every weight, or under LoRA the adapters'. Null under the teaching model. */
+  /** Every weight, or under LoRA the adapters'. Null under the teaching formula. */
   trainable_params: number | null;
   terms: { time: Term[]; memory: Term[]; overhead: Term[]; host: Term[] };
   traffic: Traffic;

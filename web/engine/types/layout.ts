@@ -1,6 +1,6 @@
 import type { LayoutFields } from './generated/fields.ts';
 
-/** Under the teaching model a layout has only `dp`, `tp` and `pp`. */
+/** Under the teaching formula a layout has only `dp`, `tp` and `pp`. */
 export interface Layout extends LayoutFields<number> {
   dp: number;
   tp: number;

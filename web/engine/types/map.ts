@@ -54,6 +54,22 @@ export interface MapReport {
   phases?: MapReport;
 }
 
+/** Redraws a searched map in few regions, each of layouts that tie with the best in its cells. */
+export interface MapTiesRequest extends Pick<MapRequest, 'scenario' | 'axis' | 'seqs' | 'values'> {
+  map: Pick<MapReport, 'regions' | 'region' | 'tokens_per_s'>;
+}
+
+export interface MapTies {
+  /** The share of the best layout's speed within which another ties with it. */
+  tie_band: number;
+  /** Each of degrees within one doubling, as in "tp 8 · cp 5–8". `degrees` are its largest. */
+  regions: MapRegion[];
+  /** For each cell, an index into `regions`, or -1 where nothing fits. */
+  region: number[];
+  /** For each cell, the share of the best's speed that its region's layout gives up. */
+  loss: number[];
+}
+
 export interface MapCellRequest extends ScenarioRequest {
   axis: MapAxis;
   seq: number;

@@ -17,7 +17,7 @@ export interface PipelineSlot {
 
 export interface PipelineStage {
   stage: number;
-  /** Null under the teaching model. */
+  /** Null under the teaching formula. */
   layers: number | null;
   /** The most forward passes, of one chunk each, that wait for their backward pass at once. */
   in_flight: number;

@@ -214,7 +214,7 @@ export interface WithinStep {
 export interface PlanReport {
   /** Only where a phase has `documents`: one for each such phase that runs. */
   within_step?: WithinStep[];
-  /** Null under the teaching model. */
+  /** Null under the teaching formula. */
   recommendation: Recommendation | null;
   engine_version: string;
   cost_model: CostModelName;

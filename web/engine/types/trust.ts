@@ -4,7 +4,7 @@ export interface TrustNote {
   text: string;
 }
 
-/** How far to trust one answer. It is null under the teaching model. */
+/** How far to trust one answer. It is null under the teaching formula. */
 export interface Trust {
   /** Nine in ten measured step times lie within this fraction of the prediction. */
   error_band: number;

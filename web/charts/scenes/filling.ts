@@ -1,0 +1,29 @@
+import { minIndex } from 'd3-array';
+import type { MemoryCurve } from '../../engine/types/memory-curve.ts';
+import { fillingChart } from '../filling/filling.ts';
+import { formatLength } from '../format.ts';
+import type { Panel, Scene } from './scene.ts';
+import { phaseOf, type Seen } from './seen.ts';
+import { subjectOf } from './subject.ts';
+
+/** The point nearest to the view's `length`, or to the chosen phase's, or else to the run's start. */
+export function cursorOf(seen: Seen, { points }: MemoryCurve): number {
+  const { length, phase } = seen.view;
+  const ofPhase = seen.plan.phases[phase === undefined ? 0 : phaseOf(seen)].seq;
+  const seq = typeof length === 'number' && length > 0 ? length : ofPhase;
+  return Math.max(
+    0,
+    minIndex(points, (point) => Math.abs(Math.log(point.seq / seq))),
+  );
+}
+
+export function fillingPanel(seen: Seen, report: MemoryCurve): Panel<MemoryCurve> {
+  const selection = cursorOf(seen, report);
+  const detail = `at ${formatLength(report.points[selection].seq)} tokens`;
+  const subject = subjectOf(seen, { gpus: [report.gpus], detail });
+  return { name: 'filling', chart: fillingChart, report, selection, subject };
+}
+
+export const scene: Scene = async (seen, call) => [
+  fillingPanel(seen, await call('memory_curve', { scenario: seen.scenario })),
+];

@@ -1,0 +1,76 @@
+import type { Scenario } from '../../engine/types/scenario.ts';
+import type { Entry } from '../state/history.ts';
+import type { Store } from '../state/store.ts';
+
+/** What a visitor has come to do. It decides what the page shows, and changes no figure. */
+export const TASKS = {
+  learn: { label: 'Learn', question: 'Why does the best split move?', example: 'teaching' },
+  tune: { label: 'Fine-tune', question: 'Will it fit, and at what cost?', example: 'qlora-4090' },
+  plan: {
+    label: 'Plan a run',
+    question: 'Which layout, and when to change it?',
+    example: 'llama-8b-long-context',
+  },
+  watch: {
+    label: 'Check a running job',
+    question: 'Should it stay, or switch?',
+    example: 'llama-8b-long-context',
+  },
+};
+
+export type Task = keyof typeof TASKS;
+
+/** A full fine-tune on more GPUs than this is planned as a large run is. */
+const MAX_TUNING_GPUS = 32;
+
+/** Whom a scenario is most likely for. */
+export function taskOfScenario({
+  cost_model,
+  phases,
+  training,
+  cluster,
+  workload,
+}: Scenario): Task {
+  if (cost_model === 'teaching') return 'learn';
+  const adapts = (training?.method ?? 'full') !== 'full';
+  const isSmall =
+    ['fsdp', 'deepspeed'].includes(training?.framework ?? '') &&
+    Number(cluster?.gpus) <= MAX_TUNING_GPUS;
+  return adapts || (isSmall && phases?.length === 1 && !workload) ? 'tune' : 'plan';
+}
+
+/** Of the last entry. Edits keep the task of what they edit, or a control could remove itself. */
+function taskAfter(entries: readonly Entry[]): Task {
+  const [first] = entries;
+  const last = entries.at(-1);
+  if (!last) return 'learn';
+  const now = taskOfScenario(last.scenario);
+  const { task } = last.view;
+  if (now === 'learn') return now;
+  if (typeof task === 'string' && Object.hasOwn(TASKS, task)) return task as Task;
+  const opened = entries.findLast(({ origin }) => ['opened', 'import'].includes(origin.kind));
+  const then = taskOfScenario((opened ?? first).scenario);
+  return then === 'learn' ? now : then;
+}
+
+/** The task of the answer that is shown, which lags behind a scenario that is being planned. */
+export function taskOf({ history, report }: Store): Task {
+  const { past } = history;
+  const answered = past.findLastIndex(({ scenario }) => scenario === report?.scenario);
+  return taskAfter(answered < 0 ? past : past.slice(0, answered + 1));
+}
+
+/** Goes to the scenario that the visitor last had for a task, or else to its example. */
+export function openTask(store: Store, task: Task): void {
+  const { history, catalog } = store;
+  const now = taskOf(store);
+  if (task === now) return;
+  const own = history.all.findLast(
+    (entry, index, all) => entry.answered && taskAfter(all.slice(0, index + 1)) === task,
+  );
+  const example = catalog.examples.find(({ name }) => name === TASKS[task].example);
+  // The job that is running is most likely the one that has just been planned.
+  const carried = task === 'watch' && now !== 'learn' ? store.report : undefined;
+  const { scenario } = own ?? carried ?? example ?? store;
+  store.replace(scenario, { task: taskOfScenario(scenario) === task ? undefined : task });
+}
