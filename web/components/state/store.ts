@@ -120,7 +120,11 @@ export class Store {
 
   /** The value as the engine last read it. */
   resolved(path: string): unknown {
-    return this.report && valueAt(defaultsFor(path, this.report.resolved), path);
+    const { report } = this;
+    const value = report && valueAt(defaultsFor(path, report.resolved), path);
+    // A fitted restart has no default of its own: it is what the plan predicts.
+    const predicted = path === 'switch.restart_seconds' && report?.plan.verdict.restart;
+    return value ?? (predicted ? Math.round(predicted.seconds.expected) : undefined);
   }
 
   /** Undefined restores the default. Edits of one path are one edit, until `endEdit`. */

@@ -84,7 +84,7 @@ export interface Verdict {
   one_phase: boolean;
   /** On the fullest GPU, where one layout runs one workload throughout; else null. */
   spare_memory_gib: number | null;
-  /** The model's error on `speedup`. A gain inside it is a reason to stay put. */
+  /** The prediction's error on `speedup`. A gain inside it is a reason to stay put. */
   error: number;
   /**
    * What adaptive's totals gain on static-robust's; null when either does not complete. A timed run
