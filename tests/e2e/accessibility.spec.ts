@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page, test } from '@playwright/test';
-import { allDrawn, openExplorer } from './support/page.ts';
+import { allDrawn, door, enter, openExplorer } from './support/page.ts';
 
 const scenario = {
   version: 1,
@@ -8,25 +8,35 @@ const scenario = {
   phases: [8192, 131072, 524288].map((seq) => ({ seq, tokens: 1e10 })),
 };
 
-/** Shows each tab in turn, the questions side by side, with a step of the tour each time. */
-async function eachState(page: Page, check: (round: number) => Promise<void>) {
+const PANELS = [['ss-question', '[role="tabpanel"]'], ['.tour, aside']];
+const FIRST_SCREEN = [['.article > :not(ss-question)']];
+
+/** Shows each tab in turn, with a step of the tour each time, and then each other door. */
+async function eachState(page: Page, check: (changed: string[][]) => Promise<void>) {
   await openExplorer(page, scenario, { step: 1 });
   await allDrawn(page);
   const lists = await page.getByRole('tablist').all();
-  for (const [round, step] of [1, 3, 5, 6].entries()) {
-    await page.getByRole('button', { name: `Step ${step}:` }).click();
-    for (const list of lists) {
-      const tab = list.getByRole('tab').nth(round);
-      if (await tab.count()) await tab.click();
+  const tabs = await Promise.all(lists.map((list) => list.getByRole('tab').count()));
+  const rounds = Math.max(...tabs);
+  for (let round = 0; round < rounds; round++) {
+    await page.getByRole('button', { name: `Step ${round + 1}:` }).click();
+    for (const [index, list] of lists.entries()) {
+      if (round < tabs[index]) await list.getByRole('tab').nth(round).click();
     }
-    if (round === 3) {
+    if (round === rounds - 1) {
       await page.getByRole('button', { name: 'Edit the scenario' }).click();
       await allDrawn(page);
       const closed = page.getByRole('complementary').locator('details:not([open]) > summary');
       while (await closed.count()) await closed.first().click();
     }
     await allDrawn(page);
-    await check(round);
+    await check(round === 0 ? [] : PANELS);
+  }
+  await page.getByRole('button', { name: 'Done' }).click();
+  for (const name of ['Check a running job', 'Fine-tune', 'Learn']) {
+    await enter(page, name);
+    await allDrawn(page);
+    await check(FIRST_SCREEN);
   }
 }
 
@@ -43,12 +53,10 @@ for (const colorScheme of ['light', 'dark'] as const) {
     const resize = (width: number) => page.setViewportSize({ width, height: 900 });
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     await resize(home);
-    await eachState(page, async (round) => {
+    await eachState(page, async (changed) => {
       const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
       // After the whole page, only what has changed.
-      for (const part of round > 0
-        ? [['ss-question', '[role="tabpanel"]'], ['.tour, aside']]
-        : []) {
+      for (const part of changed) {
         axe.include({ fromShadowDom: ['shard-shift', 'ss-explorer-view', ...part] } as any);
       }
       const { violations } = await axe.analyze();
@@ -75,11 +83,11 @@ test('the keyboard reaches the editor, the tabs and a term’s meaning', async (
   await page.keyboard.press('Escape');
   await expect(edit).toBeFocused();
 
-  await page.getByRole('button', { name: 'Embed' }).press('Tab');
-  await expect(page.getByRole('tooltip')).toContainText('Data parallelism');
+  await door(page, 'Check a running job').press('Tab');
+  await expect(page.getByRole('tooltip')).toContainText('Sequence length');
   await page.keyboard.press('Escape');
   await expect(page.getByRole('tooltip')).toHaveCount(0);
 
   await page.getByRole('tab', { name: 'The cluster' }).press('ArrowRight');
-  await expect(page.getByRole('tab', { name: 'The layers', selected: true })).toBeFocused();
+  await expect(page.getByRole('tab', { name: 'Compare two', selected: true })).toBeFocused();
 });

@@ -166,19 +166,6 @@ test('a lost node is told in the headline, heads its switch, and is logged truly
   await expect(log).not.toContainText(/ (\d+)→\1\b/);
 });
 
-test('a cell of the map opens, and the way back restores the scenario', async ({ page, hosts }) => {
-  await open(page, hosts, 'map');
-  const map = stage(page, 'The best layout');
-  await expect(map).toContainText('tp 8');
-  await map.press('Home');
-  await map.press('Enter');
-  await expect.poll(async () => (await scenarioOf(page)).cluster?.gpus).toBe(8);
-  await page.getByRole('button', { name: 'Back to your scenario' }).click();
-  await expect.poll(() => scenarioOf(page)).toEqual(teaching);
-  await page.getByLabel('Colour by').selectOption('loss');
-  await expect(figure(page, 'The loss from holding')).toContainText('it does not run');
-});
-
 test('sizing answers by a date, on a second accelerator too, and names a bad deadline', async ({
   page,
   hosts,

@@ -1,7 +1,7 @@
 import { expect, type Locator, type Page, test } from '@playwright/test';
 import { sample } from '../web/support/imports.ts';
 import { allDrawn, openExplorer, reportOf, teaching } from './support/page.ts';
-import { goTo } from './support/planning.ts';
+import { choose, fill, goTo, startPlanning } from './support/planning.ts';
 
 const real = {
   version: 1,
@@ -140,7 +140,7 @@ test('a file is imported while the Hub hangs, and its layout is the run to calib
   await page.route('https://huggingface.co/**', () => {});
   await openExplorer(page, real);
   const view = page.locator('ss-import-view');
-  await page.getByRole('heading', { name: 'Planning a run?' }).scrollIntoViewIfNeeded();
+  await page.getByRole('heading', { name: 'Your own files' }).scrollIntoViewIfNeeded();
   await view.getByRole('textbox').fill('acme/slow');
   await view.getByRole('textbox').press('Enter');
   await expect(view.getByText('Reading…')).toBeVisible();
@@ -164,6 +164,63 @@ test('a file is imported while the Hub hangs, and its layout is the run to calib
 
   await page.goBack();
   await expect.poll(() => scenarioOf(page)).toEqual(real);
-  await page.getByRole('heading', { name: 'Planning a run?' }).scrollIntoViewIfNeeded();
+  await page.getByRole('heading', { name: 'Your own files' }).scrollIntoViewIfNeeded();
   await expect(view.getByText('It replaces')).toHaveCount(0);
+});
+
+test('the form, the cluster’s size and the launch agree on what a second node is worth', async ({
+  page,
+}) => {
+  const form = await startPlanning(page, [['4k', '500M']]);
+  await choose(form, 'Model', 'llama-3.1-8b');
+  await choose(form, 'Framework', 'Accelerate FSDP2');
+  await fill(form, 'Batch', '512k');
+  await fill(form, 'GPUs', '8');
+  const best = async () => (await reportOf(page)).plan.phases[0].adaptive;
+  const oneNode = await best();
+
+  await goTo(page, 'What wins');
+  await page.getByRole('tab', { name: 'Cluster size' }).click();
+  const answer = page.locator('ss-sizing-view').getByRole('listitem');
+  const secondNodeGain = async () => {
+    const sentence = await answer.innerText();
+    return Number(sentence.match(/Your 8\sGPUs.*Twice as many.*?([\d.]+)× as fast/s)![1]);
+  };
+  const gain = await secondNodeGain();
+  expect(gain).toBeGreaterThan(1.7);
+  expect(gain).toBeLessThan(2.1);
+
+  // On slow Ethernet a second node gains less, and the weights are sharded within each node.
+  await fill(form, 'NIC speed for each GPU', '25');
+  await expect.poll(secondNodeGain).toBeLessThan(gain - 0.1);
+  const slowGain = await secondNodeGain();
+  await fill(form, 'GPUs', '16');
+  const twoNodes = await best();
+  expect(twoNodes.tokens_per_s / oneNode.tokens_per_s).toBeCloseTo(slowGain, 1);
+
+  await goTo(page, 'Launch');
+  await expect(page.locator('ss-launch-view')).toContainText(
+    /num_machines: 2.*dp_replicate_size: 2.*dp_shard_size: 8/s,
+  );
+});
+
+test('the form shows a field only where it applies', async ({ page }) => {
+  const form = await startPlanning(page, [['4k', '50M']]);
+  const shows = async (label: string, change: () => Promise<unknown>) => {
+    await expect(form.getByLabel(label)).toHaveCount(0);
+    await change();
+    await expect(form.getByLabel(label)).toBeVisible();
+  };
+  await shows('LoRA rank', () => choose(form, 'Method', 'LoRA'));
+  await shows('FP8 recipe', () => choose(form, 'Precision', 'FP8'));
+  await shows('Host memory of a server', () => form.getByLabel('Offload the optimizer').check());
+  await shows('Activations offloaded', () => form.getByLabel('Offload the activations').check());
+  await fill(form, 'GPUs', '8');
+  await shows('Fabric', () => fill(form, 'GPUs', '16'));
+  expect((await reportOf(page)).resolved.scenario.training).toMatchObject({
+    method: 'lora',
+    offload: ['activations', 'optimizer'],
+  });
+  const consumer = form.locator('optgroup[label="Consumer"] option');
+  await expect(consumer).toHaveText(['RTX 3090', 'RTX 4090', 'RTX 5090']);
 });

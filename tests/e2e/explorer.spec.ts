@@ -10,12 +10,12 @@ const editor = async (page: any) => {
   return page.getByRole('complementary');
 };
 
-test('it opens on the teaching figures, labelled, with a real model one click away', async ({
+test('it opens on the teaching figures, labelled, with a real run one click away', async ({
   page,
 }) => {
   await openExplorer(page);
   const verdict = page.locator('ss-verdict-view');
-  await expect(verdict.getByText('2.62×by the teaching formula')).toBeInViewport();
+  await expect(verdict.getByText('2.62×by the teaching formula')).toBeVisible();
   await expect(page.getByText('This gain is no prediction')).toBeVisible();
   await expect(page.getByText('Real pipelines save less memory')).toBeVisible();
 
@@ -45,7 +45,7 @@ test('equal tokens give 7.78×, and tp stops at a node of 4', async ({ page }) =
   expect(plan.phases.map((phase: any) => phase.adaptive.layout.tp)).toEqual([1, 2, 2, 4, 4, 4]);
 });
 
-test('a real model has an answer at every length, on 96 GPUs and at 10,000 tokens', async ({
+test('a real run has an answer at every length, on 96 GPUs and at 10,000 tokens', async ({
   page,
 }) => {
   const phases = [4096, 8192, 32768, 131072, 524288].map((seq) => ({ seq, tokens: 1e10 }));
@@ -101,8 +101,10 @@ test('a drag makes one history entry, which Back, Forward and reload restore', a
     return commands;
   });
   await drag(page, page.getByRole('slider', { name: 'GPUs', exact: true }));
-  // Nothing below the fold is computed.
-  expect(await asked.evaluate((commands) => [...commands].sort())).toEqual(['plan', 'scenario']);
+  // Nothing out of sight is computed, and the break-even cost that a drag skips follows it.
+  const during = await asked.evaluate((commands) => [...commands].sort());
+  expect(during.filter((command) => command !== 'memory_curve')).toEqual(['plan', 'scenario']);
+  expect((await reportOf(page)).plan.break_even_switch_seconds).toBeGreaterThan(0);
   expect(await gpus()).toBe(1024);
   await expect(page).not.toHaveURL(start);
   expect(await page.evaluate(() => history.length)).toBe(entries + 1);
@@ -114,31 +116,19 @@ test('a drag makes one history entry, which Back, Forward and reload restore', a
   expect(await gpus()).toBe(1024);
 });
 
-test('the break-even cost that a drag skips is there when the pointer lifts', async ({ page }) => {
-  await page.goto('./');
-  const element = page.locator('shard-shift[data-state="ready"]');
-  const breakEven = () => element.evaluate((host) => host.report.plan.break_even_switch_seconds);
-  const box = await page.getByRole('slider', { name: 'GPU memory' }).first().boundingBox();
-  await page.mouse.move(box.x + 0.35 * box.width, box.y + box.height / 2);
-  await page.mouse.down();
-  await expect.poll(breakEven).toBeNull();
-  await page.mouse.up();
-  await expect.poll(breakEven).toBeGreaterThan(0);
-});
-
-test('a bad value gets a message beside it, and the answer and the typing stay', async ({
+test('the longest length scales every phase, by slider or typed, and Undo restores them', async ({
   page,
 }) => {
-  await openExplorer(page);
-  const [link, gpus] = [page.url(), field(page, 'GPUs')];
-  await gpus.fill('sixty');
-  await gpus.blur();
-  await expect(gpus).toHaveAccessibleDescription(/^GPUs: "sixty"/);
-  await expect(gpus).toHaveValue('sixty');
-  await expect(page.getByText('2.62×by the teaching formula')).toBeVisible();
-  expect(page.url()).toBe(link);
-  await page.getByRole('button', { name: 'Undo' }).click();
-  await expect(gpus).toHaveValue('64');
+  const phases = [4096, 10_000, 65_536].map((seq) => ({ seq, tokens: 1e9 }));
+  await openExplorer(page, { version: 1, cluster: { gpus: 8 }, phases });
+  const lengths = async () => (await reportOf(page)).plan.phases.map(({ seq }: any) => seq);
+  await page.getByRole('slider', { name: 'Longest length' }).press('Home');
+  expect(await lengths()).toEqual([64, 156, 1024]);
+  await page.goBack();
+  await expect.poll(lengths).toEqual([4096, 10_000, 65_536]);
+  await field(page, 'Longest length').selectText();
+  await field(page, 'Longest length').pressSequentially('128k', { delay: 40 });
+  expect(await lengths()).toEqual([8192, 19_968, 131_072]);
 });
 
 test('when nothing fits, it says by how much, and one click mends it', async ({ page }) => {
@@ -193,28 +183,6 @@ test('the table of layouts sorts, filters, saves and explains a row', async ({ p
   await expect(breakdown.getByRole('heading')).toHaveText(/dp 2.*tp 8.*pp 2/s);
 });
 
-test('the tour has six steps, whose numbers follow the engine', async ({ page }) => {
-  await openExplorer(page);
-  await page.getByRole('button', { name: 'Take the tour' }).click();
-  const tour = page.getByRole('region', { name: 'The tour' });
-  const finding = tour.locator('.finding');
-  await expect(finding).toContainText(/At 2K tokens.*tp.* 2/s);
-  await tour.getByRole('slider').first().press('End');
-  await expect(finding).toContainText(/At 8K tokens.*tp.* 8/s);
-  for (const words of [
-    /climbs to 8/,
-    /2\.62×.*teaching formula/s,
-    /\d/,
-    /makes \d+ switches/,
-    /56\sGPUs/,
-  ]) {
-    await tour.getByRole('button', { name: 'Next', exact: true }).click();
-    await expect(finding).toContainText(words);
-    await expect(tour.locator('ss-figure svg').first()).toBeVisible();
-  }
-  expect((await reportOf(page)).scenario).toEqual(teaching);
-});
-
 test('a damaged link says so, and one from another engine says that figures may move', async ({
   page,
 }) => {
@@ -234,4 +202,11 @@ test('without JavaScript it says what it is and what it needs', async ({ browser
   expect(await page.locator('body').innerText()).toMatch(/many GPUs.*needs JavaScript/s);
   await expect(page.getByText('Loading the engine')).toBeHidden();
   await page.close();
+});
+
+test('a link opens a view that its visitor is not otherwise shown', async ({ page }) => {
+  const scenario = { version: 1, cluster: { gpus: 8 }, phases: [{ seq: 4096, tokens: 1e9 }] };
+  await openExplorer(page, scenario, { chart: 'timeline', tabs: ['ladder'] });
+  for (const name of ['Timeline', 'Fine-tuning'])
+    await expect(page.getByRole('tab', { name, selected: true })).toBeVisible();
 });

@@ -5,8 +5,8 @@ import { mockHub, sample, samplePath } from '../web/support/imports.ts';
 import { openExplorer, reportOf } from './support/page.ts';
 
 async function importView(page: Page) {
-  await openExplorer(page);
-  await page.getByRole('heading', { name: 'Planning a run?' }).scrollIntoViewIfNeeded();
+  await openExplorer(page, { version: 1 });
+  await page.getByRole('button', { name: 'bring your own files' }).click();
   const view = page.locator('ss-import-view');
   await expect(view.getByRole('textbox')).toBeVisible();
   return view;
@@ -33,7 +33,9 @@ const scenarioOf = async (page: Page) => (await reportOf(page)).scenario;
 test('a config dropped anywhere is planned, a table pasted anywhere follows, and undo goes back', async ({
   page,
 }) => {
-  const view = await importView(page);
+  await openExplorer(page);
+  const view = page.locator('ss-import-view');
+  await expect(view).toBeAttached();
   await send(page, 'drop', sample('config.json'));
   await expect(view.getByRole('status')).toContainText('has 12 layers');
   await expect.poll(async () => (await reportOf(page)).plan.cost_model).toBe('transformer');

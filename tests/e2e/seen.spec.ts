@@ -9,6 +9,12 @@ import { teachingEmbed } from './support/host.ts';
 import { openExplorer, reportOf, teaching } from './support/page.ts';
 
 const scenario = { ...teaching, cluster: { gpus: 32 } };
+const small = {
+  version: 1,
+  model: 'qwen3-0.6b',
+  cluster: { gpus: 2 },
+  phases: [{ seq: 2048, tokens: 1e9 }],
+};
 const twoModels = {
   version: 1,
   model: 'qwen3.5-9b',
@@ -39,6 +45,7 @@ const ROUNDS: {
 }[] = [
   {
     views: [
+      'filling',
       'verdict',
       'throughput',
       'morph',
@@ -49,7 +56,6 @@ const ROUNDS: {
       'compare',
       'worth',
       'timeline',
-      'launch',
       'accuracy',
     ],
     landing: 'Compare two',
@@ -84,8 +90,9 @@ const ROUNDS: {
     },
   },
   {
-    views: ['sizing', 'formulas'],
+    views: ['sizing', 'formulas', 'launch'],
     landing: 'Cluster size',
+    of: small,
     async act(page) {
       await tab(page, 'Formulas').click();
       await page.locator('ss-formulas-view summary').first().click();
@@ -96,17 +103,13 @@ const ROUNDS: {
   },
   {
     views: ['ladder'],
-    landing: 'Fine-tuning',
-    of: {
-      version: 1,
-      model: 'qwen3-0.6b',
-      cluster: { gpus: 2 },
-      phases: [2048, 8192].map((seq) => ({ seq, tokens: 1e9 })),
-    },
+    landing: 'Layouts',
+    of: { ...small, training: { framework: 'fsdp' } },
     async act(page) {
-      await tab(page, 'Fine-tuning').click();
       await page.getByRole('button', { name: /^LoRA/ }).click();
       await expect(page.locator('ss-ladder-view').getByText('LoRA (yours)')).toBeAttached();
+      await tab(page, 'Cluster size').click();
+      await tab(page, 'Layouts').click();
     },
   },
   {

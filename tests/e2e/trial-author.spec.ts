@@ -29,7 +29,7 @@ test('an author who has only run the site at home puts two tied figures in a pos
   await button(dialog, 'Close').click();
 
   // The folder and the group are remembered for the second figure.
-  await page.getByLabel('Example').selectOption({ index: 1 });
+  await page.getByLabel('Example').selectOption('llama-8b-long-context');
   await expect(page.getByText('llama-3.1-8b').first()).toBeVisible();
   await openDialog(page, 'Embed');
   await dialog.getByLabel('Best layout').check();

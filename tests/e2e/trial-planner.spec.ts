@@ -17,6 +17,7 @@ test('an engineer plans Qwen3-30B-A3B on 96 H200s, calibrates, and leaves with f
   const verdict = page.locator('ss-verdict-view');
   await expect(verdict).toContainText(/qwen3-30b-a3b.*96\s×\sH200.*4K to 128K/s);
   await expect(verdict).toContainText('outside the measured runs');
+  await expect(page.getByRole('tab', { name: 'Fine-tuning' })).toHaveCount(0);
   const phases = async () => (await reportOf(page)).plan.phases.map((phase: any) => phase.adaptive);
   const predicted = await phases();
 

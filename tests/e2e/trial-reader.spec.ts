@@ -1,28 +1,26 @@
 import { expect, test } from '@playwright/test';
 import { decodeLink } from '../../web/engine/link.ts';
-import { openExplorer } from './support/page.ts';
+import { openExplorer, reportOf } from './support/page.ts';
 
-test('in a minute, a newcomer has the claim, its limit and the meaning of its words', async ({
+test('on a phone, a learner sees memory force a change, and the tour does what it invites', async ({
   page,
 }) => {
-  await page.setViewportSize({ width: 1440, height: 900 });
-  await openExplorer(page);
-  for (const part of [
-    page.getByText('need more memory'),
-    page.getByText('which overstates it'),
-    page.locator('ss-verdict-view').getByText('on a real model'),
-    page.getByRole('figure', { name: 'Throughput in each phase' }),
-    page.getByRole('figure', { name: 'Layout in each phase' }),
-  ]) {
-    await expect(part).toBeInViewport({ ratio: 1 });
-  }
-  await page.getByText('tensor', { exact: true }).first().hover();
-  await expect(page.getByRole('tooltip')).toContainText('cut across several GPUs');
-});
+  await page.setViewportSize({ width: 375, height: 667 });
+  const { scenario } = await openExplorer(page);
+  const filling = page.locator('ss-filling-view');
+  const length = filling.getByRole('slider', { name: 'Length' });
+  await expect(length).toBeInViewport({ ratio: 1 });
+  await expect(filling.locator('.prose')).toContainText(/At 512 tokens.*dp\s64.*52\.2\sGiB/s);
+  for (let stop = 0; stop < 8; stop++) await length.press('ArrowRight');
+  await expect(filling.locator('.prose')).toContainText(
+    /At 1,024 tokens.*tp\s2.*41\sGiB.*dp\s64.*82\sGiB, and run out of memory/s,
+  );
+  await expect(filling.locator('svg')).toContainText('in teams of 2');
+  expect((await reportOf(page)).scenario).toEqual(scenario);
+  await page.getByText('degree', { exact: true }).first().click();
+  await expect(page.getByRole('tooltip')).toContainText('How many ways');
+  await expect(page.getByRole('button', { name: /^(Import|Launch)$/ })).toHaveCount(0);
 
-test('on a phone, the tour does what each step invites the reader to try', async ({ page }) => {
-  await page.setViewportSize({ width: 375, height: 800 });
-  await openExplorer(page);
   await page.getByRole('button', { name: 'Take the tour' }).first().click();
   const tour = page.getByRole('region', { name: 'The tour' });
   const finding = tour.locator('.finding');

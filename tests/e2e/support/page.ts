@@ -16,6 +16,16 @@ export async function openExplorer(page: Page, scenario?: any, view?: object) {
   return reportOf(page);
 }
 
+export const door = (page: Page, name: string) =>
+  page.getByRole('group', { name: 'What you came for' }).getByRole('button', { name });
+
+/** Goes through one of the four doors, by keyboard. */
+export async function enter(page: Page, name: string) {
+  await door(page, name).press('Enter');
+  await expect(door(page, name)).toHaveAttribute('aria-current', 'page');
+  return reportOf(page);
+}
+
 /** Drags a slider from its middle to its right end, a few pixels at a time. */
 export async function drag(page: Page, slider: Locator) {
   await slider.scrollIntoViewIfNeeded();

@@ -1,10 +1,11 @@
 import type { Locator, Page } from '@playwright/test';
-import { openExplorer, reportOf } from './page.ts';
+import { enter, openExplorer, reportOf } from './page.ts';
 
-/** Goes from the first screen to the form of a real model, with these phases. */
+/** Goes from the first screen to the form of a real run, with these phases. */
 export async function startPlanning(page: Page, phases: [length: string, tokens: string][]) {
   await openExplorer(page);
-  await page.getByRole('button', { name: 'fill in the form' }).click();
+  await enter(page, 'Plan a run');
+  await page.getByRole('button', { name: 'Edit the scenario' }).click();
   const form = page.getByRole('complementary');
   const { plan } = await reportOf(page);
   for (let phase = plan.phases.length; phase > phases.length; phase--) {

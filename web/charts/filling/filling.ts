@@ -205,7 +205,7 @@ export const fillingChart: Chart<MemoryCurve> = (curve, options) => {
   drawGpus(sheet, gpus, curve, points[cursor].held);
   return {
     svg: sheet.render(frame.bottom + BOTTOM_AXIS_HEIGHT),
-    title: 'Memory fills, and the layout changes',
+    title: 'Memory forces the change',
     summary: points[cursor].text,
     table: () => tabulate(curve),
   };

@@ -1,4 +1,4 @@
-import type { MapGrid } from '../../engine/types/map.ts';
+import type { MapGrid, MapReport } from '../../engine/types/map.ts';
 import type { ChartOptions, Drawing } from '../chart.ts';
 import {
   AXIS_TITLE_HEIGHT,
@@ -7,7 +7,7 @@ import {
   drawLeftAxis,
   leftMargin,
 } from '../kit/axes.ts';
-import { clamp, grow } from '../kit/geometry.ts';
+import { around, centre, clamp, grow } from '../kit/geometry.ts';
 import { drawKey, drawRampKey, emptyDrawing, type KeyEntry } from '../kit/labels.ts';
 import { teachingCaveat } from '../kit/phases.ts';
 import { Sheet } from '../kit/sheet.ts';
@@ -16,7 +16,7 @@ import { SMALL } from '../kit/text.ts';
 import { cellsIn, drawCells, SEQ_TITLE, seqTicks, valueTicks } from './cells.ts';
 import { drawPath } from './path.ts';
 import { cellOfPhase, type Found, foundAt, type MapPicture, merged } from './picture.ts';
-import { drawBorders, labelRegions } from './regions.ts';
+import { drawBorders, hostCells, labelRegions } from './regions.ts';
 import {
   coarseNote,
   describeCell,
@@ -73,6 +73,28 @@ function markOpenCell(sheet: Sheet, cells: Grid, grid: MapGrid, cell: number): K
   return { label: 'the open cell', colour: ink, dot };
 }
 
+/** The regions of ties, with each speck that is left taken into the region around it. */
+function withoutSpecks(picture: MapPicture): { map: MapReport; specks: number[] } {
+  const { map } = merged(picture);
+  if (!picture.ties) return { map, specks: [] };
+  const names = map.region.map((region) => map.regions[region]?.label ?? '');
+  const region = hostCells(names, picture.grid.seqs.length).map((host) => map.region[host]);
+  const specks = [...region.keys()].filter((cell) => region[cell] !== map.region[cell]);
+  return { map: { ...map, region }, specks };
+}
+
+/** They are drawn under the labels, and keep none off. */
+function markSpecks(sheet: Sheet, cells: Grid, specks: number[]): KeyEntry[] {
+  const dot = { r: 1.3, fill: sheet.palette.ink, fillOpacity: 0.4 };
+  sheet.boxes(
+    specks.map((cell) => around(centre(cellBox(cells, cell)), dot.r)),
+    dot,
+  );
+  return specks.length > 0
+    ? [{ label: 'a cell with a layout of its own', colour: dot.fill, dot }]
+    : [];
+}
+
 function bareKey({ palette: { paper, rule } }: Sheet): KeyEntry {
   const dot = { symbol: 'square', r: 5, fill: paper, stroke: rule, strokeWidth: 1 } as const;
   return { label: NOTHING_FITS, colour: paper, dot };
@@ -86,7 +108,10 @@ function drawColourKey(sheet: Sheet, { keyTitle, key, ramp }: Colouring, top: nu
 
 /** The targets are the cells, and the selection is the open one. */
 export function drawMap(picture: MapPicture, options: ChartOptions, colouring: Colouring): Drawing {
-  const { grid, map } = colouring.mergesTies ? merged(picture) : picture;
+  const { grid } = picture;
+  const { map, specks } = colouring.mergesTies
+    ? withoutSpecks(picture)
+    : { ...picture, specks: [] };
   const { title, wording, halo = false } = colouring;
   if (map.region.every((region) => region < 0)) return emptyMap(title, picture, options);
   const sheet = new Sheet(options);
@@ -100,6 +125,7 @@ export function drawMap(picture: MapPicture, options: ChartOptions, colouring: C
   drawLeftAxis(sheet, frame, ticks, grid.axis_label);
   drawCells(sheet, cells, map, colouring.fill);
   drawBorders(sheet, cells, regions);
+  const dotted = markSpecks(sheet, cells, specks);
   drawBottomAxis(sheet, frame, seqTicks(grid, [frame.left, frame.right]), SEQ_TITLE);
   const { selection } = options;
   const open = selection === undefined ? [] : [markOpenCell(sheet, cells, grid, selection)];
@@ -109,7 +135,11 @@ export function drawMap(picture: MapPicture, options: ChartOptions, colouring: C
   // Phases are easier to compare in a column.
   const rows = path.length > 1 ? [...path.map((phase) => [phase]), open] : [[...path, ...open]];
   const marksKeyed = rows.reduce((y, row) => drawKey(sheet, row, y), bottom + BOTTOM_AXIS_HEIGHT);
-  const key = [...colouring.key, ...(regions.includes(NOTHING_FITS) ? [bareKey(sheet)] : [])];
+  const key = [
+    ...colouring.key,
+    ...(regions.includes(NOTHING_FITS) ? [bareKey(sheet)] : []),
+    ...dotted,
+  ];
   return {
     svg: sheet.render(drawColourKey(sheet, { ...colouring, key }, marksKeyed)),
     title,

@@ -28,7 +28,7 @@ export const mapChart: Chart<MapPicture> = (picture, options) => {
     key,
     note: `${
       ties
-        ? `Layouts that tie are drawn as one region: in each of its cells, a layout of the named degrees is within ${formatPercent(ties.tie_band)} of the best.`
+        ? `Layouts that tie are drawn as one region: in each of its cells, a layout of the named degrees is within ${formatPercent(ties.tie_band)} of the best. A dot is an exception, where the GPUs or the batch divide another way.`
         : 'A border is a change of layout.'
     } dp takes the GPUs that the named degrees leave. Of equal degrees, the last named gives the colour.`,
     findings: `The largest regions: ${commonest(merged(picture), layoutWords)}.`,

@@ -1,4 +1,4 @@
-import { mean } from 'd3-array';
+import { cross, greatest, groups, mean, range } from 'd3-array';
 import type { Box, Point } from '../chart.ts';
 import { centre, contains, grow, type Segment } from '../kit/geometry.ts';
 import type { Sheet, TextStyle } from '../kit/sheet.ts';
@@ -11,6 +11,8 @@ type Regions = readonly string[];
 /** Divisibility makes many specks, and their labels would bury the large regions'. */
 const MIN_LABELLED_SHARE = 1 / 128;
 const MIN_RELABELLED_SHARE = 1 / 64;
+const MAX_SPECK_CELLS = 5;
+const SPECK_REACH = 2;
 
 /** The sides of cells whose neighbour differs. */
 function borders(grid: Grid, region: Regions): Segment[] {
@@ -66,6 +68,32 @@ function patchesOf(region: Regions, columns: number): Set<number>[] {
     return [patch];
   });
   return patches.sort((a, b) => b.size - a.size);
+}
+
+/**
+ * For each cell, the one whose region it is drawn in: itself, or for a speck a cell of the commonest
+ * larger region around it. A cell with no region takes no part.
+ */
+export function hostCells(region: Regions, columns: number): number[] {
+  const specks = new Set(
+    patchesOf(region, columns).flatMap((patch) =>
+      patch.size <= MAX_SPECK_CELLS ? [...patch] : [],
+    ),
+  );
+  const steps = range(-SPECK_REACH, SPECK_REACH + 1);
+  return region.map((_, cell) => {
+    if (!specks.has(cell)) return cell;
+    const around = cross(steps, steps)
+      .filter(([, across]) => (cell % columns) + across >= 0 && (cell % columns) + across < columns)
+      .map(([down, across]) => cell + down * columns + across)
+      .filter((other) => region[other] && !specks.has(other));
+    const [, commonest = [cell]] =
+      greatest(
+        groups(around, (other) => region[other]),
+        ([, cells]) => cells.length,
+      ) ?? [];
+    return commonest[0];
+  });
 }
 
 /** A name on one line, then on two, then with a line to each part. */

@@ -45,11 +45,10 @@ export interface Parts {
   toTour: unknown;
 }
 
-/** The box for the visitor's own files stands between the two, and stays when the task changes. */
+/** What stands above the box for the visitor's own files. The box stays when the task changes. */
 export interface FirstScreen {
   above: unknown;
   files: { title: string; shown: boolean };
-  below?: unknown;
 }
 
 const verdict = (store: Store): TemplateResult =>
@@ -93,9 +92,9 @@ const SCREENS: Record<Task, (store: Store, parts: Parts) => FirstScreen> = {
     files: { title: 'Your own files', shown: true },
   }),
   watch: (store, { scenario }) => ({
-    above: opening('Bring the job’s launch script, and see whether a restart would pay.', scenario),
+    above: html`${opening('Bring the job’s launch script, and see whether a restart would pay.', scenario)}
+      ${store.report?.plan.yours ? verdict(store) : nothing}`,
     files: { title: 'Its launch script', shown: true },
-    below: store.report?.plan.yours ? html`${verdict(store)} ${charts(store)}` : nothing,
   }),
 };
 

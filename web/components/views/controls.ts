@@ -36,6 +36,8 @@ export default class ControlsView extends View {
       @container (width < 460px) {
         .fields { gap: 4px 16px; }
         [path$='.seq']::part(unit) { display: none; }
+        /* Millions of tokens need the width. */
+        [path$='.tokens'] { grid-column: 1 / -1; }
       }
     `,
   ];

@@ -149,7 +149,7 @@ export default class ExplorerView extends View {
 
   private opening(): TemplateResult {
     const { store } = this;
-    const { above, files, below } = firstScreen(store, {
+    const { above, files } = firstScreen(store, {
       scenario: scenarioActions(store, this.editButton('Edit the scenario')),
       toFiles: (words) => html`<button class="link" @click=${this.toFiles}>${words}</button>`,
       toTour: html`<button class="link" @click=${this.startTour}>Start with the tour →</button>`,
@@ -158,8 +158,7 @@ export default class ExplorerView extends View {
       <section class="next files" tabindex="-1" aria-labelledby="files" ?hidden=${!files.shown && !this.offered}>
         <h2 id="files">${files.title}</h2>
         <ss-mount name="import" .store=${store} .eager=${true}></ss-mount>
-      </section>
-      ${below}`;
+      </section>`;
   }
 
   private bar(): TemplateResult {

@@ -22,7 +22,7 @@ export interface Scenario<N = Amount> {
    */
   name?: string;
   /**
-   * The fitted model, or the four-term one.
+   * The predictor (`transformer`), which is fitted to measured runs, or the teaching formula.
    */
   cost_model?: 'transformer' | 'teaching';
   /**
@@ -38,7 +38,7 @@ export interface Scenario<N = Amount> {
    */
   training?: Training<N>;
   /**
-   * The constants of the teaching model.
+   * The constants of the teaching formula.
    */
   teaching?: TeachingConstants<N>;
   /**
@@ -603,7 +603,7 @@ export interface LayoutFields<N = Amount> {
 
 export interface SwitchSettings<N = Amount> {
   /**
-   * A stated time, a restart from stated parts, resharding GPU to GPU, or a restart fitted on published times. Default: `restart`; `fixed` beside `seconds` or under the teaching model.
+   * A stated time, a restart from stated parts, resharding GPU to GPU, or a restart fitted on published times. Default: `restart`; `fixed` beside `seconds` or under the teaching formula.
    */
   method?: 'fixed' | 'restart' | 'reshard' | 'fitted';
   /**
