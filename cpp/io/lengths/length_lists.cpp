@@ -182,13 +182,13 @@ std::optional<std::string> printed_list_as_column(std::string_view text) {
   }
   // The first of these that it has is between the numbers, so "1,024, 512" is two.
   const std::string_view marks = ";\t ,";
-  const auto* const mark =
-      std::ranges::find_if(marks, [numbers](char each) { return numbers.contains(each); });
-  if (mark == marks.end() || (!is_numpy && std::ranges::count(numbers, *mark) < min_separators)) {
+  const std::size_t mark = marks.find_first_of(numbers);
+  if (mark == std::string_view::npos ||
+      (!is_numpy && std::ranges::count(numbers, marks[mark]) < min_separators)) {
     return std::nullopt;
   }
   std::string column;
-  for (std::string_view number : split(numbers, *mark)) {
+  for (std::string_view number : split(numbers, marks[mark])) {
     number = trimmed(number);
     number.remove_suffix(number.ends_with(',') ? 1 : 0);
     column.append(number).append(number.empty() ? "" : "\n");
