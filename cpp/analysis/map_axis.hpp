@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <ranges>
 #include <string_view>
 #include <vector>
 
+#include "domain/layout/axes.hpp"
 #include "domain/scenario.hpp"
 
 namespace shardshift {
@@ -13,6 +15,12 @@ namespace shardshift {
 enum class MapAxis : std::uint8_t { gpus, network, memory, batch };
 inline constexpr std::array<std::string_view, 4> map_axis_names{"gpus", "inter_node_gbit_per_gpu",
                                                                 "memory_gib", "batch_tokens"};
+
+// The degrees that name a region of a map. dp follows from the GPUs.
+inline auto mapped_degrees() {
+  return axis_table | std::views::filter(
+                          [](const AxisRow& row) { return row.is_degree && row.axis != Axis::dp; });
+}
 
 double value_on(MapAxis axis, const Scenario& scenario, const Workload& workload);
 

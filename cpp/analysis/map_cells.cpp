@@ -10,10 +10,8 @@ namespace {
 
 int region_of(std::vector<Layout>& regions, const Layout& layout) {
   Layout degrees;
-  for (const AxisRow& row : axis_table) {
-    if (row.is_degree && row.axis != Axis::dp) {
-      row.member.set(degrees, row.value_in(layout));
-    }
+  for (const AxisRow& row : mapped_degrees()) {
+    row.member.set(degrees, row.value_in(layout));
   }
   const auto index = std::ranges::find(regions, degrees) - regions.begin();
   if (index == std::ssize(regions)) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
-#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -23,13 +23,8 @@ constexpr int smoothing_passes = 3;
 // A family that wins less of the map is a speck, and gets only the cells that no other can have.
 constexpr double min_family_share = 0.02;
 
-auto mapped_degrees() {
-  return axis_table | std::views::filter(
-                          [](const AxisRow& row) { return row.is_degree && row.axis != Axis::dp; });
-}
-
 // Each degree, rounded up to a power of two.
-Layout family_of(const Layout& layout) {
+Layout rounded_degrees(const Layout& layout) {
   Layout family;
   for (const AxisRow& row : mapped_degrees()) {
     row.member.set(family,
@@ -71,12 +66,13 @@ class TieMerger {
       }
     }
     for (const int region : map.region) {
-      winner_.push_back(region < 0 ? -1 : index_in(families_, family_of(map.regions[region])));
+      winner_.push_back(region < 0 ? -1
+                                   : index_in(families_, rounded_degrees(map.regions[region])));
     }
   }
 
   // Among ties the simpler layout is the better, so the families of the smallest replicas go first.
-  void spread(const std::function<void(double)>& progress) {
+  void spread(const Progress& progress) {
     std::vector<std::tuple<bool, int, std::ptrdiff_t, int>> order;
     for (int family = 0; std::cmp_less(family, families_.size()); ++family) {
       const std::ptrdiff_t wins = std::ranges::count(winner_, family);
@@ -120,12 +116,12 @@ class TieMerger {
       }
       const int index = index_in(used, drawn_[cell]);
       if (index == std::ssize(tied.regions)) {
-        tied.regions.push_back({.least = families_[drawn_[cell]], .most = {}});
+        tied.regions.push_back({.min = families_[drawn_[cell]], .max = {}});
       }
-      auto& [least, most] = tied.regions[index];
+      auto& [min, max] = tied.regions[index];
       for (const AxisRow& row : mapped_degrees()) {
-        row.member.set(least, std::min(row.value_in(least), row.value_in(member->layout)));
-        row.member.set(most, std::max(row.value_in(most), row.value_in(member->layout)));
+        row.member.set(min, std::min(row.value_in(min), row.value_in(member->layout)));
+        row.member.set(max, std::max(row.value_in(max), row.value_in(member->layout)));
       }
       tied.cells.push_back({index, member->loss});
     }
@@ -145,7 +141,7 @@ class TieMerger {
 
   [[nodiscard]] int cells() const { return rows_ * columns_; }
 
-  void spread_from_wins(int family, const std::function<void(double)>& progress) {
+  void spread_from_wins(int family, const Progress& progress) {
     std::vector<int> reached;
     for (int cell = 0; cell < cells(); ++cell) {
       if (winner_[cell] == family) {
@@ -159,7 +155,7 @@ class TieMerger {
         if (drawn_[cell] < 0 && member_in(cell, family)) {
           drawn_[cell] = family;
           reached.push_back(cell);
-          progress(static_cast<double>(++claimed_) / cells());
+          progress.count(++claimed_, drawn_.size(), "cells merged");
         }
       }
     }
@@ -215,7 +211,7 @@ class TieMerger {
   double band_;
   int columns_;
   int rows_;
-  int claimed_ = 0;
+  std::size_t claimed_ = 0;
   std::vector<std::shared_ptr<const CostModel>> models_;  // one to a row
   std::vector<Layout> families_;
   // These three have an entry for each cell.
@@ -227,8 +223,7 @@ class TieMerger {
 
 }  // namespace
 
-TiedMap merge_ties(const Scenario& scenario, const SearchedMap& map,
-                   const std::function<void(double fraction)>& progress) {
+TiedMap merge_ties(const Scenario& scenario, const SearchedMap& map, const Progress& progress) {
   TieMerger merger(scenario, map);
   merger.spread(progress);
   for (int pass = 0; pass < smoothing_passes; ++pass) {

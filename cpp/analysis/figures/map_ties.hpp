@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "analysis/map_axis.hpp"
+#include "base/progress.hpp"
 #include "domain/layout/layout.hpp"
 
 // Which degrees win a cell often turns on what divides its GPUs and its batch: cp 7 on 448 GPUs,
@@ -24,8 +24,8 @@ struct SearchedMap {
 
 // The least and the most of each degree other than dp, over a region's cells.
 struct TiedRegion {
-  Layout least;
-  Layout most;
+  Layout min;
+  Layout max;
 };
 
 struct TiedCell {
@@ -38,8 +38,6 @@ struct TiedMap {
   std::vector<TiedCell> cells;
 };
 
-TiedMap merge_ties(
-    const Scenario& scenario, const SearchedMap& map,
-    const std::function<void(double fraction)>& progress = [](double) {});
+TiedMap merge_ties(const Scenario& scenario, const SearchedMap& map, const Progress& progress = {});
 
 }  // namespace shardshift

@@ -16,8 +16,9 @@ namespace shardshift {
 namespace {
 
 // The plan's layouts by length, in the phases that have the first one's GPUs and batch.
-std::map<Count, Scored> planned_layouts(const Scenario& scenario, const CostModel& model) {
-  Plans plans(model, scenario, Plans::BreakEven::skip);
+std::map<Count, Scored> planned_layouts(const Scenario& scenario, const CostModel& model,
+                                        const Progress& progress) {
+  Plans plans(model, scenario, Plans::BreakEven::skip, progress);
   const Workload& first = scenario.phases.front().workload;
   std::map<Count, Scored> planned;
   for (const PhaseSummary& phase : phase_summaries(plans)) {
@@ -91,9 +92,9 @@ bool same_but_batch(Layout a, const Layout& b) {
 }  // namespace
 
 std::vector<MemoryPoint> memory_curve(const Scenario& scenario, const CostModel& model,
-                                      const std::function<void(double fraction)>& progress) {
+                                      const Progress& progress) {
   const std::vector<Count> lengths = curve_lengths(scenario, model);
-  const std::map<Count, Scored> planned = planned_layouts(scenario, model);
+  const std::map<Count, Scored> planned = planned_layouts(scenario, model, progress.part(0, 0.5));
   std::vector<MemoryPoint> points;
   std::optional<Layout> held;
   std::optional<Layout> former;
@@ -123,7 +124,7 @@ std::vector<MemoryPoint> memory_curve(const Scenario& scenario, const CostModel&
     };
     point.held = held.transform(fill_here);
     point.former = former.transform(fill_here);
-    progress(static_cast<double>(points.size()) / static_cast<double>(lengths.size()));
+    progress.part(0.5, 1).count(points.size(), lengths.size(), "lengths searched");
   }
   return points;
 }

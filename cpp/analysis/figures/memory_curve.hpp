@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "domain/scenario.hpp"
 #include "search/search.hpp"
 
@@ -33,8 +33,7 @@ struct MemoryPoint {
 // At round lengths from a little below the run's shortest to a little above its longest, on the
 // GPUs and batch of its first phase. At a phase's length the layout is the plan's. In between, a
 // sharding is held for as long as it ties with the best.
-std::vector<MemoryPoint> memory_curve(
-    const Scenario& scenario, const CostModel& model,
-    const std::function<void(double fraction)>& progress = [](double) {});
+std::vector<MemoryPoint> memory_curve(const Scenario& scenario, const CostModel& model,
+                                      const Progress& progress = {});
 
 }  // namespace shardshift

@@ -43,10 +43,8 @@ Json with_member(const Field& object, std::string_view key, Json value) {
 Json region_json(const Layout& layout) {
   const std::vector<LabelPart> parts = label_parts(layout);
   Json degrees = Json::object();
-  for (const AxisRow& row : axis_table) {
-    if (row.is_degree && row.axis != Axis::dp) {
-      degrees.set(row.name, row.value_in(layout));
-    }
+  for (const AxisRow& row : mapped_degrees()) {
+    degrees.set(row.name, row.value_in(layout));
   }
   return Json::object(
       {{"label", parts.size() > 1 ? joined_label(std::span(parts).subspan(1)) : "dp only"},

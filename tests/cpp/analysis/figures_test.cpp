@@ -80,10 +80,10 @@ TEST_CASE("a map of ties has fewer regions, and each ties with the best in all i
   CHECK(tied.regions.size() < map.regions.size());
 
   for (std::size_t cell = 0; cell < tied.cells.size(); ++cell) {
-    const auto& [least, most] = tied.regions.at(tied.cells[cell].region);
+    const auto& [min, max] = tied.regions.at(tied.cells[cell].region);
     AxisLimits named;
     for (const Axis axis : std::array{Axis::tp, Axis::pp, Axis::cp}) {
-      for (int degree = axis_value(least, axis); degree <= axis_value(most, axis); ++degree) {
+      for (int degree = axis_value(min, axis); degree <= axis_value(max, axis); ++degree) {
         named[axis].push_back(degree);
       }
     }

@@ -49,7 +49,7 @@ test('a saved map says so too, but not a real model’s', async () => {
 test('an unknown name is bad input', async () => {
   await expect(
     drawChart('toString', { call: engine.call, scenario: teaching }, options),
-  ).rejects.toThrow(/^view: "toString" is not one of throughput, /);
+  ).rejects.toThrow(/^view: "toString" is not one of filling, throughput, /);
 });
 
 test('a map searched in bands is the map searched whole, after a coarser draft', async () => {

@@ -9,7 +9,7 @@ import { subjectOf } from './subject.ts';
 /** The point nearest to the view's `length`, or to the chosen phase's, or else to the run's start. */
 export function cursorOf(seen: Seen, { points }: MemoryCurve): number {
   const { length, phase } = seen.view;
-  const ofPhase = seen.plan.phases[phase === undefined ? 0 : phaseOf(seen)].seq;
+  const ofPhase = seen.plan.phases[Number.isInteger(phase) ? phaseOf(seen) : 0].seq;
   const seq = typeof length === 'number' && length > 0 ? length : ofPhase;
   return Math.max(
     0,

@@ -34,7 +34,7 @@ const SWITCH_COSTS = {
   reshard: { path: 'switch.regroup_seconds', label: 'Regroup cost' },
 };
 
-const teaches = (store: Store): boolean => store.report?.plan.cost_model === 'teaching';
+const teaches = (store: Store): boolean => store.report?.plan.capabilities.real_job === false;
 export const hasOnePhase = (store: Store): boolean =>
   !teaches(store) && Boolean(store.report?.plan.verdict.one_phase);
 const MARKETS = { data_centre: 'Data centre', workstation: 'Workstation', consumer: 'Consumer' };

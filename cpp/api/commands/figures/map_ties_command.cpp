@@ -16,10 +16,8 @@ namespace {
 
 Layout read_region_degrees(const Field& degrees) {
   Layout layout;
-  for (const AxisRow& row : axis_table) {
-    if (row.is_degree && row.axis != Axis::dp) {
-      row.member.set(layout, degrees[row.name].integer(1, limits::gpus));
-    }
+  for (const AxisRow& row : mapped_degrees()) {
+    row.member.set(layout, degrees[row.name].integer(1, limits::gpus));
   }
   return layout;
 }
@@ -36,15 +34,15 @@ std::vector<Field> one_to_a_cell(const Field& list, std::size_t cells) {
 // As a region of the map, by its largest degrees, with a label such as "tp 8 · cp 5–8".
 Json tied_region_json(const TiedRegion& region) {
   std::string label;
-  for (const AxisRow& row : axis_table) {
-    const int least = row.value_in(region.least);
-    const int most = row.value_in(region.most);
-    if (row.is_degree && most > 1) {
+  for (const AxisRow& row : mapped_degrees()) {
+    const int min = row.value_in(region.min);
+    const int max = row.value_in(region.max);
+    if (max > 1) {
       label += fill("{}{} {}{}", {label.empty() ? "" : " · ", row.label,
-                                  least < most ? grouped(least) + "–" : "", grouped(most)});
+                                  min < max ? grouped(min) + "–" : "", grouped(max)});
     }
   }
-  Json entry = region_json(region.most);
+  Json entry = region_json(region.max);
   if (!label.empty()) {
     entry.set("label", label);
   }
