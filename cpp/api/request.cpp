@@ -49,7 +49,9 @@ Workload requested_workload(const Field& request, const Scenario& scenario) {
   request["seq"].read(workload.seq, 1, limits::seq);
   // A length alone stands for the phase of that length, where that has documents.
   for (const Phase& phase : scenario.phases) {
-    if (!request["phase"] && workload.documents == nullptr && phase.workload.seq == workload.seq) {
+    if (!request["phase"] && workload.documents == nullptr && phase.documents &&
+        (phase.stated_seq == workload.seq || phase.workload.seq == workload.seq)) {
+      workload.seq = phase.workload.seq;
       workload.documents = phase.workload.documents;
       workload.packing = phase.workload.packing;
     }

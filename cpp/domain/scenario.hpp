@@ -27,6 +27,7 @@ struct Phase {
   Workload workload;
   double amount = 0;                           // in the scenario's phase_unit
   std::shared_ptr<const Documents> documents;  // what `workload.documents` points to
+  int stated_seq = 0;  // with documents, the longest that `workload.seq` may be
 };
 
 struct Scenario {

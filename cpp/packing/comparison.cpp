@@ -12,7 +12,7 @@
 namespace shardshift::packing {
 namespace {
 
-Spread spread_of(const std::vector<double>& draws, double expected) {
+OverDraws spread_of(const std::vector<double>& draws, double expected) {
   const auto [low, high] = std::ranges::minmax(draws);
   return {.low = std::min(low, expected), .expected = expected, .high = std::max(high, expected)};
 }
@@ -45,7 +45,7 @@ Strategy strategy_in(const DocumentModel& model, const Workload& workload, const
           .run = score.fits ? std::move(run) : std::nullopt};
 }
 
-Spread throughput_of(const Strategy& strategy) {
+OverDraws throughput_of(const Strategy& strategy) {
   std::vector<double> rates;
   for (const TimedStep& step : strategy.run.value().steps) {
     rates.push_back(static_cast<double>(strategy.workload.batch_tokens) / step.total().value);
@@ -53,7 +53,7 @@ Spread throughput_of(const Strategy& strategy) {
   return spread_of(rates, strategy.scored.value().score.tokens_per_s);
 }
 
-std::optional<Spread> gain_of(const Strategy& a, const Strategy& b) {
+std::optional<OverDraws> gain_of(const Strategy& a, const Strategy& b) {
   if (!a.run || !b.run || !a.scored || !b.scored) {
     return std::nullopt;
   }
@@ -61,7 +61,7 @@ std::optional<Spread> gain_of(const Strategy& a, const Strategy& b) {
                    a.scored->score.tokens_per_s / b.scored->score.tokens_per_s);
 }
 
-int Comparison::typical_draw() const {
+int PackingComparison::typical_draw() const {
   const std::optional<TimedRun>& balanced = (*this)[Packing::balanced].run;
   const std::optional<TimedRun>& dynamic = (*this)[Packing::dynamic].run;
   int typical = 0;
@@ -79,12 +79,12 @@ int Comparison::typical_draw() const {
   return typical;
 }
 
-Comparison compare_packings(const DocumentModel& model, const Workload& workload,
-                            const AxisLimits& limits, const Progress& progress) {
+PackingComparison compare_packings(const DocumentModel& model, const Workload& workload,
+                                   const AxisLimits& limits, const Progress& progress) {
   const Packing scheduler =
       workload.packing == Packing::hybrid ? Packing::hybrid : Packing::dynamic;
-  Comparison comparison{.why_no_dynamic =
-                            why_no_regrouping(*model.job(), workload.gpus, scheduler)};
+  PackingComparison comparison{.why_no_dynamic =
+                                   why_no_regrouping(*model.job(), workload.gpus, scheduler)};
   for (std::size_t index = 0; index < compared_packings.size(); ++index) {
     progress.count(index, compared_packings.size(), "packings searched");
     Workload packed = workload;

@@ -12,7 +12,7 @@
 namespace shardshift::packing {
 
 // A figure over all the draws, and on the worst and the best of them.
-struct Spread {
+struct OverDraws {
   double low = 0;
   double expected = 0;
   double high = 0;
@@ -29,15 +29,15 @@ struct Strategy {
 Strategy strategy_in(const DocumentModel& model, const Workload& workload, const Layout& layout);
 
 // Both must run.
-Spread throughput_of(const Strategy& strategy);
+OverDraws throughput_of(const Strategy& strategy);
 // Of `a` over `b`, on the same draws. Empty unless both run.
-std::optional<Spread> gain_of(const Strategy& a, const Strategy& b);
+std::optional<OverDraws> gain_of(const Strategy& a, const Strategy& b);
 
 inline constexpr std::array compared_packings{Packing::padded, Packing::packed, Packing::balanced,
                                               Packing::dynamic};
 
 // The packings of one workload, each in the layout that is recommended for it.
-struct Comparison {
+struct PackingComparison {
   // In the order of `compared_packings`. Where the workload asks for `hybrid`, that is the last.
   std::array<Strategy, compared_packings.size()> strategies;
   std::string why_no_dynamic;  // a clause; empty where the job can regroup its ranks
@@ -51,7 +51,7 @@ struct Comparison {
   [[nodiscard]] int typical_draw() const;
 };
 
-Comparison compare_packings(const DocumentModel& model, const Workload& workload,
-                            const AxisLimits& limits, const Progress& progress = {});
+PackingComparison compare_packings(const DocumentModel& model, const Workload& workload,
+                                   const AxisLimits& limits, const Progress& progress = {});
 
 }  // namespace shardshift::packing

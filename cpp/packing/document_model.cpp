@@ -40,7 +40,7 @@ DocumentModel::DocumentModel(std::shared_ptr<const TransformerModel> whole,
 }
 
 DocumentModel DocumentModel::afresh() const {
-  const auto& safe = static_cast<const DocumentModel&>(within_margin());
+  const DocumentModel& safe = document_model_of(within_margin());
   return {plain_, &safe == this ? nullptr : safe.plain_, corpora_->seed};
 }
 

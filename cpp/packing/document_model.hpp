@@ -59,4 +59,9 @@ class DocumentModel final : public CostModel {
   std::shared_ptr<Corpora> corpora_;
 };
 
+// `make_cost_model` must have made the model for a scenario that `has_documents`.
+inline const DocumentModel& document_model_of(const CostModel& model) {
+  return static_cast<const DocumentModel&>(model);  // NOLINT(*-static-cast-downcast)
+}
+
 }  // namespace shardshift::packing

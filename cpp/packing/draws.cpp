@@ -9,8 +9,8 @@
 #include "base/text.hpp"
 #include "cost/transformer/layer/attention.hpp"
 #include "cost/transformer/layer/model_shard.hpp"
+#include "domain/length_sampler.hpp"
 #include "domain/limits.hpp"
-#include "packing/length_sampler.hpp"
 
 namespace shardshift::packing {
 namespace {

@@ -43,7 +43,7 @@ class Painter {
     open = {rows, load, documents};
   }
 
-  std::vector<Block> finish(const StepTimeline& timeline) {
+  std::vector<PictureBlock> finish(const StepTimeline& timeline) {
     for (int row = 0; row < std::ssize(open_); ++row) {
       close(row);
     }
@@ -68,7 +68,7 @@ class Painter {
     return scale_ / std::min(columns, blocks * rows / picture_rows(ranks_));
   }
 
-  void paint(Block block) {
+  void paint(PictureBlock block) {
     block.end = std::min(block.end, scale_);
     if (block.end - block.start > scale_ * 1e-9) {
       blocks_.push_back(block);
@@ -84,7 +84,7 @@ class Painter {
     for (const int document : stretch.documents) {
       work += step_->work[document];
     }
-    Block block;
+    PictureBlock block;
     const auto begin_at = [&](Seconds start) {
       block = {.start = start,
                .end = start,
@@ -119,13 +119,13 @@ class Painter {
   int ranks_;
   Seconds scale_;
   std::vector<Stretch> open_;  // by its first row
-  std::vector<Block> blocks_;
+  std::vector<PictureBlock> blocks_;
 };
 
 }  // namespace
 
-std::vector<Block> blocks_of(const StepTimeline& timeline, const DrawnStep& step,
-                             const Placement& placement, Seconds scale) {
+std::vector<PictureBlock> blocks_of(const StepTimeline& timeline, const DrawnStep& step,
+                                    const Placement& placement, Seconds scale) {
   std::vector<std::vector<int>> documents(timeline.loads.size());
   for (const int document : step.longest_first) {
     documents[placement.load_of[document]].push_back(document);

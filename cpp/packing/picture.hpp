@@ -15,7 +15,7 @@ enum class BlockKind : std::uint8_t { documents, padding, traffic, update };
 inline constexpr std::array<std::string_view, 4> block_kind_names{"documents", "padding", "traffic",
                                                                   "update"};
 
-struct Block {
+struct PictureBlock {
   BlockKind kind = BlockKind::documents;
   Seconds start;
   Seconds end;
@@ -32,8 +32,8 @@ inline int picture_rows(int ranks) { return std::min(ranks, 64); }
 
 // Blocks stop at `scale`. Neighbours too narrow to see are joined, so there are a few thousand at
 // most, however many ranks and documents the step has.
-std::vector<Block> blocks_of(const StepTimeline& timeline, const DrawnStep& step,
-                             const Placement& placement, Seconds scale);
+std::vector<PictureBlock> blocks_of(const StepTimeline& timeline, const DrawnStep& step,
+                                    const Placement& placement, Seconds scale);
 
 // The next of 1, 1.5, 2, 3, 4, 6 and 8 times a power of ten, which holds still as a slider moves.
 Seconds round_scale(Seconds longest);

@@ -15,6 +15,15 @@ const requests: Record<string, object[]> = {
   scenario: scenarios.map((scenario) => ({ scenario })),
   number: [{ text: '128k' }, { text: '1,200 GB', unit: 'GiB' }],
   plan: scenarios.map((scenario) => ({ scenario })),
+  pack: ['long-tail', { median: 3000, sigma: 1.2 }].map((documents) => ({
+    scenario: {
+      version: 1,
+      cluster: { gpus: 8 },
+      search: { pp: [1] },
+      training: { batch_tokens: '256k' },
+      phases: [{ seq: 32_768, tokens: 1e9, documents }],
+    },
+  })),
   search: scenarios.map((scenario) => ({ scenario, phase: 0, top: 20 })),
   layouts: scenarios.map((scenario) => ({ scenario, phase: 0 })),
   simulate: scenarios.slice(0, 8).map((scenario) => ({

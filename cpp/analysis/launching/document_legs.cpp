@@ -21,7 +21,7 @@ void count_in_samples(Leg& leg, const CostModel& model, const Scored& planned) {
   }
   const auto batch_tokens = static_cast<double>(leg.workload.batch_tokens);
   if (leg.samples_are_documents()) {
-    const auto corpus = static_cast<const packing::DocumentModel&>(model).corpus(leg.workload);
+    const auto corpus = packing::document_model_of(model).corpus(leg.workload);
     leg.document_tokens = batch_tokens / corpus->draws.documents_per_step();
   }
   const double unit = 1.0 * layout.dp * layout.micro_batch * (layout.interleaves() ? layout.pp : 1);

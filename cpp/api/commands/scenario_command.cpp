@@ -2,10 +2,10 @@
 
 #include "api/commands.hpp"
 #include "api/request.hpp"
+#include "domain/length_sampler.hpp"
 #include "io/scenario/cluster_json.hpp"
 #include "io/scenario/model_json.hpp"
 #include "io/scenario/scenario_json.hpp"
-#include "packing/length_sampler.hpp"
 
 namespace shardshift::api {
 
@@ -13,9 +13,8 @@ namespace {
 
 Json own_sigma_json(const Phase& phase) {
   const Documents* documents = phase.workload.documents;
-  return documents == nullptr || documents->median
-             ? Json()
-             : Json(packing::LengthSampler(*documents).own_sigma());
+  return documents == nullptr || documents->median ? Json()
+                                                   : Json(LengthSampler(*documents).own_sigma());
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "api/request.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "domain/length_sampler.hpp"
 #include "domain/limits.hpp"
 
 namespace shardshift::api {
@@ -41,7 +42,7 @@ struct PackRequest {
 
   [[nodiscard]] const Workload& workload() const { return scenario.phases[phase].workload; }
   [[nodiscard]] const packing::DocumentModel& model() const {
-    return static_cast<const packing::DocumentModel&>(*owned);
+    return packing::document_model_of(*owned);
   }
 
   Scenario scenario;
@@ -49,12 +50,12 @@ struct PackRequest {
   std::unique_ptr<CostModel> owned;
 };
 
-Json unavailable_json(const packing::Comparison& comparison) {
+Json unavailable_json(const packing::PackingComparison& comparison) {
   const std::string& why = comparison.why_no_dynamic;
   return why.empty() ? Json() : Json(capitalised(why) + ".");
 }
 
-Json curve_point_json(double sigma, const packing::Comparison& comparison) {
+Json curve_point_json(double sigma, const packing::PackingComparison& comparison) {
   Json rates = Json::object();
   for (const Packing packing : packing::compared_packings) {
     const packing::Strategy& strategy = comparison[packing];
@@ -75,7 +76,7 @@ Json pack_command(const Field& request, const Host& host) {
   const PackRequest asked(request);
   const Workload& workload = asked.workload();
   const auto corpus = asked.model().corpus(workload);
-  const packing::Comparison comparison =
+  const packing::PackingComparison comparison =
       compare_packings(asked.model(), workload, asked.scenario.search, host.progress);
   Json report = Json::object({
       {"engine_version", engine_version},
@@ -84,7 +85,8 @@ Json pack_command(const Field& request, const Host& host) {
       {"documents", document_figures_json(*workload.documents, corpus->draws)},
       {"draws", corpus->draws.size()},
       {"text", pack_text(comparison, tie_band(asked.scenario))},
-      {"notes", pack_notes(asked.scenario.job, comparison, corpus->draws)},
+      {"notes", pack_notes(asked.scenario.job, asked.scenario.phases[asked.phase], comparison,
+                           corpus->draws)},
       {"unavailable", unavailable_json(comparison)},
       {"bound_tokens_per_s", comparison.bound_tokens_per_s},
   });
@@ -111,10 +113,13 @@ Json pack_curve_command(const Field& request, const Host& host) {
     host.progress.count(point, points + 1, "tails planned");
     const double sigma = max_sigma * point / (points - 1);
     documents.sigma = sigma;
+    stretched.seq = planned_seq(documents, asked.scenario.phases[asked.phase].stated_seq);
     curve.push(
         curve_point_json(sigma, compare_packings(asked.model().afresh(), stretched, search)));
   }
-  const packing::Comparison current = compare_packings(asked.model(), asked.workload(), search);
+  host.progress.count(points, points + 1, "tails planned");
+  const packing::PackingComparison current =
+      compare_packings(asked.model(), asked.workload(), search);
   return Json::object(
       {{"phase", asked.phase},
        {"points", std::move(curve)},

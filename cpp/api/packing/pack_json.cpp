@@ -52,7 +52,7 @@ Json pack_result_json(const CostModel& model, const Strategy& strategy,
   return result;
 }
 
-Json block_json(const packing::Block& block) {
+Json block_json(const packing::PictureBlock& block) {
   return Json::object({{"kind", packing::block_kind_names[std::to_underlying(block.kind)]},
                        {"start_s", block.start},
                        {"end_s", block.end},
@@ -93,22 +93,22 @@ bool is_listable(std::span<const std::optional<ShownStep>> steps) {
 
 }  // namespace
 
-Json spread_json(const std::optional<packing::Spread>& spread) {
+Json spread_json(const std::optional<packing::OverDraws>& spread) {
   return spread
              ? Json::object(
                    {{"low", spread->low}, {"expected", spread->expected}, {"high", spread->high}})
              : Json();
 }
 
-Json gains_json(const packing::Comparison& comparison) {
+Json gains_json(const packing::PackingComparison& comparison) {
   const Strategy& dynamic = comparison[Packing::dynamic];
   return Json::object(
       {{"gain", spread_json(gain_of(dynamic, comparison[Packing::balanced]))},
        {"gain_over_packed", spread_json(gain_of(dynamic, comparison[Packing::packed]))}});
 }
 
-Json strategies_json(const packing::DocumentModel& model, const packing::Comparison& comparison,
-                     bool with_sample) {
+Json strategies_json(const packing::DocumentModel& model,
+                     const packing::PackingComparison& comparison, bool with_sample) {
   const int draw = comparison.typical_draw();
   const auto corpus = model.corpus(comparison[Packing::packed].workload);
   const packing::DrawnStep& step = corpus->draws.steps[draw];

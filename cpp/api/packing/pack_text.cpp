@@ -16,11 +16,11 @@ std::string strategy_text(const Strategy& strategy) {
 
 std::string times_text(double ratio) { return rounded(ratio) + "×"; }
 
-std::string dynamic_text(const packing::Comparison& comparison, double error) {
+std::string dynamic_text(const packing::PackingComparison& comparison, double error) {
   const Strategy& dynamic = comparison[Packing::dynamic];
   const Strategy& balanced = comparison[Packing::balanced];
   const std::string fixed = fill("The best fixed layout is {}.", {strategy_text(balanced)});
-  const std::optional<packing::Spread> gain = gain_of(dynamic, balanced);
+  const std::optional<packing::OverDraws> gain = gain_of(dynamic, balanced);
   if (!gain || !dynamic.run) {
     return fixed +
            (comparison.why_no_dynamic.empty()
@@ -46,13 +46,13 @@ std::string dynamic_text(const packing::Comparison& comparison, double error) {
 
 }  // namespace
 
-std::string gain_text(const packing::Spread& gain, int draws) {
+std::string gain_text(const packing::OverDraws& gain, int draws) {
   return fill("{} ({} over {})",
               {times_text(gain.expected), span_text(times_text(gain.low), times_text(gain.high)),
                counted(draws, "drawn step")});
 }
 
-std::string pack_text(const packing::Comparison& comparison, double error) {
+std::string pack_text(const packing::PackingComparison& comparison, double error) {
   const Strategy& balanced = comparison[Packing::balanced];
   if (!balanced.run) {
     return fill("No layout fits at {} on {}.",
@@ -60,11 +60,18 @@ std::string pack_text(const packing::Comparison& comparison, double error) {
   }
   std::string text = dynamic_text(comparison, error);
   if (const auto evened = gain_of(balanced, comparison[Packing::packed]);
-      evened && evened->expected > 1.01) {
+      evened && evened->expected > 1 + error) {
     text += fill(" Balancing alone is {} as fast as packing in order of arrival.",
                  {times_text(evened->expected)});
   }
   return text;
+}
+
+std::string shorter_sequences_note(const Phase& phase) {
+  return phase.stated_seq > phase.workload.seq
+             ? fill("No document needs {} tokens, so that phase is planned with sequences of {}.",
+                    {grouped(phase.stated_seq), grouped(phase.workload.seq)})
+             : "";
 }
 
 std::string packing_requirement(Packing packing) {
@@ -76,15 +83,15 @@ std::string packing_requirement(Packing packing) {
       return "Dynamic packing is --dynamic-context-parallel, which only Megatron's dev branch has "
              "(read at d48bd6be). Its scheduler's own time on the host is not counted.";
     case Packing::hybrid:
-      return "Hybrid packing is Megatron's --hybrid-context-parallel, which runs each document as "
-             "a "
-             "micro-batch of its own. Its scheduler's own time on the host is not counted.";
+      return "Hybrid packing is Megatron's --hybrid-context-parallel, which gives each document "
+             "a micro-batch of its own. Its scheduler's own time on the host is not counted.";
     default:
       return {};
   }
 }
 
-std::vector<std::string> pack_notes(const Job& job, const packing::Comparison& comparison,
+std::vector<std::string> pack_notes(const Job& job, const Phase& phase,
+                                    const packing::PackingComparison& comparison,
                                     const packing::Draws& draws) {
   std::vector<std::string> notes{
       fill("Each strategy runs the same {}, of about {} each. workload.seed draws others.",
@@ -93,6 +100,9 @@ std::vector<std::string> pack_notes(const Job& job, const packing::Comparison& c
       packing_requirement(Packing::balanced)};
   if (comparison.why_no_dynamic.empty()) {
     notes.push_back(packing_requirement(comparison[Packing::dynamic].workload.packing));
+  }
+  if (const std::string note = shorter_sequences_note(phase); !note.empty()) {
+    notes.push_back(note);
   }
   if (draws.cut_documents > 0) {
     notes.push_back(fill("{}% of the documents are longer than a sequence, and are cut to it.",

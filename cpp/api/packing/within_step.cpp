@@ -14,8 +14,7 @@ packing::Strategy strategy_at(Run& run, const DominantLayout& stay) {
   const Workload workload = run.rates.condition(stay.condition).workload;
   const std::optional<Scored> scored = run.rates.tuned(stay.condition, stay.sharding);
   return scored && workload.documents != nullptr
-             ? strategy_in(static_cast<const packing::DocumentModel&>(run.model), workload,
-                           scored->layout)
+             ? strategy_in(packing::document_model_of(run.model), workload, scored->layout)
              : packing::Strategy{};
 }
 
@@ -23,9 +22,8 @@ Json packing_json(const packing::Strategy& strategy) {
   return strategy.run ? Json(packing_names[std::to_underlying(strategy.run->packing)]) : Json();
 }
 
-void add_requirement(std::vector<std::string>& notes, const packing::Strategy& strategy) {
-  if (const std::string note = strategy.run ? packing_requirement(strategy.run->packing) : "";
-      !note.empty() && !std::ranges::contains(notes, note)) {
+void add_once(std::vector<std::string>& notes, const std::string& note) {
+  if (!note.empty() && !std::ranges::contains(notes, note)) {
     notes.push_back(note);
   }
 }
@@ -43,13 +41,12 @@ void add_requirement(std::vector<std::string>& notes, const packing::Strategy& s
     if (!adaptive.run || !adaptive.scored) {
       continue;
     }
-    const packing::Strategy fixed = strategy_at(statics.run, held[phase]);
     // Where the plan has several phases, static-robust is also held back by the others.
     const packing::Strategy best_fixed = strategy_at(
         statics.run,
         {held[phase].condition, statics.run.rates.best(held[phase].condition).sharding});
     const bool regroups = may_regroup(adaptive.run->packing);
-    const std::optional<packing::Spread> gain =
+    const std::optional<packing::OverDraws> gain =
         regroups ? gain_of(adaptive, best_fixed) : std::nullopt;
     const auto draws = static_cast<int>(adaptive.run->steps.size());
     within.phases.push(
@@ -61,8 +58,10 @@ void add_requirement(std::vector<std::string>& notes, const packing::Strategy& s
                       {"draws", draws},
                       {"spread", spread_json(throughput_of(adaptive))},
                       {"gain", spread_json(gain)}}));
-    add_requirement(within.notes, adaptive);
-    add_requirement(within.notes, fixed);
+    add_once(within.notes, shorter_sequences_note(plans.run.scenario.phases[phase]));
+    add_once(within.notes, packing_requirement(adaptive.run->packing));
+    add_once(within.notes,
+             packing_requirement(statics.run.scenario.phases[phase].workload.packing));
     if (const Seconds time = plans.optimal.outcome.phases[phase].time; gain && time > longest) {
       longest = time;
       const std::string where = fill(" at {}", {counted(adaptive.workload.seq, "token")});

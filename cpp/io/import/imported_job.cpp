@@ -38,7 +38,8 @@ void read_supplied(const Field& request, Recipe& recipe) {
 const Workload* known_documents(const RecipeJob& job, const Scenario& current) {
   const Workload* found = nullptr;
   for (const Phase& known : current.phases) {
-    if (known.workload.documents != nullptr && known.workload.seq == job.seq) {
+    if (known.workload.documents != nullptr &&
+        (known.workload.seq == job.seq || known.stated_seq == job.seq)) {
       return &known.workload;
     }
     found = known.workload.documents != nullptr && job.packing ? &known.workload : found;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "domain/length_sampler.hpp"
 #include "domain/limits.hpp"
 #include "io/scenario/documents_json.hpp"
 
@@ -66,6 +67,8 @@ void add_documents(const Field& field, const Scenario& scenario, Phase& phase) {
     }
   }
   phase.workload.documents = phase.documents.get();
+  phase.stated_seq = phase.workload.seq;
+  phase.workload.seq = planned_seq(*phase.documents, phase.stated_seq);
 }
 
 Phase read_phase(const Field& field, const Scenario& scenario) {
@@ -110,6 +113,11 @@ Json phases_json(const Scenario& scenario) {
     Json entry = Json::object({{"seq", phase.workload.seq}, {unit_name(scenario), phase.amount}});
     entry.merge(phase_fields.write_changes(phase.workload, scenario.workload_at(0)));
     if (phase.workload.documents != nullptr) {
+      // A remedy may have shortened the sequences since they were read.
+      if (phase.stated_seq > phase.workload.seq &&
+          planned_seq(*phase.workload.documents, phase.stated_seq) == phase.workload.seq) {
+        entry.set("seq", phase.stated_seq);
+      }
       entry.set("documents", to_json(*phase.workload.documents));
     }
     return entry;

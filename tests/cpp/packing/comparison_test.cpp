@@ -30,7 +30,7 @@ Job llama_on(int gpus) {
   return job;
 }
 
-bool overlap(const Block& a, const Block& b) {
+bool overlap(const PictureBlock& a, const PictureBlock& b) {
   return a.row < b.row + b.rows && b.row < a.row + a.rows &&
          std::min(a.end, b.end) - std::max(a.start, b.start) > Seconds{1e-9};
 }
@@ -44,7 +44,7 @@ void check_picture(const DocumentModel& model, const Strategy& strategy) {
 
   const TimedStep& timed = strategy.run->steps.front();
   const DrawnStep& step = timer.draws().steps.front();
-  const std::vector<Block> blocks =
+  const std::vector<PictureBlock> blocks =
       blocks_of(timelines.front(), step,
                 place(step, Ranks::of(layout, timer.seq(), timed.packing), timed.packing),
                 round_scale(timed.total()));
@@ -52,8 +52,9 @@ void check_picture(const DocumentModel& model, const Strategy& strategy) {
   bool apart = true;
   for (auto block = blocks.begin(); block != blocks.end(); ++block) {
     tokens += block->tokens;
-    apart = apart && std::none_of(blocks.begin(), block,
-                                  [&](const Block& other) { return overlap(*block, other); });
+    apart = apart && std::none_of(blocks.begin(), block, [&](const PictureBlock& other) {
+              return overlap(*block, other);
+            });
   }
   CHECK(apart);
   CHECK(tokens == strategy.workload.batch_tokens);
@@ -82,7 +83,7 @@ TEST_CASE("on random jobs nothing beats the bound or passes its memory, and the 
     limits[Axis::tp] = {random.one_of({1, 2})};
     limits[Axis::micro_batch] = {1};
     const DocumentModel model = model_of(job, trial);
-    const Comparison comparison = compare_packings(model, workload, limits);
+    const PackingComparison comparison = compare_packings(model, workload, limits);
     for (const Strategy& strategy : comparison.strategies) {
       if (!strategy.run) {
         continue;

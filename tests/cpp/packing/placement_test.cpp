@@ -11,7 +11,7 @@
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include "packing/length_sampler.hpp"
+#include "domain/length_sampler.hpp"
 #include "support/random_job.hpp"
 
 namespace shardshift::packing {

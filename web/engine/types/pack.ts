@@ -89,6 +89,7 @@ export interface DocumentFigures {
 export interface PackReport {
   engine_version: string;
   phase: number;
+  /** Its `seq` is less than the phase's where no document needs that much. */
   workload: Workload;
   documents: DocumentFigures;
   /** How many steps were drawn. Every strategy runs the same ones. */

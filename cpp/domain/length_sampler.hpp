@@ -6,7 +6,7 @@
 #include "base/random.hpp"
 #include "domain/documents.hpp"
 
-namespace shardshift::packing {
+namespace shardshift {
 
 // Draws the lengths of a corpus. It must not outlive the documents.
 class LengthSampler {
@@ -17,6 +17,8 @@ class LengthSampler {
   // drawn document smoothly.
   double draw(Random& random) const;
 
+  // A log-normal has no longest, so it is the length that about three in a million pass.
+  [[nodiscard]] double longest() const;
   [[nodiscard]] double median() const { return median_; }
   [[nodiscard]] double sigma() const { return sigma_; }
   // Of measured lengths, before they are stretched.
@@ -25,6 +27,7 @@ class LengthSampler {
  private:
   void measure_histogram();
   void measure_lengths();
+  [[nodiscard]] double stretched(double length) const;
   [[nodiscard]] double histogram_length(double quantile) const;
 
   std::span<const LengthBin> bins_;
@@ -35,4 +38,8 @@ class LengthSampler {
   double sigma_ = 0;
 };
 
-}  // namespace shardshift::packing
+// The length of the sequences that a phase is planned with: the next power of two that holds any of
+// its documents, up to `max_seq`. Nobody would shard for a document that never comes.
+int planned_seq(const Documents& documents, int max_seq);
+
+}  // namespace shardshift

@@ -1,11 +1,11 @@
-#include "packing/length_sampler.hpp"
+#include "domain/length_sampler.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <numbers>
 
-namespace shardshift::packing {
+namespace shardshift {
 namespace {
 
 // Box and Muller's. `Random::bell` has no tails, and here the tail is what matters. Lengths are
@@ -117,9 +117,34 @@ double LengthSampler::draw(Random& random) const {
       bins_.empty()
           ? lengths_[static_cast<std::size_t>(quantile * static_cast<double>(lengths_.size()))]
           : histogram_length(quantile);
+  return stretched(length);
+}
+
+double LengthSampler::stretched(double length) const {
   return sigma_ == own_sigma_
              ? length
              : std::max(std::round(median_ * std::pow(length / median_, sigma_ / own_sigma_)), 1.0);
 }
 
-}  // namespace shardshift::packing
+double LengthSampler::longest() const {
+  constexpr double far_deviations = 4.5;
+  if (own_sigma_ == 0) {
+    return std::round(median_ * std::exp(far_deviations * sigma_));
+  }
+  int longest = lengths_.empty() ? 1 : std::ranges::max(lengths_);
+  for (const LengthBin& bin : bins_) {
+    longest = bin.count > 0 ? std::max(longest, bin.to) : longest;
+  }
+  return stretched(longest);
+}
+
+int planned_seq(const Documents& documents, int max_seq) {
+  const double longest = LengthSampler(documents).longest();
+  int seq = 128;
+  while (seq < longest && seq < max_seq) {
+    seq *= 2;
+  }
+  return std::min(seq, max_seq);
+}
+
+}  // namespace shardshift
