@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "cost/bound_hints.hpp"
 #include "cost/breakdown.hpp"
+#include "cost/pipeline_offers.hpp"
 #include "cost/pipeline_simulation.hpp"
 #include "cost/variants.hpp"
 #include "domain/capabilities.hpp"
@@ -15,18 +17,6 @@
 #include "domain/layout/rank_grid.hpp"
 
 namespace shardshift {
-
-// What a search knows that lets a bound be lower.
-struct BoundHints {
-  // The exchanges that may be chosen. A wide all-to-all is far faster than a ring, and seldom is.
-  bool ring = true;
-  bool all_to_all = true;
-  bool every_dispatcher = true;  // else only the all-to-all, with no expert overlap
-  bool recompute_modules = true;
-  double floor_tokens_per_s = 0;  // a bound is worth more work only to bring it below this
-
-  [[nodiscard]] bool allows(CpComm comm) const { return comm == CpComm::ring ? ring : all_to_all; }
-};
 
 // Scores the layouts of one workload. It may keep what consecutive layouts share, so it is fastest
 // in the order of Depth, but no answer depends on the order.
@@ -58,6 +48,18 @@ class Scorer {
   // No layout with this tp passes so many tokens/s for each GPU that it uses.
   virtual double per_gpu_bound(const Layout& /*layout*/) {
     return std::numeric_limits<double>::infinity();
+  }
+
+  // The same of those that also have this cp and expert grid, and that the hints allow.
+  virtual double per_gpu_bound_of_grid(const Layout& layout, const BoundHints& /*hints*/) {
+    return per_gpu_bound(layout);
+  }
+
+  // Of the hinted micro-batches, only these may reach the floor with this layout's expert grid,
+  // recomputation and expert overlap.
+  virtual MicroBatchRange micro_batches_that_reach_floor(const Layout& /*layout*/,
+                                                         const BoundHints& /*hints*/) {
+    return {};
   }
 
   // As `hinted_bound` above Depth::micro_batch, of the layout's dp and each smaller one that has
@@ -121,8 +123,12 @@ class CostModel {
   // `smaller` must differ from this model only in its capacity.
   void keep_margin(std::shared_ptr<const CostModel> smaller) { smaller_ = std::move(smaller); }
 
+  // Where searches keep the pipelines that they offer when no limit names any.
+  [[nodiscard]] PipelineOffers& pipeline_offers() const { return *pipeline_offers_; }
+
  private:
   std::shared_ptr<const CostModel> smaller_;
+  std::shared_ptr<PipelineOffers> pipeline_offers_ = std::make_shared<PipelineOffers>();
 };
 
 }  // namespace shardshift

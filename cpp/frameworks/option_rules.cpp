@@ -67,7 +67,10 @@ Rejection LayoutRules::check_expert_options(const Layout& layout) const {
                                                  : Rejection::none;
 }
 
-Rejection LayoutRules::check_recompute_modules(const Layout& layout) const {
+Rejection LayoutRules::check_recompute(const Layout& layout) const {
+  if (layout.recompute == Recompute::selective && !rules_->selective_recompute) {
+    return Rejection::recompute_unsupported;
+  }
   if (layout.recompute != Recompute::selective || layout.recompute_modules == 0) {
     return Rejection::none;
   }

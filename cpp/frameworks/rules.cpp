@@ -99,6 +99,18 @@ int LayoutRules::sequence_parallel_unit(const Layout& layout) const {
   return pieces * layout.cp * layout.tp;
 }
 
+Rejection LayoutRules::check_cp_comm(int tp, int cp, CpComm comm) const {
+  if (cp == 1) return none;
+  if (comm == CpComm::ring) return rules_->cp_ring ? none : cp_comm_unsupported;
+  if (!rules_->cp_all_to_all) return cp_comm_unsupported;
+  if (selects_keys_) return cp_selected_keys;
+  const int ways = tp * cp;
+  const bool dealt = divisors_.kv_heads % ways == 0 ||
+                     (rules_->all_to_all_replicates_kv_heads &&
+                      ways % divisors_.max_kv_heads == 0 && divisors_.heads % ways == 0);
+  return dealt ? none : cp_heads;
+}
+
 Rejection LayoutRules::check_options(const Layout& layout) const {
   if (layout.sequence_parallel) {
     if (!rules_->sequence_parallel || layout.tp == 1) return sequence_parallel_unsupported;
@@ -106,20 +118,8 @@ Rejection LayoutRules::check_options(const Layout& layout) const {
   } else if (layout.tp > 1 && divisors_.experts > 0 && rules_->experts_need_sequence_parallel) {
     return sequence_parallel_needed;
   }
-  if (layout.cp > 1) {
-    const bool all_to_all = layout.cp_comm == CpComm::a2a;
-    if (!(all_to_all ? rules_->cp_all_to_all : rules_->cp_ring)) return cp_comm_unsupported;
-    if (all_to_all && selects_keys_) return cp_selected_keys;
-    const int ways = layout.tp * layout.cp;
-    if (all_to_all && divisors_.kv_heads % ways != 0) {
-      const bool replicated = rules_->all_to_all_replicates_kv_heads &&
-                              ways % divisors_.max_kv_heads == 0 && divisors_.heads % ways == 0;
-      if (!replicated) return cp_heads;
-    }
-  }
-  if (layout.recompute == Recompute::selective && !rules_->selective_recompute)
-    return recompute_unsupported;
-  if (const Rejection modules = check_recompute_modules(layout); modules != none) return modules;
+  if (const Rejection cp = check_cp_comm(layout.tp, layout.cp, layout.cp_comm); cp != none) return cp;
+  if (const Rejection recompute = check_recompute(layout); recompute != none) return recompute;
   if (const Rejection experts = check_expert_options(layout); experts != none) return experts;
   const Conflict own = rules_->option_conflict;
   return own != nullptr && !own(traits_, layout).empty() ? option_conflict : none;

@@ -157,6 +157,10 @@ class LayoutRules {
   [[nodiscard]] Rejection check_pp(int pp) const;
   [[nodiscard]] Rejection check_degrees(const Layout& layout) const;  // dp, tp, pp, cp together
   [[nodiscard]] Rejection check_experts(const Layout& layout) const;  // ep, etp
+  // Parts of `check_options` that read only the axes that they name.
+  [[nodiscard]] Rejection check_cp_comm(int tp, int cp, CpComm comm) const;
+  [[nodiscard]] Rejection check_recompute(const Layout& layout) const;  // and its modules
+  [[nodiscard]] Rejection check_expert_options(const Layout& layout) const;  // beside recompute
   // The axes that are flags or choices, such as sequence_parallel, cp_comm and recompute.
   [[nodiscard]] Rejection check_options(const Layout& layout) const;
   [[nodiscard, deprecated("use check_options")]] Rejection check_kernels(
@@ -176,8 +180,6 @@ class LayoutRules {
   [[nodiscard]] std::string describe(Rejection rejection, const Layout& layout) const;
 
  private:
-  [[nodiscard]] Rejection check_expert_options(const Layout& layout) const;
-  [[nodiscard]] Rejection check_recompute_modules(const Layout& layout) const;
   [[nodiscard]] Rejection check_state_options(const Layout& layout) const;
   [[nodiscard]] bool interleaves_evenly(const Layout& layout) const;
   [[nodiscard]] bool accepts_shard_group(const Layout& layout) const;

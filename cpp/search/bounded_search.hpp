@@ -3,10 +3,11 @@
 #include <limits>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/progress.hpp"
-#include "search/layout_space.hpp"
+#include "search/grid_bounds.hpp"
 #include "search/ranking.hpp"
 
 namespace shardshift {
@@ -15,19 +16,14 @@ namespace shardshift {
 class BoundedSearch : public LayoutVisitor {
  public:
   BoundedSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits,
-                bool prunes)
-      : model_(&model),
-        workload_(workload),
-        limits_(&limits),
-        space_(model, workload, limits),
-        scorer_(model.scorer(workload)),
-        prunes_(prunes && space_.is_bounded()) {}
+                bool prunes);
 
-  void run_full(const Progress& progress = {}) { run(space_.full_degrees(), no_limit, progress); }
+  void run_full(const Progress& progress = {}) { run(space().full_degrees(), progress); }
   // The idle degrees on offer, and then any others that hold the fastest layout of all.
   void run_idle();
 
   bool enter(const Layout& layout, Depth depth) final;
+  MicroBatchRange micro_batches_for(const Layout& layout) final;
   void visit(const Layout& layout) final;
   void visit_all(const Layout& layout, const Variants& variants) final;
   [[nodiscard]] bool hears_rejections() const final { return false; }
@@ -40,35 +36,47 @@ class BoundedSearch : public LayoutVisitor {
   [[nodiscard]] Count evaluated() const { return evaluated_; }
 
  protected:
-  // The degrees of these families that are not on offer, within a budget.
-  void run_unoffered(const std::vector<Degrees>& heads);
+  // What is searched. A search within another shares it, and so what the scorer has kept.
+  struct Area {
+    Area(const CostModel& model, const Workload& workload, const AxisLimits& limits)
+        : space(model, workload, limits),
+          scorer(model.scorer(workload)),
+          bounds(space, *scorer),
+          has_documents(workload.documents != nullptr) {}
 
-  [[nodiscard]] const LayoutSpace& space() const { return space_; }
+    LayoutSpace space;
+    std::unique_ptr<Scorer> scorer;
+    GridBounds bounds;
+    bool has_documents;
+  };
+
+  explicit BoundedSearch(std::shared_ptr<Area> area) : area_(std::move(area)), prunes_(true) {}
+
+  void walk(const BoundedGrid& grid);
+
+  [[nodiscard]] const LayoutSpace& space() const { return area_->space; }
+  [[nodiscard]] GridBounds& bounds() { return area_->bounds; }
+  [[nodiscard]] double floor() const { return floor_; }
+  [[nodiscard]] double hinted_floor() const { return floor_ > lowest_floor ? floor_ : 0; }
 
   // Of the layouts that reached the floor.
   [[nodiscard]] double best_rate() const { return best_rate_; }
 
  private:
+  using Reaching = std::pair<RecomputeChoice, MicroBatchRange>;
+
   static constexpr double lowest_floor = std::numeric_limits<double>::min();  // above the unfit
-  static constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
 
   virtual void keep(const Scored& scored) = 0;
 
-  void run(std::span<const Degrees> all, std::size_t max_walks = no_limit,
-           const Progress& progress = {});
-  void add_unoffered(const IdleDegrees& idle, Degrees degrees, std::vector<Degrees>& found);
-  [[nodiscard]] double hinted_floor() const { return floor_ > lowest_floor ? floor_ : 0; }
-  double bound_of(const Layout& layout, Depth depth);
-  // Whether a layout of these degrees, or of a smaller dp, may reach the floor.
-  bool family_reaches_floor(const Degrees& degrees);
+  void run(std::span<const Degrees> all, const Progress& progress = {});
+  void add_families(const IdleDegrees& idle, const Degrees& head,
+                    std::vector<BoundedGrid>& families);
   void score_all(const Layout& layout, const Variants& variants);
 
-  const CostModel* model_;
-  Workload workload_;
-  const AxisLimits* limits_;
-  LayoutSpace space_;
-  std::unique_ptr<Scorer> scorer_;
+  std::shared_ptr<Area> area_;
   std::vector<Score> scores_;
+  std::vector<Reaching> reaching_;  // on the grid that is being walked
   bool prunes_;
   double floor_ = lowest_floor;
   double best_rate_ = 0;

@@ -21,6 +21,7 @@ struct Degrees {
   auto operator<=>(const Degrees&) const = default;
 
   [[nodiscard]] int replica_gpus() const { return tp * pp * cp; }
+  [[nodiscard]] int used_gpus() const { return dp * replica_gpus(); }
 
   // With these degrees, the rest of `gpus` idle, and every other field at its default.
   [[nodiscard]] Layout layout(int gpus) const {

@@ -124,8 +124,8 @@ void IdleDegrees::add_offered(const Degrees& head, std::vector<Degrees>& found) 
   }
 }
 
-int IdleDegrees::dp_below(const Degrees& degrees) const {
-  return largest_dp(degrees.replica_gpus(), (degrees.dp - 1) * degrees.replica_gpus());
+int IdleDegrees::dp_below(const Degrees& degrees, int dp_unit) const {
+  return largest_dp(degrees.replica_gpus(), (degrees.dp - 1) * degrees.replica_gpus(), dp_unit);
 }
 
 bool IdleDegrees::is_launchable(Count used_gpus) const {

@@ -18,6 +18,8 @@ class IdleDegrees {
   IdleDegrees(const Job& job, int gpus, const AxisLimits& limits, const LayoutRules& rules,
               const BatchRange& batches);
 
+  [[nodiscard]] int node_gpus() const { return job_->cluster.gpus_per_node; }
+
   // Whether the limits leave so few values of dp that each is on offer.
   [[nodiscard]] bool offers_every_dp() const;
   [[nodiscard]] std::vector<Degrees> offered() const;
@@ -32,7 +34,7 @@ class IdleDegrees {
   // network can favour. A cp that is no power of two adds none.
   void add_offered(const Degrees& head, std::vector<Degrees>& found) const;
   // The family's next smaller dp; 0 where there is none.
-  [[nodiscard]] int dp_below(const Degrees& degrees) const;
+  [[nodiscard]] int dp_below(const Degrees& degrees, int dp_unit = 1) const;
   // Of the multiples of `dp_unit` that have a batch and use at most `max_gpus`; 0 where none does.
   [[nodiscard]] int largest_dp(int replica_gpus, int max_gpus, int dp_unit = 1) const;
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "base/divisors.hpp"
@@ -21,6 +22,11 @@ std::vector<int> offered_values(const AxisRow& row) {
     values.push_back(value);
   }
   return values;
+}
+
+std::vector<int> sorted_once(std::span<const int> values) {
+  const std::set<int> distinct(values.begin(), values.end());
+  return {distinct.begin(), distinct.end()};
 }
 
 int common_expert_count(const ModelShape& model) {
@@ -58,7 +64,7 @@ LayoutSpace::LayoutSpace(const CostModel& model, const Workload& workload, const
       batches_(workload, batch_tolerance_of(model, limits)) {
   if (capabilities_.real_job) {
     rules_.emplace(*job_, workload.seq);
-    stage_options_.emplace(model);
+    stage_options_.emplace(model, limits);
     expert_divisors_ = divisors(common_expert_count(job_->model));
     for (const AxisRow& row : axis_table) {
       // Unless it is listed, `outline` settles sequence parallelism.
@@ -71,6 +77,30 @@ LayoutSpace::LayoutSpace(const CostModel& model, const Workload& workload, const
             rules_->has_dispatcher(Dispatcher::deepep)) {
           std::erase(options_.back().values, std::to_underlying(Dispatcher::hybridep));
         }
+      }
+    }
+    list_recomputes();
+    micro_batches_ = sorted_once(values(Axis::micro_batch, offered_micro_batches));
+  }
+}
+
+// Rules that depend on other axes are left to the walk.
+void LayoutSpace::list_recomputes() {
+  const auto tried = [&](Axis axis) {
+    return sorted_once(std::ranges::find(options_, &axis_row(axis), &Option::row)->values);
+  };
+  const bool may_overlap = rules_of(job_->training.framework).expert_overlap &&
+                           job_->model.has_experts() && limits_->allows(Axis::ep_overlap, 1);
+  const std::vector<int> modules_tried = tried(Axis::recompute_modules);
+  for (const int recompute : tried(Axis::recompute)) {
+    Layout layout{.ep = 2, .recompute = static_cast<Recompute>(recompute), .ep_overlap = true};
+    const bool selective = layout.recompute == Recompute::selective;
+    for (const int modules : selective ? modules_tried : std::vector{0}) {
+      layout.recompute_modules = static_cast<std::uint8_t>(modules);
+      if (rules_->check_recompute(layout) == Rejection::none) {
+        recomputes_.push_back(
+            {layout.recompute, modules,
+             may_overlap && rules_->check_expert_options(layout) == Rejection::none});
       }
     }
   }
@@ -150,8 +180,7 @@ bool LayoutSpace::accepts(Rejection rejection, Depth depth) {
 
 bool LayoutSpace::is_bounded() const {
   const AxisLimits& limits = *limits_;
-  return limits[Axis::global_batch].empty() && limits.splits.empty() &&
-         limits.stage_layers.empty() && limits[Axis::sequence_parallel].size() < 2;
+  return limits[Axis::global_batch].empty() && limits[Axis::sequence_parallel].size() < 2;
 }
 
 Layout LayoutSpace::outline(const Degrees& degrees) const {
@@ -167,91 +196,75 @@ Layout LayoutSpace::outline(const Degrees& degrees) const {
 
 double LayoutSpace::tokens_per_s_bound(Scorer& scorer, const Layout& layout, Depth depth,
                                        double floor_tokens_per_s) const {
-  if (depth >= Depth::micro_batch || !rules_) {
+  if (!rules_) {
     return scorer.tokens_per_s_bound(layout, depth);
   }
-  return scorer.hinted_bound(layout, depth, hints_for(layout, floor_tokens_per_s));
-}
-
-// The scorer bounds the members that lie on nodes alike, so each way to lie is bounded at its
-// largest dp. The quick bound by the number of GPUs covers those too small to reach the floor.
-double LayoutSpace::family_bound(Scorer& scorer, const Layout& layout, Depth depth,
-                                 double floor_tokens_per_s) const {
-  const double per_replica = layout.replica_gpus() * scorer.per_gpu_bound(layout);
-  const double quick = layout.dp * per_replica;
-  if (quick < floor_tokens_per_s || !rules_) {
-    return quick;
+  BoundHints hints = hints_for(layout, floor_tokens_per_s);
+  const double whole = scorer.hinted_bound(layout, depth, hints);
+  if (depth > Depth::degrees || whole < floor_tokens_per_s) {
+    return whole;
   }
-  const IdleDegrees family(*job_, gpus_, *limits_, *rules_, batches_);
-  const BoundHints hints = hints_for(layout, floor_tokens_per_s);
-  std::vector<std::array<int, 5>> bounded;
-  double bound = 0;
-  const int node = job_->cluster.gpus_per_node;
-  // The expert grid must tile a stage.
-  const int expert_ranks = depth == Depth::experts ? layout.ep * layout.etp : 1;
-  const int dp_unit = expert_ranks / std::gcd(expert_ranks, layout.cp * layout.tp);
-  const auto largest_dp = [&](int max_gpus) {
-    return family.largest_dp(layout.replica_gpus(), max_gpus, dp_unit);
-  };
-  Layout member = layout;
-  for (member.dp = largest_dp(layout.used_gpus());
-       member.dp > 0 && member.dp * per_replica >= floor_tokens_per_s;
-       member.dp = largest_dp(next_job_placed_otherwise(member.used_gpus(), node))) {
-    const auto placement =
-        model_parallel_placement(member, NodePlacement::of(member.used_gpus(), node));
-    if (!std::ranges::contains(bounded, placement)) {
-      bounded.push_back(placement);
-      bound = std::max(bound, scorer.bound_over_smaller_dp(member, depth, hints));
-      if (bound >= floor_tokens_per_s) {
-        return quick;
-      }
+  double best = 0;
+  Layout grid = layout;
+  each_expert_grid(grid, [&] {
+    if (rules_->check_experts(grid) == Rejection::none) {
+      best = std::max(best, scorer.hinted_bound(grid, Depth::experts, hints));
+      hints.floor_tokens_per_s = std::max(best, floor_tokens_per_s);
     }
-  }
-  return member.dp > 0 ? std::max(bound, member.dp * per_replica) : bound;
+  });
+  return best;
 }
 
 BoundHints LayoutSpace::hints_for(const Layout& layout, double floor_tokens_per_s) const {
+  if (!rules_) {
+    return {.floor_tokens_per_s = floor_tokens_per_s};
+  }
   const auto allows = [&](CpComm comm) {
-    Layout tried = layout;
-    tried.cp_comm = comm;
-    tried.recompute = Recompute::none;
-    tried.dispatcher = Dispatcher::alltoall;
-    tried.ep_overlap = false;
-    // A conflict may be with an option that is not settled yet, as offload's is with recompute.
-    const Rejection rejection = rules_ ? rules_->check_options(tried) : Rejection::none;
     return limits_->allows(Axis::cp_comm, std::to_underlying(comm)) &&
-           (rejection == Rejection::none || rejection == Rejection::option_conflict);
+           rules_->check_cp_comm(layout.tp, layout.cp, comm) == Rejection::none;
   };
-  const FrameworkRules* framework = rules_ ? &rules_of(job_->training.framework) : nullptr;
+  const PipelineOffer& pipeline = stage_options_->for_pipeline(layout.pp);
   return {.ring = allows(CpComm::ring),
           .all_to_all = allows(CpComm::a2a),
-          .every_dispatcher = framework != nullptr &&
-                              (framework->deduplicating_dispatchers || framework->expert_overlap),
-          .recompute_modules = framework != nullptr && framework->recompute_modules,
+          .every_dispatcher = rules_of(job_->training.framework).deduplicating_dispatchers,
+          .recomputes = recomputes_,
+          .micro_batches = micro_batches_,
+          .plain = pipeline.plain,
+          .interleaved = pipeline.interleaved,
           .floor_tokens_per_s = floor_tokens_per_s};
 }
 
-void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
-  layout_ = outline(degrees);
+// Tells whether there is more to walk.
+bool LayoutSpace::start_walk(const Layout& layout, LayoutVisitor& visitor) {
+  layout_ = layout;
   visitor_ = &visitor;
   tells_rejections_ = visitor.hears_rejections();
-  if (!accepts(check(degrees), Depth::degrees)) {
-    return;
+  if (!accepts(check(Degrees::of(layout)), Depth::degrees)) {
+    return false;
   }
   if (!capabilities_.all_axes) {
     visitor.visit(layout_);
-    return;
+    return false;
   }
-  const auto pp = static_cast<std::size_t>(degrees.pp);
-  stage_options_by_pp_.resize(std::max(stage_options_by_pp_.size(), pp + 1));
-  if (stage_options_by_pp_[pp].empty()) {
-    stage_options_by_pp_[pp] = stage_options_->for_pipeline(degrees.pp, *limits_);
+  pipeline_ = &stage_options_->for_pipeline(layout.pp);
+  if (!accepts(pipeline_->options.empty() ? Rejection::split : Rejection::none, Depth::stages)) {
+    return false;
   }
-  if (accepts(stage_options_by_pp_[pp].empty() ? Rejection::split : Rejection::none,
-              Depth::stages)) {
-    list_batchings();
-    list_zero_options();
+  list_batchings();
+  list_zero_options();
+  return true;
+}
+
+void LayoutSpace::walk(const Degrees& degrees, LayoutVisitor& visitor) {
+  if (start_walk(outline(degrees), visitor)) {
     walk_experts();
+  }
+}
+
+void LayoutSpace::walk_grid(const Layout& grid, LayoutVisitor& visitor) {
+  if (start_walk(grid, visitor)) {
+    list_zero_choices();
+    walk_options(options_);
   }
 }
 
@@ -319,7 +332,7 @@ Rejection LayoutSpace::check_stages(const StageOption& option, const Batching& b
 
 void LayoutSpace::list_stage_choices(Batching& batching) {
   batching.first_choice = static_cast<int>(stage_choices_.size());
-  for (const StageOption& option : stage_options_by_pp_[static_cast<std::size_t>(layout_.pp)]) {
+  for (const StageOption& option : pipeline_->options) {
     if (check_stages(option, batching) == Rejection::none) {
       stage_choices_.push_back(StageChoice::of(layout_));
       ++batching.choices;
@@ -395,7 +408,11 @@ void LayoutSpace::walk_options(std::span<const Option> unsettled) {
 
 void LayoutSpace::walk_micro_batches() {
   const bool states_batches = !(*limits_)[Axis::global_batch].empty();
+  const MicroBatchRange sizes = visitor_->micro_batches_for(layout_);
   for (Batching& batching : batchings_) {
+    if (batching.micro_batch < sizes.min || batching.micro_batch > sizes.max) {
+      continue;
+    }
     layout_.micro_batch = batching.micro_batch;
     layout_.global_batch = batching.plain_batch;
     layout_.vpp = 1;
@@ -423,7 +440,7 @@ void LayoutSpace::walk_micro_batches() {
 }
 
 void LayoutSpace::tell_rejected_variants(const Batching& batching) {
-  for (const StageOption& option : stage_options_by_pp_[static_cast<std::size_t>(layout_.pp)]) {
+  for (const StageOption& option : pipeline_->options) {
     if (accepts(check_stages(option, batching), Depth::stages) &&
         accepts(rules_->check_overlap(layout_), Depth::stages)) {
       for (const ZeroChoice& zero : zero_options_) {

@@ -16,6 +16,8 @@ class LayoutVisitor {
 
   // False skips every layout that agrees with this one down to `depth`.
   virtual bool enter(const Layout& /*layout*/, Depth /*depth*/) { return true; }
+  // Of a layout that is settled but for its micro-batch and stages: the sizes to enter.
+  virtual MicroBatchRange micro_batches_for(const Layout& /*layout*/) { return {}; }
   virtual void visit(const Layout& layout) = 0;
   // Enters and visits each of them. A visitor that scores them together is faster.
   virtual void visit_all(const Layout& layout, const Variants& variants);
@@ -43,21 +45,22 @@ class LayoutSpace {
   [[nodiscard]] Rejection check(const Degrees& degrees) const;
   [[nodiscard]] std::string describe(Rejection rejection, const Layout& layout) const;
 
-  // A scorer's bounds hold for the batches and splits on offer, and not for stated ones.
+  // A scorer's bounds hold for the batches on offer, and not for stated ones.
   [[nodiscard]] bool is_bounded() const;
   // What every layout of these degrees shares.
   [[nodiscard]] Layout outline(const Degrees& degrees) const;
   // The outline on each expert grid that is on offer for these degrees with some dp.
   [[nodiscard]] std::vector<Layout> expert_grids(const Degrees& degrees) const;
+  // What is on offer with the tp, pp and cp of an outline. It must not outlive this.
+  [[nodiscard]] BoundHints hints_for(const Layout& layout, double floor_tokens_per_s) const;
   // The scorer's bound, for the choices that are on offer below `depth`.
   [[nodiscard]] double tokens_per_s_bound(Scorer& scorer, const Layout& layout, Depth depth,
                                           double floor_tokens_per_s = 0) const;
-  // The same above Depth::micro_batch, for this dp and each smaller one of its family.
-  [[nodiscard]] double family_bound(Scorer& scorer, const Layout& layout, Depth depth,
-                                    double floor_tokens_per_s) const;
 
   // Visits the layouts of one choice of degrees, in the order of Depth.
   void walk(const Degrees& degrees, LayoutVisitor& visitor);
+  // The same on one expert grid, which is not entered. The rules must accept it and its degrees.
+  void walk_grid(const Layout& grid, LayoutVisitor& visitor);
 
  private:
   // An axis that is a flag, a choice or a subset, and the values to try.
@@ -78,7 +81,8 @@ class LayoutSpace {
   };
 
   [[nodiscard]] std::span<const int> values(Axis axis, std::span<const int> offered) const;
-  [[nodiscard]] BoundHints hints_for(const Layout& layout, double floor_tokens_per_s) const;
+  void list_recomputes();
+  bool start_walk(const Layout& layout, LayoutVisitor& visitor);
   bool accepts(Rejection rejection, Depth depth);
   void list_zero_options();
   void list_batchings();
@@ -102,10 +106,12 @@ class LayoutSpace {
   std::vector<int> expert_divisors_;
   std::vector<Option> options_;
   std::optional<StageOptions> stage_options_;
-  std::vector<std::vector<StageOption>> stage_options_by_pp_;  // filled as each pp is reached
+  std::vector<RecomputeChoice> recomputes_;  // cheapest first
+  std::vector<int> micro_batches_;           // smallest first
 
   // The state of a walk.
   Layout layout_;
+  const PipelineOffer* pipeline_ = nullptr;
   LayoutVisitor* visitor_ = nullptr;
   bool tells_rejections_ = true;
   std::vector<Batching> batchings_;

@@ -66,12 +66,51 @@ std::optional<StageSplit> stated_split(const std::vector<int>& stages, int vpp, 
   return spread && spread->layers == layers ? spread : std::nullopt;
 }
 
+// The last stage holds the fewest micro-batches, and is passed over.
+ScheduleOffer fullest_stage(const ModelShape& shape, int pp, int vpp, const StageSplit& split) {
+  ScheduleOffer fullest{.min_vpp = vpp, .max_vpp = vpp};
+  if (pp == 1 || Count{pp} * vpp > shape.layers() + 2) {
+    return fullest;
+  }
+  int leading = 0;
+  for (const LayerGroup& group : shape.groups) {
+    leading += group.leading ? group.count : 0;
+  }
+  std::vector<int> body_layers(pp);
+  for (int chunk = 0, start = 0; chunk < pp * vpp; ++chunk) {
+    const int end = std::min(start + split.chunk_layers(chunk, pp * vpp), shape.layers());
+    body_layers[chunk % pp] += std::max(end - std::max(start, leading), 0);
+    start = end;
+  }
+  for (int stage = 0; stage + 1 < pp; ++stage) {
+    const double held = body_layers[stage] * (warm_up_chunks(stage, pp, vpp) + 1.0) / vpp;
+    if (held > fullest.held_layers) {
+      fullest.held_layers = held;
+      fullest.layers = body_layers[stage];
+    }
+  }
+  return fullest;
+}
+
+// Makes an offer hold for one more split.
+void widen(ScheduleOffer& offer, const ScheduleOffer& added) {
+  offer = offer.is_offered() ? ScheduleOffer{std::min(offer.min_vpp, added.min_vpp),
+                                             std::max(offer.max_vpp, added.max_vpp),
+                                             std::min(offer.layers, added.layers),
+                                             std::min(offer.held_layers, added.held_layers)}
+                             : added;
+}
+
 }  // namespace
 
-StageOptions::StageOptions(const CostModel& model)
-    : model_(&model), joined_(joined_layers(model.job()->model)) {}
+StageOptions::StageOptions(const CostModel& model, const AxisLimits& limits)
+    : model_(&model), limits_(&limits), joined_(joined_layers(model.job()->model)) {
+  if (!limits[Axis::vpp].empty() || !limits.splits.empty() || !limits.stage_layers.empty()) {
+    limited_offers_ = std::make_unique<PipelineOffers>();
+  }
+}
 
-std::vector<StageSplit> StageOptions::default_splits(int pp, int vpp) {
+std::vector<StageSplit> StageOptions::default_splits(int pp, int vpp) const {
   const ModelShape& shape = model_->job()->model;
   const StageSplit even = even_split(shape.layers(), pp * vpp);
   std::vector<StageSplit> defaults{even};
@@ -109,7 +148,8 @@ std::vector<StageSplit> StageOptions::default_splits(int pp, int vpp) {
   return defaults.empty() ? std::vector{even} : defaults;
 }
 
-std::vector<StageSplit> StageOptions::splits_of(int pp, int vpp, const AxisLimits& limits) {
+std::vector<StageSplit> StageOptions::splits_of(int pp, int vpp) const {
+  const AxisLimits& limits = *limits_;
   if (!limits.splits.empty()) {
     return limits.splits;
   }
@@ -128,15 +168,19 @@ std::vector<StageSplit> StageOptions::splits_of(int pp, int vpp, const AxisLimit
   return stated;
 }
 
-std::vector<StageOption> StageOptions::for_pipeline(int pp, const AxisLimits& limits) {
-  const std::vector<int>& listed = limits[Axis::vpp];
-  std::vector<StageOption> options;
-  for (const int vpp : listed.empty() ? offered_vpps(model_->job()->model.layers(), pp) : listed) {
-    for (const StageSplit& split : splits_of(pp, vpp, limits)) {
-      options.push_back({.vpp = vpp, .split = split});
+const PipelineOffer& StageOptions::for_pipeline(int pp) const {
+  return (limited_offers_ ? *limited_offers_ : model_->pipeline_offers()).get(pp, [&] {
+    const ModelShape& shape = model_->job()->model;
+    const std::vector<int>& listed = (*limits_)[Axis::vpp];
+    PipelineOffer offer{.plain = {.max_vpp = 0}, .interleaved = {.max_vpp = 0}};
+    for (const int vpp : listed.empty() ? offered_vpps(shape.layers(), pp) : listed) {
+      for (const StageSplit& split : splits_of(pp, vpp)) {
+        offer.options.push_back({.vpp = vpp, .split = split});
+        widen(vpp > 1 ? offer.interleaved : offer.plain, fullest_stage(shape, pp, vpp, split));
+      }
     }
-  }
-  return options;
+    return offer;
+  });
 }
 
 }  // namespace shardshift

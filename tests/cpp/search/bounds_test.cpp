@@ -5,7 +5,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "cost/transformer/transformer_model.hpp"
-#include "search/layout_space.hpp"
+#include "search/grid_bounds.hpp"
 #include "search/search.hpp"
 #include "support/random_job.hpp"
 
@@ -103,6 +103,7 @@ TEST_CASE("no smaller dp is faster than its family's bound") {
     const IdleDegrees idle = space.idle().value();
     const std::vector<Degrees> heads = idle.heads();
     const auto scorer = model.scorer(workload);
+    GridBounds bounds(space, *scorer);
     for (std::size_t i = 0; i < heads.size(); i += heads.size() / 5 + 1) {
       Degrees smaller = heads[i];
       for (int steps = random.one_of({0, 1, 2, 5}); steps > 0 && idle.dp_below(smaller) > 0;
@@ -117,11 +118,15 @@ TEST_CASE("no smaller dp is faster than its family's bound") {
       for (const Scored& best : search(model, workload, pins, {.top = 1}).layouts) {
         CAPTURE(seed, job.model.name, heads[i].dp, sharding_label(best.layout));
         const double rate = best.score.tokens_per_s;
-        Layout head = space.outline(heads[i]);
-        REQUIRE(space.family_bound(*scorer, head, Depth::degrees, rate) >= rate);
-        head.ep = best.layout.ep;
-        head.etp = best.layout.etp;
-        REQUIRE(space.family_bound(*scorer, head, Depth::experts, rate) >= rate);
+        int families = 0;
+        bounds.each_grid(heads[i], rate, [&](BoundedGrid grid) {
+          if (grid.ep == best.layout.ep && grid.etp == best.layout.etp) {
+            grid.degrees.dp = idle.largest_dp(heads[i].replica_gpus(), heads[i].used_gpus(), grid.dp_unit());
+            REQUIRE(bounds.family_bound(grid, idle, rate) >= rate);
+            ++families;
+          }
+        });
+        REQUIRE(families == 1);
         ++fitting;
       }
     }

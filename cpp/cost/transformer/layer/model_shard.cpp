@@ -81,6 +81,8 @@ ModelShard shard_model(const Setup& setup, const Workload& workload, int tp) {
   for (const LayerGroup& group : model.groups) {
     shard.kinds.push_back(layer_of(group, setup, workload, tp));
   }
+  shard.common_kind = static_cast<std::size_t>(
+      std::ranges::max_element(shard.kinds, {}, &Layer::count) - shard.kinds.begin());
   constexpr int padding = 128;
   const int rows = padding * ((model.vocab - 1) / (padding * tp) + 1);
   shard.vocabulary = {.rows = 1.0 * rows,

@@ -38,6 +38,7 @@ struct ModelShard {
   int tp = 1;
 
   std::vector<Layer> kinds;  // as in ModelShape::groups
+  std::size_t common_kind = 0;  // the one with the most layers
   VocabularyShard vocabulary;
   Parameters mtp_projection;  // of one MTP module
   RankParameters all_layers;  // with the experts whole

@@ -8,9 +8,8 @@
 
 namespace shardshift::transformer {
 
-Grid grid_of(const Layout& layout, const Setup& setup) {
+Grid grid_on(NodePlacement job, const Layout& layout, const Setup& setup) {
   const RankGrid ranks(layout);
-  const auto job = NodePlacement::of(layout.used_gpus(), setup.fabric.node_gpus);
   Group tensor = place_group(ranks.tp(), job, setup.fabric);
   if (tensor.crosses_nodes()) {
     tensor.ring.latency = setup.tensor_hop;

@@ -21,7 +21,11 @@ struct Grid {
   Bytes runtime_memory;
 };
 
-Grid grid_of(const Layout& layout, const Setup& setup);
+Grid grid_on(NodePlacement job, const Layout& layout, const Setup& setup);
+
+inline Grid grid_of(const Layout& layout, const Setup& setup) {
+  return grid_on(NodePlacement::of(layout.used_gpus(), setup.fabric.node_gpus), layout, setup);
+}
 
 // The part of a layer's expert weights that a rank holds.
 inline double expert_part(const Layout& layout) { return 1.0 / (layout.ep * layout.etp); }

@@ -3,36 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
-#include "cost/transformer/layer/vocabulary.hpp"
+#include "cost/transformer/hardware/stragglers.hpp"
 
 namespace shardshift::transformer {
 namespace {
 
 constexpr double rounding_margin = 1 + 1e-9;
-constexpr double unlimited = std::numeric_limits<double>::infinity();
-
-Layout one_sequence(Layout layout) {
-  layout.micro_batch = 1;
-  layout.cp_comm = CpComm::ring;
-  layout.recompute = Recompute::none;
-  layout.dispatcher = Dispatcher::alltoall;
-  layout.ep_overlap = false;
-  return layout;
-}
-
-// A capacity factor below 1 drops tokens, so the experts' load can be less than an even share.
-double min_expert_load(const Setup& setup) {
-  const double capacity = setup.job.training.capacity_factor;
-  return capacity > 0 ? std::min(capacity, 1.0) : 1;
-}
-
-MicroBatch times(MicroBatch batch, double sequences) {
-  batch.tokens *= sequences;
-  batch.residual_tokens *= sequences;
-  batch.routed_tokens *= sequences;
-  return batch;
-}
 
 Stage whole_model_stage(const ModelShard& shard) {
   Stage stage{.first = true, .last = true};
@@ -42,45 +20,76 @@ Stage whole_model_stage(const ModelShard& shard) {
   return stage;
 }
 
-// One micro-batch's way through a pipeline.
-struct PipelinePass {
-  const Setup& setup;
-  int pp;
-  Seconds all;
-  Seconds slowest;
-  Seconds sends;
+Seconds min_slowest(const PassTime& time, int pp, const ModelShard& shard) {
+  return std::max(time.whole_model / pp, best_split_time(shard.kinds[shard.common_kind].count,
+                                                         time.common_layer, time.output, pp));
+}
 
-  // The least time of `m` of them, under any schedule.
-  [[nodiscard]] Seconds min_time(double m) const {
-    if (pp == 1) {
-      return m * all;
-    }
-    const Seconds plain =
-        pipeline_time(slowest + sends, all + pp * sends, {.pp = pp, .micro_batches = m});
-    const int max_vpp = (setup.layers + 2) / pp;
-    if (max_vpp < 2 || m < pp) {
-      return plain;
-    }
-    // Each further chunk adds sends and shortens the bubble, so their sum has one low point.
-    const Seconds each_chunk = m * (1 - transfer_hidden_share(2, setup)) * sends;
-    const Seconds bubble = all - slowest;
-    const double vpp =
-        std::clamp(std::sqrt(std::max(bubble / each_chunk, 0.0)), 2.0, 1.0 * max_vpp);
-    return std::min(plain, m * slowest + vpp * each_chunk + bubble / vpp);
-  }
-};
+PassTime scaled(const PassTime& time, double factor) {
+  return {factor * time.whole_model, factor * time.output, factor * time.common_layer};
+}
+
+// Whether `a` recomputes only what `b` does, and may overlap wherever that may.
+bool is_no_slower(const RecomputeChoice& a, const RecomputeChoice& b) {
+  const bool part = a.recompute == b.recompute && a.modules != 0 && (a.modules & ~b.modules) == 0;
+  return (a.recompute == Recompute::none || b.recompute == Recompute::full || part) &&
+         (a.ep_overlap || !b.ep_overlap);
+}
+
+// Those above `above`, up to `max`.
+std::span<const int> sizes_between(std::span<const int> all, double above, double max) {
+  const auto first = std::ranges::find_if(all, [&](int size) { return size > above; });
+  return {first, std::find_if(first, all.end(), [&](int size) { return size > max; })};
+}
 
 }  // namespace
 
+Bounds::Bounds(const Setup& setup, int seq, const BatchRange& batches, const Layout& layout,
+               const ModelShard& shard, int min_dp)
+    : setup_(setup),
+      seq_(seq),
+      batches_(batches),
+      layout_(layout),
+      shard_(shard),
+      min_dp_(min_dp),
+      straggler_share_(straggler_share(min_dp * layout.replica_gpus(), setup)) {
+  count_state();
+  if (usable_.value >= 0) {
+    count_update();
+  }
+}
+
 // At best, ZeRO shards the state over every rank that holds the same parameters.
-Seconds Bounds::min_update_time() const {
+void Bounds::count_state() {
+  const int pp = layout_.pp;
   const double replicas = layout_.dp * layout_.cp;
-  const Parameters shard =
-      1 / (replicas * layout_.pp) * (sure_.dense + 1.0 / layout_.tp * sure_.experts);
-  const int gpus = gpus_per_host(min_dp_ * layout_.replica_gpus(), setup_);
-  return setup_.host.step + (setup_.job.training.offload.optimizer
-                                 ? host_update_time(shard, gpus, setup_)
-                                 : gpu_update_time(shard, {}, setup_));
+  const double part = expert_part(layout_);
+  const ShardShares shares{.dense = 1 / replicas, .experts = 1 / (replicas * layout_.tp * part)};
+  const ZeroStage& zero = setup_.zero[pp > 1 ? 1 : 0].back();
+  const auto on_gpu = [&](const RankParameters& params) {
+    const State state = state_of(params, shares, zero);
+    return state.total() - offloaded_state(state, zero, setup_).total();
+  };
+  usable_ = setup_.job.cluster.accelerator.memory * rounding_margin -
+            runtime_memory(min_dp_ * layout_.replica_gpus(), setup_) -
+            (1 + setup_.framework.allocator_slack) * weight_gradient_buffers(shard_);
+  if (pp == 1) {
+    usable_ = usable_ - on_gpu(stage_parameters(whole_model_stage(shard_), shard_, part, setup_).params);
+    return;
+  }
+  // Some stage has the mean of the state, and for each kind of layer some stage has its share.
+  Bytes whole;
+  Bytes fullest;
+  body_state_ = {std::numeric_limits<double>::infinity()};
+  for (const Layer& layer : shard_.kinds) {
+    const Bytes state = on_gpu({.dense = layer.dense_set, .experts = part * layer.expert_set});
+    whole += layer.count * state;
+    fullest = std::max(fullest, std::ceil(layer.count / pp) * state);
+    body_state_ = layer.body_share > 0 ? std::min(body_state_, state) : body_state_;
+  }
+  if (std::max(fullest, whole / pp) > usable_) {
+    usable_ = {-1};
+  }
 }
 
 // However ZeRO shards them, gradients leave the node and weights come back, through the NICs of
@@ -94,216 +103,210 @@ Seconds Bounds::off_node_time(const Parameters& params, double replicas, double 
   return off_node * sent / layout_.pp / (nics * fabric.inter_node.bandwidth);
 }
 
-void Bounds::count_update(Depth depth) {
+void Bounds::count_update() {
+  const RankParameters& sure = layout_.pp == 1 ? shard_.all_layers : shard_.sure;
+  const Parameters shard =
+      1.0 / (layout_.dp * layout_.cp * layout_.pp) * (sure.dense + 1.0 / layout_.tp * sure.experts);
+  const int gpus = gpus_per_host(min_dp_ * layout_.replica_gpus(), setup_);
+  update_time_ = setup_.host.step + (setup_.job.training.offload.optimizer
+                                         ? host_update_time(shard, gpus, setup_)
+                                         : gpu_update_time(shard, {}, setup_));
   const double replicas = min_dp_ * layout_.cp;
-  update_time_ = min_update_time();
-  data_time_ = off_node_time(sure_.dense, replicas, layout_.tp);
-  if (depth >= Depth::experts && sure_.experts.trained > 0) {
+  data_time_ = off_node_time(sure.dense, replicas, layout_.tp);
+  if (sure.experts.trained > 0) {
     const double part = expert_part(layout_);
-    data_time_ += off_node_time(part * sure_.experts, replicas * layout_.tp * part, 1 / part);
+    data_time_ += off_node_time(part * sure.experts, replicas * layout_.tp * part, 1 / part);
   }
 }
 
-double Bounds::rate(double sequences, Seconds min_time) const {
-  return sequences * workload_.seq / (min_time + update_time_).value * rounding_margin;
+// In a pipeline, expert overlap needs an interleaved schedule.
+bool Bounds::runs(const ScheduleOffer& schedule, bool ep_overlap) const {
+  const bool interleaves = schedule.min_vpp > 1;
+  return usable_.value >= 0 && schedule.is_offered() &&
+         (layout_.pp > 1 ? interleaves || !ep_overlap : !interleaves);
 }
 
-// In a pipeline at most `hiding` runs beside the exchanges. Without one, ZeRO 2 and 3 can spread
-// them over all the passes.
-Seconds Bounds::with_data_time(Seconds passes, Seconds hiding) const {
-  return passes + exposed(data_time_, layout_.pp > 1 ? hiding : passes,
-                          setup_.overlap(setup_.framework.data_overlap));
+int Bounds::round_of(const ScheduleOffer& schedule) const {
+  return micro_batch_round(pipeline_schedule_for(schedule.min_vpp), layout_.pp);
+}
+
+bool Bounds::has_batch(const ScheduleOffer& schedule, int sequences) const {
+  const Count unit = Count{min_dp_} * sequences * round_of(schedule);
+  return unit <= batches_.most() &&
+         (min_dp_ < layout_.dp || batches_.most() % static_cast<int>(unit) <= batches_.most() - batches_.least());
+}
+
+// For what comes and goes on the fullest stage.
+Bytes Bounds::room_on(const ScheduleOffer& schedule) const {
+  return (usable_ - schedule.layers * body_state_) / (1 + setup_.framework.allocator_slack);
+}
+
+// A stage holds no more than the whole batch.
+double Bounds::max_sequences(const ScheduleOffer& schedule, const SequenceMemory& memory,
+                             Bytes room) const {
+  if (layout_.pp == 1) {
+    return room / (memory.all_layers + std::max(memory.working, memory.logits));
+  }
+  const Bytes whole_batch = schedule.layers * memory.body_layer * batches_.least() / layout_.dp;
+  const double in_steady_state = room / (schedule.held_layers * memory.body_layer + memory.working);
+  return room > whole_batch ? std::max(in_steady_state, (room - whole_batch) / memory.working)
+                            : in_steady_state;
+}
+
+// At most `hiding` runs beside the exchanges of gradients and weights.
+double Bounds::rate(double sequences, Seconds passes, Seconds hiding) const {
+  const Seconds data = exposed(data_time_, hiding, setup_.overlap(setup_.framework.data_overlap));
+  return sequences * seq_ / (passes + data + update_time_).value * rounding_margin;
 }
 
 double Bounds::given_stages(const Layout& staged, const PipelineTime& pipeline) const {
   const Seconds hiding = hiding_micro_batches(pipeline_of(staged)) * pipeline.slowest;
-  return rate(staged.global_batch, with_data_time(pipeline.total, hiding));
+  return usable_.value < 0
+             ? 0
+             : rate(staged.global_batch, pipeline.total, layout_.pp > 1 ? hiding : pipeline.total);
 }
 
-// A stage that every split on offer has, or one with more layers. With like layers after any
-// leading ones, the first stage that is clear of those has at least ⌊layers / pp⌋. Where that may
-// be the last stage, the first is taken without its leading layers.
-Stage Bounds::sure_stage() const {
+// More micro-batches spread the bubble and the update further, so each dp is given the most that
+// it can have. A smaller dp may run more of them, but no more sequences.
+double Bounds::rate_with(const ScheduleOffer& schedule, int sequences, const PassTime& time) const {
   const int pp = layout_.pp;
-  const int leading = setup_.leading_layers;
-  const int share = setup_.layers / pp;
-  const bool clear = leading == 0 || leading + 2 < pp;
-  const int layers = clear ? share : share - std::min(leading, share);
-  Stage stage{.index = clear && leading > 0 ? leading + 1 : 0,
-              .kinds = static_cast<int>(shard_.kinds.size()),
-              .first = leading == 0};
-  stage.counts[setup_.layer_order.back()] = static_cast<std::int16_t>(layers);
-  return stage;
-}
-
-// State is sharded over every replica at best. The sure stage holds a micro-batch for each stage
-// from it on. Where layers differ no stage is sure, but all of them together hold the whole model
-// and at least one micro-batch.
-double Bounds::max_that_fit(const MicroBatch& batch, double sequences,
-                            const ByKind<Bytes>& kept) const {
-  const int pp = layout_.pp;
-  const bool one_stage = pp > 1 && shard_.kinds[setup_.layer_order.back()].body_share == 1;
-  const Stage stage = one_stage ? sure_stage() : whole_model_stage(shard_);
-  const double replicas = layout_.dp * layout_.cp;
-  const ShardShares shares{.dense = 1 / replicas,
-                           .experts = 1 / (replicas * layout_.tp * batch.expert_part)};
-  const RankParameters params = stage_parameters(stage, shard_, batch.expert_part, setup_).params;
-  const ZeroStage& zero = setup_.zero[pp > 1 ? 1 : 0].back();
-  const State all_state = state_of(params, shares, zero);
-  const Bytes state = all_state.total() - offloaded_state(all_state, zero, setup_).total();
-  const Bytes usable = setup_.job.cluster.accelerator.memory * rounding_margin -
-                       runtime_memory(min_dp_ * layout_.replica_gpus(), setup_);
-  const Bytes room =
-      ((one_stage ? 1 : pp) * usable - state) / (1 + setup_.framework.allocator_slack);
-  const Bytes each = (1 - setup_.offloaded_share) * stage.sum(kept) +
-                     (stage.last ? logits_memory(shard_.vocabulary, batch, setup_) : Bytes{});
-  if (room.value < 0) {
-    return 0;
+  const Seconds slowest = pp > 1 ? min_slowest(time, pp, shard_) : time.whole_model;
+  Seconds per_chunk;
+  if (pp > 1) {
+    const MicroBatch sent{.hidden = static_cast<double>(setup_.job.model.hidden),
+                          .tokens = static_cast<double>(sequences) * seq_ / layout_.cp,
+                          .tensor = {{.ranks = layout_.tp}}};
+    const bool crosses = layout_.used_gpus() > setup_.fabric.node_gpus;
+    per_chunk = (1 - transfer_hidden_share(schedule.min_vpp, setup_)) *
+                    stage_transfers(1, sent, crosses, setup_).total() +
+                setup_.host.chunk;
   }
-  const double whole_batch = batches_.least() / (layout_.dp * sequences);
-  return each * whole_batch <= room ? unlimited : room / each / (one_stage ? pp - stage.index : 1);
-}
-
-// `batch` is `pieces` micro-batches of `sequences` each, run as one. Its time for a sequence is no
-// more than theirs, while their bubble is the smaller.
-double Bounds::over_schedules(const MicroBatch& batch, const MicroBatchTime& time, double sequences,
-                              double pieces) const {
-  const PipelinePass passes{
-      .setup = setup_,
-      .pp = layout_.pp,
-      .all = time.whole_model / pieces,
-      .slowest = time.min_slowest / pieces,
-      .sends = layout_.pp == 1
-                   ? Seconds{}
-                   : stage_transfers(1, batch, grid_.stages_cross_nodes, setup_).total() / pieces};
-  const double slowed = 1 + grid_.straggler_share;
-  const double m = std::floor(batches_.most() / (layout_.dp * sequences));
-  const double max_m = std::floor(batches_.most() / (min_dp_ * sequences));
-  // A pipeline hides it behind one micro-batch, or behind a round of them if it is interleaved.
-  const Seconds hiding =
-      max_m >= layout_.pp ? layout_.pp * time.min_slowest : time.whole_model / layout_.pp;
-  double best = 0;
-  if (m >= 1 || min_dp_ == layout_.dp) {
-    // A larger batch at the same pace spreads the step's fixed cost further.
-    const double batch_sequences = std::max(m, 1.0) * layout_.dp * sequences;
-    const double larger = std::clamp(batches_.most() / batch_sequences, 1.0, pieces);
-    best = rate(larger * batch_sequences,
-                with_data_time(larger * passes.min_time(std::max(m, 1.0)) * slowed, hiding));
-  }
-  // A smaller dp may run more micro-batches, but no more sequences.
-  if (max_m > m) {
-    Seconds least = passes.min_time(m + 1);
-    if (m + 1 < layout_.pp && layout_.pp <= max_m) {
-      least = std::min(least, passes.min_time(layout_.pp));
-    }
-    best = std::max(best, rate(batches_.most(), with_data_time(least * slowed, hiding)));
-  }
-  return best;
-}
-
-double Bounds::given_micro_batch(int sequences, const MicroBatch& batch,
-                                 const MicroBatchTime& time) const {
-  return over_schedules(batch, time, sequences, 1);
-}
-
-double Bounds::over_sizes(const MicroBatch& one, double least, double most,
-                          double floor_tokens_per_s) const {
-  return over_sizes(one, least, most, floor_tokens_per_s,
-                    micro_batch_time(shard_, times(one, most), layout_.pp, setup_));
-}
-
-// Micro-batches of `least` to `most` sequences, where `time` is the largest's. Time for a sequence
-// only falls as they grow, and the bubble only grows, so a narrower range has a lower bound.
-double Bounds::over_sizes(const MicroBatch& one, double least, double most,
-                          double floor_tokens_per_s, const MicroBatchTime& time) const {
-  const double whole = over_schedules(times(one, most), time, least, most / least);
-  if (floor_tokens_per_s == 0 || whole < floor_tokens_per_s || least == most || layout_.pp == 1) {
-    return whole;
-  }
-  const double middle = std::floor(std::sqrt(least * most));
-  const double larger = over_sizes(one, middle + 1, most, floor_tokens_per_s, time);
-  if (larger >= floor_tokens_per_s) {
-    return whole;
-  }
-  return std::max(larger, over_sizes(one, least, middle, floor_tokens_per_s));
-}
-
-// Recomputation is a ladder. Each rung is given the least memory and the least time of what it
-// stands for, and counts only for the micro-batches that the rungs before it cannot hold.
-double Bounds::over_options(MicroBatch one, const BoundHints& hints) const {
-  struct Rung {
-    Recompute recompute;
-    int modules_in_memory;
-    int modules_in_time;
+  const auto rate_of = [&](double batch_sequences, double m) {
+    // Each further chunk adds sends and shortens the bubble, so their sum has one low point.
+    const Seconds bubble = time.whole_model - slowest;
+    const double vpp = schedule.max_vpp == 1
+                           ? 1
+                           : std::clamp(std::sqrt(std::max(bubble / (m * per_chunk), 0.0)),
+                                        1.0 * schedule.min_vpp, 1.0 * schedule.max_vpp);
+    const Seconds passes = (m * slowest + std::max(bubble, Seconds{}) / vpp + (m * vpp + pp - 1) * per_chunk) *
+                           (1 + straggler_share_);
+    // Without a pipeline, ZeRO 2 and 3 can spread the exchanges over all the passes.
+    const Seconds in_pipeline = schedule.max_vpp == 1
+                                    ? time.whole_model / pp
+                                    : pp * (1 - 1.0 / schedule.max_vpp) * slowest;
+    return rate(batch_sequences, passes, pp > 1 ? in_pipeline : passes);
   };
-  const int dearest = setup_.job.model.has_experts() ? recomputed::moe : recomputed::mlp;
-  const int every = axis_row(Axis::recompute_modules).values.max & ~recomputed::mlp_act;
-  const std::array by_module{Rung{Recompute::selective, every & ~dearest, 0},
-                             Rung{Recompute::selective, every, dearest},
-                             Rung{Recompute::full, 0, 0}};
-  const std::array plain{Rung{Recompute::selective, 0, 0}, Rung{Recompute::full, 0, 0}};
-  const bool modules = hints.recompute_modules && !setup_.profile.selective_by_operation;
-  if (hints.every_dispatcher && setup_.job.model.has_experts()) {
-    one.dispatch = &setup_.best_dispatch;
-    one.ep_overlap = true;
-  }
+  const double round = round_of(schedule);
+  const double m = round * std::floor(batches_.most() / (round * layout_.dp * sequences));
+  const double best = m > 0 ? rate_of(m * layout_.dp * sequences, m) : 0;
+  return (m + round) * min_dp_ * sequences <= batches_.most()
+             ? std::max(best, rate_of(batches_.most(), m + round))
+             : best;
+}
 
-  const double max_sequences = std::max(batches_.most() / min_dp_, 1);
-  double best = 0;
-  double largest_so_far = 0;
-  for (const Rung& rung : modules ? std::span<const Rung>(by_module) : plain) {
-    set_recompute(one, rung.recompute, rung.modules_in_memory, setup_);
-    one.cp_comm = CpComm::ring;
-    ByKind<Bytes> kept;
-    std::ranges::transform(shard_.kinds, kept.begin(), [&](const Layer& layer) {
-      return layer_activations(layer, one, setup_).kept;
-    });
-    const double largest = std::min(std::floor(max_that_fit(one, 1, kept)), max_sequences);
-    if (largest <= largest_so_far) {
+double Bounds::rate_per_replica(const PassTime& per_sequence, int seq, int pp,
+                                const ModelShard& shard) {
+  return seq / min_slowest(per_sequence, pp, shard).value * rounding_margin;
+}
+
+// From the largest down. A size is timed only if it would matter at the pace of a larger one.
+void Bounds::add_sizes(Reach& reach, BestCases& cases, const BestCases::Ranks& ranks,
+                       const ScheduleOffer& schedule, const RecomputeChoice& choice,
+                       std::span<const int> sizes, double floor_tokens_per_s,
+                       bool finds_best) const {
+  PassTime per_sequence = ranks.per_sequence;
+  for (const int size : sizes | std::views::reverse) {
+    if (!has_batch(schedule, size)) {
       continue;
     }
-    const bool free = rung.recompute == Recompute::selective && rung.modules_in_time == 0;
-    set_recompute(one, free ? Recompute::none : rung.recompute, rung.modules_in_time, setup_);
-    one.offloads = false;  // a rung with more recomputation offloads less
-    for (const CpComm comm : {CpComm::ring, CpComm::a2a}) {
-      if (layout_.cp > 1 ? hints.allows(comm) : comm == CpComm::ring) {
-        one.cp_comm = comm;
-        const double floor = best < hints.floor_tokens_per_s ? hints.floor_tokens_per_s : 0;
-        best = std::max(best, over_sizes(one, largest_so_far + 1, largest, floor));
-      }
+    const double to_matter = std::max(floor_tokens_per_s, finds_best ? reach.tokens_per_s : 0);
+    double bound = rate_with(schedule, size, scaled(per_sequence, size));
+    double of_smaller = std::numeric_limits<double>::infinity();
+    if (bound >= to_matter) {
+      const PassTime time = cases.time(ranks, choice, size);
+      bound = rate_with(schedule, size, time);
+      per_sequence = scaled(time, 1.0 / size);
+      of_smaller = layout_.dp * rate_per_replica(per_sequence, seq_, layout_.pp, shard_) /
+                   (1 + straggler_share_);
     }
-    largest_so_far = largest;
+    reach.tokens_per_s = std::max(reach.tokens_per_s, bound);
+    if (bound >= floor_tokens_per_s) {
+      reach.sizes = {std::min(reach.sizes.min, size), std::max(reach.sizes.max, size)};
+    }
+    if (of_smaller < to_matter) {
+      reach.tokens_per_s = std::max(reach.tokens_per_s, of_smaller);
+      return;
+    }
   }
-  return best;
 }
 
-double Bounds::given_experts(const BoundHints& hints) const {
-  return over_options(micro_batch_of(one_sequence(layout_), workload_.seq, grid_, setup_), hints);
+// A recomputation counts only for the micro-batches that no cheaper one can hold.
+double Bounds::given_experts(BestCases& cases, const BestCases::Ranks& ranks,
+                             const BoundHints& hints) const {
+  constexpr std::size_t max_compared = 8;
+  Reach reach;
+  for (const ScheduleOffer* schedule : {&hints.interleaved, &hints.plain}) {
+    const Bytes room = room_on(*schedule);
+    if (!runs(*schedule, false) || room.value < 0) {
+      continue;
+    }
+    const std::span<const int> offered = sizes_between(
+        hints.micro_batches, 0, batches_.most() / (1.0 * min_dp_ * round_of(*schedule)));
+    std::array<double, max_compared> largest{};
+    for (std::size_t i = 0; i < hints.recomputes.size() && !offered.empty(); ++i) {
+      RecomputeChoice choice = hints.recomputes[i];
+      choice.ep_overlap = choice.ep_overlap && layout_.ep > 1 && runs(*schedule, true);
+      double held_by_cheaper = 0;
+      for (std::size_t cheaper = 0; cheaper < std::min(i, max_compared); ++cheaper) {
+        if (is_no_slower(hints.recomputes[cheaper], choice)) {
+          held_by_cheaper = std::max(held_by_cheaper, largest[cheaper]);
+        }
+      }
+      if (held_by_cheaper >= offered.back()) {
+        continue;
+      }
+      const double most = max_sequences(*schedule, cases.memory(ranks, choice), room);
+      if (i < max_compared) {
+        largest[i] = most;
+      }
+      add_sizes(reach, cases, ranks, *schedule, choice, sizes_between(offered, held_by_cheaper, most),
+                hints.floor_tokens_per_s, true);
+    }
+  }
+  return reach.tokens_per_s;
+}
+
+MicroBatchRange Bounds::sizes_that_reach_floor(BestCases& cases, const BestCases::Ranks& ranks,
+                                               const RecomputeChoice& choice,
+                                               const BoundHints& hints) const {
+  Reach reach;
+  for (const ScheduleOffer* schedule : {&hints.interleaved, &hints.plain}) {
+    if (runs(*schedule, choice.ep_overlap)) {
+      const double most = max_sequences(*schedule, cases.memory(ranks, choice), room_on(*schedule));
+      add_sizes(reach, cases, ranks, *schedule, choice, sizes_between(hints.micro_batches, 0, most),
+                hints.floor_tokens_per_s, false);
+    }
+  }
+  return reach.sizes;
 }
 
 // The whole batch is one micro-batch, which waits for no exchange and holds no experts.
-double Bounds::per_gpu_given_tp() const {
-  const double tokens = static_cast<double>(std::max(batches_.most(), 1)) * workload_.seq;
-  const MicroBatch whole{.seq = static_cast<double>(workload_.seq),
-                         .hidden = static_cast<double>(setup_.job.model.hidden),
+double Bounds::per_gpu_given_tp(const Setup& setup, int seq, const BatchRange& batches,
+                                const ModelShard& shard) {
+  // A capacity factor below 1 drops tokens, so the experts' load can be less than an even share.
+  const double capacity = setup.job.training.capacity_factor;
+  const double expert_load = capacity > 0 ? std::min(capacity, 1.0) : 1;
+  const double tokens = static_cast<double>(std::max(batches.most(), 1)) * seq;
+  const MicroBatch whole{.seq = static_cast<double>(seq),
+                         .hidden = static_cast<double>(setup.job.model.hidden),
                          .tokens = tokens,
-                         .residual_tokens = tokens / layout_.tp,
-                         .routed_tokens = min_expert_load(setup_) * tokens / layout_.tp,
+                         .residual_tokens = tokens / shard.tp,
+                         .routed_tokens = expert_load * tokens / shard.tp,
                          .expert_part = 0,
-                         .tensor = {{}, 1, setup_.fabric.in_node},
-                         .dispatch = &setup_.best_dispatch};
-  const Seconds compute = micro_batch_time(shard_, whole, 1, setup_).whole_model_compute;
-  return tokens / (layout_.tp * compute.value) * rounding_margin;
-}
-
-// Experts are spread over a whole stage, and reached for nothing.
-double Bounds::given_degrees(const BoundHints& hints) const {
-  Layout layout = one_sequence(layout_);
-  layout.ep = layout.etp = 1;
-  MicroBatch one = micro_batch_of(layout, workload_.seq, grid_, setup_);
-  one.routed_tokens = min_expert_load(setup_) * one.tokens / layout.tp;
-  one.expert_part = 1.0 / (layout.dp * layout.cp * layout.tp);
-  return over_options(one, hints);
+                         .tensor = {{}, 1, setup.fabric.in_node},
+                         .dispatch = &setup.best_dispatch};
+  const Seconds compute = micro_batch_time(shard, whole, 1, setup).whole_model_compute;
+  return tokens / (shard.tp * compute.value) * rounding_margin;
 }
 
 }  // namespace shardshift::transformer

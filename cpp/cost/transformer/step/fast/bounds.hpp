@@ -1,82 +1,99 @@
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "cost/cost_model.hpp"
+#include "cost/transformer/step/fast/best_case.hpp"
 #include "cost/transformer/step/score.hpp"
 #include "domain/layout/batch.hpp"
 
 namespace shardshift::transformer {
 
-// Upper bounds on the tokens/s of every layout that agrees with one down to some depth.
+// Upper bounds on the tokens/s of every layout that agrees with one down to its expert grid, or
+// further.
 //
 // Each bound is the step's own terms, given a micro-batch or a schedule that is at least as good as
 // any real one. The argument has four steps:
-//  1. Memory grows with the micro-batch, so `max_that_fit` caps its size.
+//  1. Memory grows in proportion to the micro-batch. The fullest stage of the splits on offer, with
+//     its state sharded over every replica, therefore caps the size.
 //  2. A micro-batch's time for each sequence never rises with its size, since every term is a fixed
-//     cost plus one in proportion to the tokens. The bubble never falls with it. So for a range of
-//     sizes, the largest's time for a sequence and the smallest's bubble bound them all.
-//  3. No split beats `min_slowest`, and no schedule beats the best vpp over the real numbers.
+//     cost plus one in proportion to the tokens. Nor does it fall with more recomputation. So a
+//     larger or cheaper micro-batch can stand in for one that is not timed.
+//  3. No split beats the best one of the most common kind of layer alone, and no interleaving beats
+//     the best vpp over the real numbers.
 //  4. The update takes at least the optimizer's time on the smallest shard, and the gradients' and
 //     weights' way off the node.
-// Above Depth::stages they hold for the splits that the search offers.
 class Bounds {
  public:
-  // With `min_dp`, they hold for each dp from that to the layout's, if `grid` is as good as
-  // theirs.
-  Bounds(const Setup& setup, const Workload& workload, const BatchRange& batches,
-         const Layout& layout, const ModelShard& shard, const Grid& grid, Depth depth,
-         int min_dp = 0)
-      : setup_(setup),
-        workload_(workload),
-        batches_(batches),
-        layout_(layout),
-        shard_(shard),
-        grid_(grid),
-        min_dp_(min_dp > 0 ? min_dp : layout.dp),
-        sure_(layout.pp == 1 ? shard.all_layers : shard.sure) {
-    count_update(depth);
-  }
+  // They hold for each dp from `min_dp` to the layout's that lies on nodes alike.
+  Bounds(const Setup& setup, int seq, const BatchRange& batches, const Layout& layout,
+         const ModelShard& shard, int min_dp);
 
-  // For each GPU in use, and of the layout it reads only tp.
-  [[nodiscard]] double per_gpu_given_tp() const;
-  // Above Depth::micro_batch.
-  [[nodiscard]] double given(Depth depth, const BoundHints& hints) const {
-    return depth == Depth::experts ? given_experts(hints) : given_degrees(hints);
+  struct Reach {
+    double tokens_per_s = 0;
+    MicroBatchRange sizes{.min = std::numeric_limits<int>::max(), .max = 0};  // that reach the floor
+  };
+
+  // Over the recomputations and micro-batches on offer.
+  [[nodiscard]] double given_experts(BestCases& cases, const BestCases::Ranks& ranks,
+                                     const BoundHints& hints) const;
+  [[nodiscard]] MicroBatchRange sizes_that_reach_floor(BestCases& cases,
+                                                       const BestCases::Ranks& ranks,
+                                                       const RecomputeChoice& choice,
+                                                       const BoundHints& hints) const;
+  // `timed` gives the micro-batch's PassTime, and is called only if it may fit.
+  template <typename Timed>
+  [[nodiscard]] double given_micro_batch(int sequences, bool ep_overlap,
+                                         const SequenceMemory& memory, const BoundHints& hints,
+                                         Timed timed) const {
+    double best = 0;
+    for (const ScheduleOffer* schedule : {&hints.plain, &hints.interleaved}) {
+      if (runs(*schedule, ep_overlap) && has_batch(*schedule, sequences) &&
+          sequences <= max_sequences(*schedule, memory, room_on(*schedule))) {
+        best = std::max(best, rate_with(*schedule, sequences, timed()));
+      }
+    }
+    return best;
   }
-  [[nodiscard]] double given_micro_batch(int sequences, const MicroBatch& batch,
-                                         const MicroBatchTime& time) const;
   [[nodiscard]] double given_stages(const Layout& staged, const PipelineTime& pipeline) const;
 
-  // How many times over memory could hold such a micro-batch; below 1, no layout with it fits.
-  [[nodiscard]] double max_that_fit(const MicroBatch& batch, double sequences,
-                                    const ByKind<Bytes>& kept) const;
+  // With no bubble and no update.
+  static double rate_per_replica(const PassTime& per_sequence, int seq, int pp,
+                                 const ModelShard& shard);
+  // For each GPU in use, whatever the other axes.
+  static double per_gpu_given_tp(const Setup& setup, int seq, const BatchRange& batches,
+                                 const ModelShard& shard);
 
  private:
-  void count_update(Depth depth);
-  [[nodiscard]] Seconds min_update_time() const;
+  void count_state();
+  void count_update();
   [[nodiscard]] Seconds off_node_time(const Parameters& params, double replicas,
                                       double stride) const;
-  [[nodiscard]] Stage sure_stage() const;
 
-  [[nodiscard]] double given_degrees(const BoundHints& hints) const;
-  [[nodiscard]] double given_experts(const BoundHints& hints) const;
-  [[nodiscard]] Seconds with_data_time(Seconds passes, Seconds hiding) const;
-  [[nodiscard]] double over_options(MicroBatch one, const BoundHints& hints) const;
-  [[nodiscard]] double over_sizes(const MicroBatch& one, double least, double most,
-                                  double floor_tokens_per_s) const;
-  [[nodiscard]] double over_sizes(const MicroBatch& one, double least, double most,
-                                  double floor_tokens_per_s, const MicroBatchTime& time) const;
-  [[nodiscard]] double over_schedules(const MicroBatch& batch, const MicroBatchTime& time,
-                                      double sequences, double pieces) const;
-  [[nodiscard]] double rate(double sequences, Seconds min_time) const;
+  [[nodiscard]] bool runs(const ScheduleOffer& schedule, bool ep_overlap) const;
+  [[nodiscard]] int round_of(const ScheduleOffer& schedule) const;
+  [[nodiscard]] bool has_batch(const ScheduleOffer& schedule, int sequences) const;
+  [[nodiscard]] Bytes room_on(const ScheduleOffer& schedule) const;
+  [[nodiscard]] double max_sequences(const ScheduleOffer& schedule, const SequenceMemory& memory,
+                                     Bytes room) const;
+
+  void add_sizes(Reach& reach, BestCases& cases, const BestCases::Ranks& ranks,
+                 const ScheduleOffer& schedule, const RecomputeChoice& choice,
+                 std::span<const int> sizes, double floor_tokens_per_s, bool finds_best) const;
+  [[nodiscard]] double rate_with(const ScheduleOffer& schedule, int sequences,
+                                 const PassTime& time) const;
+  [[nodiscard]] double rate(double sequences, Seconds passes, Seconds hiding) const;
 
   const Setup& setup_;
-  const Workload& workload_;
+  int seq_;
   const BatchRange& batches_;
   const Layout& layout_;
   const ModelShard& shard_;
-  const Grid& grid_;
   int min_dp_;
-  const RankParameters& sure_;  // as in ModelShard
+  double straggler_share_;
+  Bytes usable_;       // for state and what comes and goes; below 0 where some stage cannot fit
+  Bytes body_state_;   // of a layer of the kind that has least, of those that do not lead
   Seconds update_time_;
   Seconds data_time_;  // before any of it is hidden
 };

@@ -3,15 +3,36 @@
 #include <cmath>
 #include <utility>
 
-#include "cost/transformer/hardware/stragglers.hpp"
-
 namespace shardshift::transformer {
+namespace {
+
+// Each way in which a job of at least `min_gpus` may lie on nodes, as NodePlacement::of has it.
+template <typename Then>
+void each_placement(int min_gpus, int node_gpus, Then then) {
+  if (min_gpus <= node_gpus) {
+    then(NodePlacement{.gpus = node_gpus, .per_node = node_gpus});
+  }
+  const int emptiest = node_gpus > max_server_gpus ? (3 * node_gpus + 3) / 4 : node_gpus;
+  for (int per_node = emptiest; per_node <= node_gpus; ++per_node) {
+    then(NodePlacement{.gpus = std::max(min_gpus, 2 * per_node), .per_node = per_node});
+  }
+}
+
+}  // namespace
 
 StepScorer::StepScorer(const Setup& setup, const Workload& workload)
     : setup_(&setup),
       workload_(workload),
       batches_(workload, setup.job.training.batch_tolerance),
-      settled_{.tp = 0} {}
+      settled_{.tp = 0},
+      best_cases_(setup, workload.seq) {}
+
+StepScorer::Shard& StepScorer::shard_of(int tp) {
+  const auto known = shards_.find(tp);
+  return (known != shards_.end() ? known
+                                 : shards_.emplace(tp, shard_model(*setup_, workload_, tp)).first)
+      ->second;
+}
 
 inline void StepScorer::settle_experts(const Layout& layout) {
   if (layout.dp != settled_.dp || layout.tp != settled_.tp || layout.pp != settled_.pp ||
@@ -24,8 +45,7 @@ inline void StepScorer::settle_experts(const Layout& layout) {
 [[gnu::noinline]] void StepScorer::forget_for(const Layout& layout) {
   const bool same_shard = layout.tp == settled_.tp;
   if (!same_shard) {
-    shard_ = &shards_.get({layout.tp}, [&] { return shard_model(*setup_, workload_, layout.tp); });
-    per_gpu_bound_.reset();
+    shard_ = &shard_of(layout.tp).model;
   }
   if (!same_shard || layout.cp != settled_.cp) {
     micro_batches_.forget();
@@ -37,7 +57,6 @@ inline void StepScorer::settle_experts(const Layout& layout) {
   shardings_.forget();
   sharded_partitions_.forget();
   params_memories_.clear();
-  unfit_.reset();
   settled_bounds_.reset();
   grid_ = grid_of(layout, *setup_);
   settled_ = layout;
@@ -49,9 +68,7 @@ inline void StepScorer::settle_experts(const Layout& layout) {
   const int nodes = grid_.stages_cross_nodes ? 2 * grid_.job.per_node + (layout.pp > 1 ? 1 : 0) : 0;
   return micro_batches_.get(
       {layout.micro_batch, nodes, options_key(layout), layout.ep, layout.etp}, [&] {
-        MicroBatchCost cost{.batch = micro_batch_of(layout, workload_.seq, grid_, *setup_)};
-        cost.memory = micro_batch_memory(*shard_, cost.batch, *setup_);
-        return cost;
+        return MicroBatchCost{.batch = micro_batch_of(layout, workload_.seq, grid_, *setup_)};
       });
 }
 
@@ -134,6 +151,9 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
     scores.resize(variants.size());
   }
   MicroBatchCost& cost = settle_micro_batch(layout);
+  if (!cost.memory) [[unlikely]] {
+    cost.memory = micro_batch_memory(*shard_, cost.batch, *setup_);
+  }
   Score* score = scores.data();
   for (const StageChoice& stages : variants.stages) {
     const Pipeline pipeline = pipeline_of(layout, stages.vpp, stages.global_batch);
@@ -146,7 +166,7 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
     for (int i = 0; i < stage_count; ++i) {
       const Stage& stage = partition.stages[i];
       held[i] = stage_activations(stage, micro_batches_in_flight(stage, stages.split, pipeline),
-                                  cost.memory);
+                                  *cost.memory);
     }
     std::optional<Seconds> passes;
     for (const ZeroChoice& zero : variants.zero) {
@@ -165,72 +185,101 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
 }
 
 double StepScorer::per_gpu_bound(const Layout& layout) {
-  if (layout.tp != settled_.tp) {
-    settle_experts(layout);
+  Shard& shard = shard_of(layout.tp);
+  if (!shard.per_gpu_bound) {
+    shard.per_gpu_bound = Bounds::per_gpu_given_tp(*setup_, workload_.seq, batches_, shard.model);
   }
-  if (!per_gpu_bound_) {
-    per_gpu_bound_ = Bounds(*setup_, workload_, batches_, layout, *shard_, grid_, Depth::degrees)
-                         .per_gpu_given_tp();
-  }
-  return *per_gpu_bound_;
+  return *shard.per_gpu_bound;
 }
 
-double StepScorer::hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) {
-  if (depth >= Depth::micro_batch) {
-    return tokens_per_s_bound(layout, depth);
-  }
-  // Most degrees that leave nodes idle have too few GPUs, which is quick to see.
-  if (depth == Depth::degrees && hints.floor_tokens_per_s > 0) {
-    if (const double rough = layout.used_gpus() * per_gpu_bound(layout);
-        rough < hints.floor_tokens_per_s) {
-      return rough;
-    }
-  }
-  settle_experts(layout);
-  return Bounds(*setup_, workload_, batches_, layout, *shard_, grid_, depth).given(depth, hints);
+inline const BestCases::Ranks& StepScorer::best_ranks(const Layout& layout, NodePlacement job,
+                                                      const BoundHints& hints) {
+  return best_cases_.ranks(layout, job, shard_of(layout.tp).model, hints,
+                           std::clamp(batches_.most(), 1, hints.micro_batches.back()));
 }
 
-double StepScorer::bound_over_smaller_dp(const Layout& layout, Depth depth,
-                                         const BoundHints& hints) {
-  const int replica_gpus = layout.replica_gpus();
-  const double per_replica = replica_gpus * per_gpu_bound(layout);
+// It is the best over the ways in which a job may lie on nodes.
+double StepScorer::per_gpu_bound_of_grid(const Layout& layout, const BoundHints& hints) {
+  if (hints.micro_batches.empty()) {
+    return per_gpu_bound(layout);
+  }
+  Layout one_stage = layout;
+  one_stage.pp = 1;
+  double bound = 0;
+  each_placement(std::max(layout.tp * layout.cp, layout.ep * layout.etp), setup_->fabric.node_gpus,
+                 [&](NodePlacement job) {
+                   const BestCases::Ranks& ranks = best_ranks(one_stage, job, hints);
+                   bound = std::max(bound, Bounds::rate_per_replica(ranks.per_sequence,
+                                                                    workload_.seq, 1, *ranks.shard));
+                 });
+  return bound / one_stage.replica_gpus();
+}
+
+double StepScorer::bound_of_grid(const Layout& layout, const BoundHints& hints,
+                                 bool over_smaller_dp) {
+  const BestCases::Ranks& ranks =
+      best_ranks(layout, NodePlacement::of(layout.used_gpus(), setup_->fabric.node_gpus), hints);
+  const double per_replica =
+      Bounds::rate_per_replica(ranks.per_sequence, workload_.seq, layout.pp, *ranks.shard);
   if (layout.dp * per_replica < hints.floor_tokens_per_s) {
     return layout.dp * per_replica;
   }
   // Any dp below this has too few GPUs to reach the floor.
   const int min_dp =
-      std::clamp(static_cast<int>(std::ceil(hints.floor_tokens_per_s / per_replica)), 1, layout.dp);
-  settle_experts(layout);
-  Grid grid = grid_;
-  grid.straggler_share = straggler_share(min_dp * replica_gpus, *setup_);
-  const Bounds bounds(*setup_, workload_, batches_, layout, *shard_, grid, depth, min_dp);
-  return std::max((min_dp - 1) * per_replica, bounds.given(depth, hints));
+      over_smaller_dp
+          ? std::clamp(static_cast<int>(std::ceil(hints.floor_tokens_per_s / per_replica)), 1,
+                       layout.dp)
+          : layout.dp;
+  const double bound = Bounds(*setup_, workload_.seq, batches_, layout, *ranks.shard, min_dp)
+                           .given_experts(best_cases_, ranks, hints);
+  return over_smaller_dp ? std::max(bound, (min_dp - 1) * per_replica) : bound;
 }
 
-double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
-  if (depth < Depth::micro_batch) {
-    return hinted_bound(layout, depth, {});
-  }
+double StepScorer::bound_over_smaller_dp(const Layout& layout, Depth depth,
+                                         const BoundHints& hints) {
+  return depth == Depth::degrees || hints.micro_batches.empty()
+             ? layout.used_gpus() * per_gpu_bound(layout)
+             : bound_of_grid(layout, hints, true);
+}
+
+const Bounds& StepScorer::settled_bounds(const Layout& layout) {
   settle_experts(layout);
-  if (depth == Depth::micro_batch && unfit_ && layout.micro_batch >= unfit_->micro_batch &&
-      options_key(layout) == options_key(*unfit_)) {
-    return 0;
-  }
   if (!settled_bounds_) {
-    settled_bounds_.emplace(*setup_, workload_, batches_, settled_, *shard_, grid_, Depth::experts);
+    settled_bounds_.emplace(*setup_, workload_.seq, batches_, settled_, *shard_, settled_.dp);
   }
-  const Bounds& bounds = *settled_bounds_;
+  return *settled_bounds_;
+}
+
+MicroBatchRange StepScorer::micro_batches_that_reach_floor(const Layout& layout,
+                                                           const BoundHints& hints) {
+  const Bounds& bounds = settled_bounds(layout);
+  return bounds.sizes_that_reach_floor(best_cases_, best_ranks(layout, grid_.job, hints),
+                                       RecomputeChoice::of(layout), hints);
+}
+
+double StepScorer::hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) {
+  if (depth < Depth::micro_batch) {
+    return depth == Depth::degrees || hints.micro_batches.empty()
+               ? layout.used_gpus() * per_gpu_bound(layout)
+               : bound_of_grid(layout, hints, false);
+  }
+  const Bounds& bounds = settled_bounds(layout);
   MicroBatchCost& cost = settle_micro_batch(layout);
   if (depth == Depth::stages) {
     const Pipeline pipeline = pipeline_of(layout);
     return bounds.given_stages(layout,
                                time_stages(partition_of(layout.split, pipeline), pipeline, cost));
   }
-  if (bounds.max_that_fit(cost.batch, layout.micro_batch, cost.memory.kept) < 1) {
-    unfit_ = layout;
-    return 0;
+  if (!cost.sequence_memory) {
+    cost.sequence_memory =
+        SequenceMemory::of(scaled(cost.batch, 1.0 / layout.micro_batch), *shard_, *setup_);
   }
-  return bounds.given_micro_batch(layout.micro_batch, cost.batch, timed(cost));
+  return bounds.given_micro_batch(layout.micro_batch, cost.batch.ep_overlap, *cost.sequence_memory,
+                                  hints, [&] { return PassTime::of(timed(cost), *shard_); });
+}
+
+double StepScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
+  return hinted_bound(layout, depth, {});
 }
 
 }  // namespace shardshift::transformer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -25,6 +26,9 @@ class StepScorer final : public Scorer {
   double tokens_per_s_bound(const Layout& layout, Depth depth) override;
   double hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) override;
   double per_gpu_bound(const Layout& layout) override;
+  double per_gpu_bound_of_grid(const Layout& layout, const BoundHints& hints) override;
+  MicroBatchRange micro_batches_that_reach_floor(const Layout& layout,
+                                                 const BoundHints& hints) override;
   double bound_over_smaller_dp(const Layout& layout, Depth depth, const BoundHints& hints) override;
 
   [[nodiscard]] Step step(const Layout& layout) const {
@@ -35,7 +39,8 @@ class StepScorer final : public Scorer {
   // A micro-batch costs the same for every dp, and for every pp above 1.
   struct MicroBatchCost {
     MicroBatch batch;
-    MicroBatchMemory memory;
+    std::optional<MicroBatchMemory> memory;
+    std::optional<SequenceMemory> sequence_memory;
     MicroBatchTime time;
     int timed_pp = 0;  // 0 until it is timed
   };
@@ -56,6 +61,17 @@ class StepScorer final : public Scorer {
     double exchanging_micro_batches = 0;  // that `update` is for; 0 until it is timed
     Update update;
   };
+
+  struct Shard {
+    ModelShard model;
+    std::optional<double> per_gpu_bound;  // on tokens/s
+  };
+
+  Shard& shard_of(int tp);
+  const BestCases::Ranks& best_ranks(const Layout& layout, NodePlacement job,
+                                     const BoundHints& hints);
+  double bound_of_grid(const Layout& layout, const BoundHints& hints, bool over_smaller_dp);
+  const Bounds& settled_bounds(const Layout& layout);
 
   // Each brings the parts of its depth up to date, and those before it.
   void settle_experts(const Layout& layout);
@@ -78,16 +94,14 @@ class StepScorer final : public Scorer {
 
   Layout settled_;  // down to Depth::experts
   const ModelShard* shard_ = nullptr;
-  std::optional<double> per_gpu_bound_;  // on tokens/s, with this shard
   Grid grid_;
   std::optional<Bounds> settled_bounds_;
   std::vector<Score> one_score_;
   std::vector<StageActivations> held_;  // by each critical stage, for its micro-batches
-  // Neither this layout's micro-batch fits, nor a larger one that runs in the same way.
-  std::optional<Layout> unfit_;
+  BestCases best_cases_;
+  std::map<int, Shard> shards_;  // by tp
 
   // Tuples compare inline, where arrays would call memcmp in WASM.
-  Memo<std::tuple<int>, ModelShard, 64> shards_;
   Memo<std::tuple<int, int, int, int, int>, MicroBatchCost, 8192> micro_batches_;
   Memo<std::tuple<int, int, StageSplit>, std::vector<Stage>, 4096> critical_stages_;
   Memo<std::tuple<int, StageSplit>, Partition, 128> partitions_;

@@ -1,0 +1,119 @@
+#include "cost/transformer/step/fast/best_case.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "cost/transformer/layer/vocabulary.hpp"
+
+namespace shardshift::transformer {
+namespace {
+
+constexpr double beyond_any = std::numeric_limits<double>::infinity();
+
+int key_of(const RecomputeChoice& choice) {
+  return (choice.modules * 4 + std::to_underlying(choice.recompute)) * 2 +
+         (choice.ep_overlap ? 1 : 0);
+}
+
+// Calls `then` with the micro-batch under each exchange that may be chosen.
+template <typename Then>
+void each_exchange(const BestCases::Ranks& ranks, MicroBatch& batch, Then then) {
+  for (const CpComm comm : {CpComm::ring, CpComm::a2a}) {
+    if (comm == CpComm::ring ? ranks.ring : ranks.all_to_all) {
+      batch.cp_comm = comm;
+      then();
+    }
+  }
+}
+
+}  // namespace
+
+SequenceMemory SequenceMemory::of(const MicroBatch& one, const ModelShard& shard,
+                                  const Setup& setup) {
+  SequenceMemory memory{.body_layer = {beyond_any},
+                        .logits = logits_memory(shard.vocabulary, one, setup)};
+  for (const Layer& layer : shard.kinds) {
+    const LayerActivations activations = layer_activations(layer, one, setup);
+    const Bytes kept = (1 - setup.offloaded_share) * activations.kept;
+    memory.all_layers += layer.count * kept;
+    memory.body_layer = layer.body_share > 0 ? std::min(memory.body_layer, kept) : memory.body_layer;
+    // A tiled MLP's does not grow in proportion to the sequences.
+    memory.working = setup.tiles_mlps ? Bytes{} : std::max(memory.working, activations.working);
+  }
+  return memory;
+}
+
+const BestCases::Ranks& BestCases::ranks(const Layout& layout, NodePlacement job,
+                                         const ModelShard& shard, const BoundHints& hints,
+                                         int max_sequences) {
+  const auto [spans_nodes, tp, cp, etp, ep] = model_parallel_placement(layout, job);
+  const bool pipelined = layout.pp > 1 && layout.tp > 1 && spans_nodes != 0;
+  const bool all_to_all = layout.cp > 1 && hints.all_to_all;
+  const bool ring = !all_to_all || hints.ring;
+  int flags = 0;
+  for (const bool flag :
+       {pipelined, ring, all_to_all, layout.sequence_parallel, hints.every_dispatcher}) {
+    flags = 2 * flags + (flag ? 1 : 0);
+  }
+  const auto make = [&] {
+    Layout plain = layout;
+    plain.micro_batch = 1;
+    plain.dispatcher = Dispatcher::alltoall;
+    plain.ep_overlap = false;
+    Ranks made{.number = ++ranks_made_,
+               .shard = &shard,
+               .one = micro_batch_of(plain, seq_, grid_on(job, plain, *setup_), *setup_),
+               .ring = ring,
+               .all_to_all = all_to_all};
+    made.one.offloads = false;  // a choice that recomputes more offloads less
+    if (hints.every_dispatcher && layout.ep > 1) {
+      made.one.dispatch = &setup_->best_dispatch;
+    }
+    const bool overlaps = std::ranges::any_of(hints.recomputes, &RecomputeChoice::ep_overlap);
+    const PassTime largest = timed(made, {.ep_overlap = overlaps}, max_sequences);
+    made.per_sequence = {largest.whole_model / max_sequences, largest.output / max_sequences,
+                         largest.common_layer / max_sequences};
+    return made;
+  };
+  Ranks& found = ranks_.get(
+      {layout.tp, layout.cp, layout.ep, layout.etp, tp, cp, ep, etp, flags, max_sequences}, make);
+  found.shard = &shard;
+  return found;
+}
+
+SequenceMemory BestCases::memory(const Ranks& ranks, const RecomputeChoice& choice) {
+  return memories_.get({ranks.number, key_of(choice) / 2}, [&] {
+    MicroBatch one = ranks.one;
+    set_recompute(one, choice.recompute, choice.modules, *setup_);
+    SequenceMemory least{{beyond_any}, {beyond_any}, {beyond_any}, {}};
+    each_exchange(ranks, one, [&] {
+      const SequenceMemory its = SequenceMemory::of(one, *ranks.shard, *setup_);
+      least = {std::min(least.body_layer, its.body_layer), std::min(least.all_layers, its.all_layers),
+               std::min(least.working, its.working), its.logits};
+    });
+    return least;
+  });
+}
+
+PassTime BestCases::time(const Ranks& ranks, const RecomputeChoice& choice, int sequences) {
+  return times_.get({ranks.number, key_of(choice), sequences},
+                    [&] { return timed(ranks, choice, sequences); });
+}
+
+// Expert overlap is given with none of its drawbacks, so this holds without it too.
+PassTime BestCases::timed(const Ranks& ranks, const RecomputeChoice& choice, int sequences) const {
+  MicroBatch batch = scaled(ranks.one, sequences);
+  batch.ep_overlap = choice.ep_overlap && batch.expert.ranks > 1;
+  set_recompute(batch, choice.recompute, choice.modules, *setup_);
+  PassTime least{{beyond_any}, {}, {beyond_any}};
+  each_exchange(ranks, batch, [&] {
+    const PassTime its = PassTime::of(micro_batch_time(*ranks.shard, batch, 1, *setup_), *ranks.shard);
+    least = {std::min(least.whole_model, its.whole_model),
+             least.output.value > 0 ? std::min(least.output, its.output) : its.output,
+             std::min(least.common_layer, its.common_layer)};
+  });
+  return least;
+}
+
+}  // namespace shardshift::transformer

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <tuple>
+
+#include "cost/bound_hints.hpp"
+#include "cost/transformer/step/fast/memo.hpp"
+#include "cost/transformer/step/micro_batch_cost.hpp"
+
+namespace shardshift::transformer {
+
+// With so many times the sequences.
+inline MicroBatch scaled(MicroBatch batch, double factor) {
+  batch.tokens *= factor;
+  batch.residual_tokens *= factor;
+  batch.routed_tokens *= factor;
+  return batch;
+}
+
+// What a bound reads of one micro-batch's time.
+struct PassTime {
+  Seconds whole_model;
+  Seconds output;
+  Seconds common_layer;  // of the kind that the model has most of
+
+  static PassTime of(const MicroBatchTime& time, const ModelShard& shard) {
+    return {time.whole_model, time.output, time.layer[shard.common_kind]};
+  }
+};
+
+// What a bound reads of a micro-batch's memory, for each of its sequences.
+struct SequenceMemory {
+  Bytes body_layer;  // kept by the kind that keeps least, of those that do not lead
+  Bytes all_layers;
+  Bytes working;
+  Bytes logits;
+
+  static SequenceMemory of(const MicroBatch& one, const ModelShard& shard, const Setup& setup);
+};
+
+// A micro-batch with the better of the dispatchers and of cp's exchanges. Its cost is the same for
+// every dp, and for every pp above 1, so a search meets each many times.
+class BestCases {
+ public:
+  // The ranks that run a micro-batch through one layer.
+  struct Ranks {
+    int number = 0;
+    const ModelShard* shard = nullptr;
+    MicroBatch one;  // of one sequence
+    bool ring = true;
+    bool all_to_all = false;
+    PassTime per_sequence;  // no micro-batch on offer takes less
+  };
+
+  BestCases(const Setup& setup, int seq) : setup_(&setup), seq_(seq) {}
+
+  // From tp, cp, ep and etp. It stays where it is until the next call.
+  const Ranks& ranks(const Layout& layout, NodePlacement job, const ModelShard& shard,
+                     const BoundHints& hints, int max_sequences);
+  SequenceMemory memory(const Ranks& ranks, const RecomputeChoice& choice);
+  PassTime time(const Ranks& ranks, const RecomputeChoice& choice, int sequences);
+
+ private:
+  [[nodiscard]] PassTime timed(const Ranks& ranks, const RecomputeChoice& choice,
+                               int sequences) const;
+
+  const Setup* setup_;
+  int seq_;
+  int ranks_made_ = 0;
+  Memo<std::tuple<int, int, int, int, int, int, int, int, int, int>, Ranks, 8192> ranks_;
+  Memo<std::tuple<int, int>, SequenceMemory, 16384> memories_;
+  Memo<std::tuple<int, int, int>, PassTime, 32768> times_;
+};
+
+}  // namespace shardshift::transformer

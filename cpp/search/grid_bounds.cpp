@@ -1,0 +1,84 @@
+#include "search/grid_bounds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+namespace shardshift {
+
+const BoundHints& GridBounds::hints_for(const Layout& layout, double floor_tokens_per_s) {
+  if (layout.tp != hinted_.tp || layout.pp != hinted_.pp || layout.cp != hinted_.cp) {
+    hinted_ = Degrees::of(layout);
+    hints_ = space_->hints_for(layout, 0);
+  }
+  hints_.floor_tokens_per_s = floor_tokens_per_s;
+  return hints_;
+}
+
+Layout GridBounds::layout_of(const BoundedGrid& grid) const {
+  Layout layout = space_->outline(grid.degrees);
+  layout.ep = grid.ep;
+  layout.etp = grid.etp;
+  return layout;
+}
+
+std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
+                                                  double floor_tokens_per_s) {
+  const std::pair key(degrees.tp, degrees.cp);
+  if (const auto known = grids_.find(key); known != grids_.end()) {
+    return known->second;
+  }
+  if (degrees.used_gpus() * scorer_->per_gpu_bound(space_->outline(degrees)) < floor_tokens_per_s) {
+    return {};
+  }
+  std::vector<BoundedGrid>& grids = grids_[key];
+  for (const Layout& layout : space_->expert_grids(degrees)) {
+    grids.push_back({.ep = layout.ep,
+                     .etp = layout.etp,
+                     .per_gpu = scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, 0))});
+  }
+  std::ranges::stable_sort(grids, std::greater{}, &BoundedGrid::per_gpu);
+  return grids;
+}
+
+double GridBounds::rough_bound(const Degrees& degrees, double floor_tokens_per_s) {
+  const std::span<const BoundedGrid> grids = grids_of(degrees, floor_tokens_per_s);
+  return grids.empty() ? 0 : grids.front().per_gpu * degrees.used_gpus();
+}
+
+double GridBounds::bound(const BoundedGrid& grid, double floor_tokens_per_s) {
+  const Layout layout = layout_of(grid);
+  return scorer_->hinted_bound(layout, Depth::experts, hints_for(layout, floor_tokens_per_s));
+}
+
+// The scorer bounds the members that lie on nodes alike, so each way to lie is bounded at its
+// largest dp. The rough bound covers those too small to reach the floor.
+double GridBounds::family_bound(const BoundedGrid& grid, const IdleDegrees& idle,
+                                double floor_tokens_per_s) {
+  Layout member = layout_of(grid);
+  const BoundHints& hints = hints_for(member, floor_tokens_per_s);
+  const int replica_gpus = member.replica_gpus();
+  const int node_gpus = idle.node_gpus();
+  std::vector<std::array<int, 5>> bounded;
+  double bound = 0;
+  while (member.dp > 0 && member.used_gpus() * grid.per_gpu >= floor_tokens_per_s) {
+    const int smaller_gpus = next_job_placed_otherwise(member.used_gpus(), node_gpus);
+    bool is_new = true;
+    if (node_gpus > max_server_gpus) {
+      const auto placement =
+          model_parallel_placement(member, NodePlacement::of(member.used_gpus(), node_gpus));
+      is_new = !std::ranges::contains(bounded, placement);
+      if (is_new) {
+        bounded.push_back(placement);
+      }
+    }
+    if (is_new) {
+      bound = std::max(bound, scorer_->bound_over_smaller_dp(member, Depth::experts, hints));
+    }
+    member.dp =
+        smaller_gpus < replica_gpus ? 0 : idle.largest_dp(replica_gpus, smaller_gpus, grid.dp_unit());
+  }
+  return std::max(bound, member.dp > 0 ? member.used_gpus() * grid.per_gpu : 0);
+}
+
+}  // namespace shardshift
