@@ -12,7 +12,8 @@ namespace shardshift {
 struct ScheduleOffer {
   int min_vpp = 1;
   int max_vpp = 1;  // below `min_vpp` where the schedule is not on offer
-  // Some stage has this many layers, and with enough micro-batches keeps so many layers' activations.
+  // Some stage has this many layers, and with enough micro-batches keeps so many layers'
+  // activations.
   double layers = 0;
   double held_layers = 0;
 

@@ -50,7 +50,8 @@ class Scorer {
     return std::numeric_limits<double>::infinity();
   }
 
-  // The same of those that also have this cp and expert grid, and that the hints allow.
+  // The same of those that also have this cp and expert grid, that the hints allow, and that
+  // reach their floor.
   virtual double per_gpu_bound_of_grid(const Layout& layout, const BoundHints& /*hints*/) {
     return per_gpu_bound(layout);
   }

@@ -118,7 +118,8 @@ Rejection LayoutRules::check_options(const Layout& layout) const {
   } else if (layout.tp > 1 && divisors_.experts > 0 && rules_->experts_need_sequence_parallel) {
     return sequence_parallel_needed;
   }
-  if (const Rejection cp = check_cp_comm(layout.tp, layout.cp, layout.cp_comm); cp != none) return cp;
+  if (const Rejection cp = check_cp_comm(layout.tp, layout.cp, layout.cp_comm); cp != none)
+    return cp;
   if (const Rejection recompute = check_recompute(layout); recompute != none) return recompute;
   if (const Rejection experts = check_expert_options(layout); experts != none) return experts;
   const Conflict own = rules_->option_conflict;

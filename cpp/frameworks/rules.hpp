@@ -159,7 +159,7 @@ class LayoutRules {
   [[nodiscard]] Rejection check_experts(const Layout& layout) const;  // ep, etp
   // Parts of `check_options` that read only the axes that they name.
   [[nodiscard]] Rejection check_cp_comm(int tp, int cp, CpComm comm) const;
-  [[nodiscard]] Rejection check_recompute(const Layout& layout) const;  // and its modules
+  [[nodiscard]] Rejection check_recompute(const Layout& layout) const;       // and its modules
   [[nodiscard]] Rejection check_expert_options(const Layout& layout) const;  // beside recompute
   // The axes that are flags or choices, such as sequence_parallel, cp_comm and recompute.
   [[nodiscard]] Rejection check_options(const Layout& layout) const;

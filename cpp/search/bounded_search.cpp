@@ -24,7 +24,8 @@ void BoundedSearch::run(std::span<const Degrees> all, const Progress& progress) 
       progress.count(&degrees - all.data(), all.size(), "factorisations searched");
       area_->space.walk(degrees, *this);
     } else if (area_->space.check(degrees) == Rejection::none) {
-      if (const double rough = area_->bounds.rough_bound(degrees, hinted_floor()); rough >= floor_) {
+      if (const double rough = area_->bounds.rough_bound(degrees, hinted_floor());
+          rough >= floor_) {
         waiting.emplace(rough, &degrees);
       }
     }
@@ -78,7 +79,8 @@ void BoundedSearch::run_idle() {
     }
   }
   run(offered);
-  if (const auto found = UnofferedSearch(area_, *idle).fastest(std::move(families), offered, std::max(best_rate_, floor_));
+  if (const auto found = UnofferedSearch(area_, *idle)
+                             .fastest(std::move(families), offered, std::max(best_rate_, floor_));
       found && faster(found->score.tokens_per_s, best_rate_)) {
     run(std::array{Degrees::of(found->layout)});
   }
@@ -102,8 +104,8 @@ void BoundedSearch::add_families(const IdleDegrees& idle, const Degrees& head,
 }
 
 bool BoundedSearch::enter(const Layout& layout, Depth depth) {
-  return !prunes_ ||
-         area_->scorer->hinted_bound(layout, depth, area_->bounds.hints_for(layout, hinted_floor())) >= floor_;
+  return !prunes_ || area_->scorer->hinted_bound(
+                         layout, depth, area_->bounds.hints_for(layout, hinted_floor())) >= floor_;
 }
 
 // The answer is the same for each dispatcher and each of cp's exchanges.
@@ -114,8 +116,9 @@ MicroBatchRange BoundedSearch::micro_batches_for(const Layout& layout) {
   const RecomputeChoice choice = RecomputeChoice::of(layout);
   auto known = std::ranges::find(reaching_, choice, &Reaching::first);
   if (known == reaching_.end()) {
-    known = reaching_.emplace(known, choice, area_->scorer->micro_batches_that_reach_floor(
-                                                 layout, area_->bounds.hints_for(layout, hinted_floor())));
+    known = reaching_.emplace(known, choice,
+                              area_->scorer->micro_batches_that_reach_floor(
+                                  layout, area_->bounds.hints_for(layout, hinted_floor())));
   }
   return known->second;
 }

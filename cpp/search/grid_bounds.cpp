@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <tuple>
 
 namespace shardshift {
 
@@ -24,21 +25,26 @@ Layout GridBounds::layout_of(const BoundedGrid& grid) const {
 
 std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
                                                   double floor_tokens_per_s) {
+  constexpr double worth_bounding_again = 1.25;  // times the floor
   const std::pair key(degrees.tp, degrees.cp);
-  if (const auto known = grids_.find(key); known != grids_.end()) {
-    return known->second;
+  const auto known = grids_.find(key);
+  if (known != grids_.end() && floor_tokens_per_s >= known->second.floor_tokens_per_s &&
+      floor_tokens_per_s <= worth_bounding_again * known->second.floor_tokens_per_s) {
+    return known->second.bounded;
   }
   if (degrees.used_gpus() * scorer_->per_gpu_bound(space_->outline(degrees)) < floor_tokens_per_s) {
     return {};
   }
-  std::vector<BoundedGrid>& grids = grids_[key];
+  Grids& grids = grids_[key] = {.floor_tokens_per_s = floor_tokens_per_s};
   for (const Layout& layout : space_->expert_grids(degrees)) {
-    grids.push_back({.ep = layout.ep,
-                     .etp = layout.etp,
-                     .per_gpu = scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, 0))});
+    const double per_gpu =
+        scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, floor_tokens_per_s));
+    grids.bounded.push_back({.ep = layout.ep, .etp = layout.etp, .per_gpu = per_gpu});
   }
-  std::ranges::stable_sort(grids, std::greater{}, &BoundedGrid::per_gpu);
-  return grids;
+  std::ranges::sort(grids.bounded, std::greater{}, [](const BoundedGrid& grid) {
+    return std::tuple(grid.per_gpu, grid.ep, grid.etp);
+  });
+  return grids.bounded;
 }
 
 double GridBounds::rough_bound(const Degrees& degrees, double floor_tokens_per_s) {
@@ -75,8 +81,9 @@ double GridBounds::family_bound(const BoundedGrid& grid, const IdleDegrees& idle
     if (is_new) {
       bound = std::max(bound, scorer_->bound_over_smaller_dp(member, Depth::experts, hints));
     }
-    member.dp =
-        smaller_gpus < replica_gpus ? 0 : idle.largest_dp(replica_gpus, smaller_gpus, grid.dp_unit());
+    member.dp = smaller_gpus < replica_gpus
+                    ? 0
+                    : idle.largest_dp(replica_gpus, smaller_gpus, grid.dp_unit());
   }
   return std::max(bound, member.dp > 0 ? member.used_gpus() * grid.per_gpu : 0);
 }

@@ -60,7 +60,11 @@ class GridBounds {
 
   const LayoutSpace* space_;
   Scorer* scorer_;
-  std::map<std::pair<int, int>, std::vector<BoundedGrid>> grids_;  // by tp and cp
+  struct Grids {
+    std::vector<BoundedGrid> bounded;
+    double floor_tokens_per_s = 0;  // they hold of the layouts that reach this
+  };
+  std::map<std::pair<int, int>, Grids> grids_;  // by tp and cp
   Degrees hinted_{.tp = 0};
   BoundHints hints_;
 };

@@ -24,7 +24,8 @@ void UnofferedSearch::descend(BoundedGrid family) {
   constexpr int max_walks = 4000;
   Degrees& degrees = family.degrees;
   for (int bounded_dp = degrees.dp;
-       degrees.dp > 0 && std::min(family.tokens_per_s, family.per_gpu * degrees.used_gpus()) >= floor();
+       degrees.dp > 0 &&
+       std::min(family.tokens_per_s, family.per_gpu * degrees.used_gpus()) >= floor();
        degrees.dp = idle_->dp_below(degrees, family.dp_unit())) {
     if (degrees.dp <= bounded_again_below * bounded_dp) {
       bounded_dp = degrees.dp;

@@ -121,7 +121,8 @@ TEST_CASE("no smaller dp is faster than its family's bound") {
         int families = 0;
         bounds.each_grid(heads[i], rate, [&](BoundedGrid grid) {
           if (grid.ep == best.layout.ep && grid.etp == best.layout.etp) {
-            grid.degrees.dp = idle.largest_dp(heads[i].replica_gpus(), heads[i].used_gpus(), grid.dp_unit());
+            grid.degrees.dp =
+                idle.largest_dp(heads[i].replica_gpus(), heads[i].used_gpus(), grid.dp_unit());
             REQUIRE(bounds.family_bound(grid, idle, rate) >= rate);
             ++families;
           }

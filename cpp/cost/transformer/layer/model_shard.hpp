@@ -37,7 +37,7 @@ struct VocabularyShard {
 struct ModelShard {
   int tp = 1;
 
-  std::vector<Layer> kinds;  // as in ModelShape::groups
+  std::vector<Layer> kinds;     // as in ModelShape::groups
   std::size_t common_kind = 0;  // the one with the most layers
   VocabularyShard vocabulary;
   Parameters mtp_projection;  // of one MTP module

@@ -37,7 +37,8 @@ SequenceMemory SequenceMemory::of(const MicroBatch& one, const ModelShard& shard
     const LayerActivations activations = layer_activations(layer, one, setup);
     const Bytes kept = (1 - setup.offloaded_share) * activations.kept;
     memory.all_layers += layer.count * kept;
-    memory.body_layer = layer.body_share > 0 ? std::min(memory.body_layer, kept) : memory.body_layer;
+    memory.body_layer =
+        layer.body_share > 0 ? std::min(memory.body_layer, kept) : memory.body_layer;
     // A tiled MLP's does not grow in proportion to the sequences.
     memory.working = setup.tiles_mlps ? Bytes{} : std::max(memory.working, activations.working);
   }
@@ -70,16 +71,15 @@ const BestCases::Ranks& BestCases::ranks(const Layout& layout, NodePlacement job
     if (hints.every_dispatcher && layout.ep > 1) {
       made.one.dispatch = &setup_->best_dispatch;
     }
-    const bool overlaps = std::ranges::any_of(hints.recomputes, &RecomputeChoice::ep_overlap);
-    const PassTime largest = timed(made, {.ep_overlap = overlaps}, max_sequences);
+    made.cheapest.ep_overlap =
+        layout.ep > 1 && std::ranges::any_of(hints.recomputes, &RecomputeChoice::ep_overlap);
+    const PassTime largest = timed(made, made.cheapest, max_sequences);
     made.per_sequence = {largest.whole_model / max_sequences, largest.output / max_sequences,
                          largest.common_layer / max_sequences};
     return made;
   };
-  Ranks& found = ranks_.get(
+  return ranks_.get(
       {layout.tp, layout.cp, layout.ep, layout.etp, tp, cp, ep, etp, flags, max_sequences}, make);
-  found.shard = &shard;
-  return found;
 }
 
 SequenceMemory BestCases::memory(const Ranks& ranks, const RecomputeChoice& choice) {
@@ -89,8 +89,9 @@ SequenceMemory BestCases::memory(const Ranks& ranks, const RecomputeChoice& choi
     SequenceMemory least{{beyond_any}, {beyond_any}, {beyond_any}, {}};
     each_exchange(ranks, one, [&] {
       const SequenceMemory its = SequenceMemory::of(one, *ranks.shard, *setup_);
-      least = {std::min(least.body_layer, its.body_layer), std::min(least.all_layers, its.all_layers),
-               std::min(least.working, its.working), its.logits};
+      least = {std::min(least.body_layer, its.body_layer),
+               std::min(least.all_layers, its.all_layers), std::min(least.working, its.working),
+               its.logits};
     });
     return least;
   });
@@ -108,7 +109,8 @@ PassTime BestCases::timed(const Ranks& ranks, const RecomputeChoice& choice, int
   set_recompute(batch, choice.recompute, choice.modules, *setup_);
   PassTime least{{beyond_any}, {}, {beyond_any}};
   each_exchange(ranks, batch, [&] {
-    const PassTime its = PassTime::of(micro_batch_time(*ranks.shard, batch, 1, *setup_), *ranks.shard);
+    const PassTime its =
+        PassTime::of(micro_batch_time(*ranks.shard, batch, 1, *setup_), *ranks.shard);
     least = {std::min(least.whole_model, its.whole_model),
              least.output.value > 0 ? std::min(least.output, its.output) : its.output,
              std::min(least.common_layer, its.common_layer)};

@@ -25,6 +25,12 @@ struct PassTime {
   static PassTime of(const MicroBatchTime& time, const ModelShard& shard) {
     return {time.whole_model, time.output, time.layer[shard.common_kind]};
   }
+
+  // No split has a faster slowest stage.
+  [[nodiscard]] Seconds min_slowest(int pp, const ModelShard& shard) const {
+    const double layers = shard.kinds[shard.common_kind].count;
+    return std::max(whole_model / pp, best_split_time(layers, common_layer, output, pp));
+  }
 };
 
 // What a bound reads of a micro-batch's memory, for each of its sequences.
@@ -48,6 +54,7 @@ class BestCases {
     MicroBatch one;  // of one sequence
     bool ring = true;
     bool all_to_all = false;
+    RecomputeChoice cheapest;
     PassTime per_sequence;  // no micro-batch on offer takes less
   };
 

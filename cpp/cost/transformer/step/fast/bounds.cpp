@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <ranges>
 
 #include "cost/transformer/hardware/stragglers.hpp"
 
 namespace shardshift::transformer {
 namespace {
-
-constexpr double rounding_margin = 1 + 1e-9;
 
 Stage whole_model_stage(const ModelShard& shard) {
   Stage stage{.first = true, .last = true};
@@ -20,15 +17,6 @@ Stage whole_model_stage(const ModelShard& shard) {
   return stage;
 }
 
-Seconds min_slowest(const PassTime& time, int pp, const ModelShard& shard) {
-  return std::max(time.whole_model / pp, best_split_time(shard.kinds[shard.common_kind].count,
-                                                         time.common_layer, time.output, pp));
-}
-
-PassTime scaled(const PassTime& time, double factor) {
-  return {factor * time.whole_model, factor * time.output, factor * time.common_layer};
-}
-
 // Whether `a` recomputes only what `b` does, and may overlap wherever that may.
 bool is_no_slower(const RecomputeChoice& a, const RecomputeChoice& b) {
   const bool part = a.recompute == b.recompute && a.modules != 0 && (a.modules & ~b.modules) == 0;
@@ -36,10 +24,8 @@ bool is_no_slower(const RecomputeChoice& a, const RecomputeChoice& b) {
          (a.ep_overlap || !b.ep_overlap);
 }
 
-// Those above `above`, up to `max`.
-std::span<const int> sizes_between(std::span<const int> all, double above, double max) {
-  const auto first = std::ranges::find_if(all, [&](int size) { return size > above; });
-  return {first, std::find_if(first, all.end(), [&](int size) { return size > max; })};
+std::span<const int> up_to(double max, std::span<const int> sizes) {
+  return {sizes.begin(), std::ranges::find_if(sizes, [&](int size) { return size > max; })};
 }
 
 }  // namespace
@@ -74,7 +60,8 @@ void Bounds::count_state() {
             runtime_memory(min_dp_ * layout_.replica_gpus(), setup_) -
             (1 + setup_.framework.allocator_slack) * weight_gradient_buffers(shard_);
   if (pp == 1) {
-    usable_ = usable_ - on_gpu(stage_parameters(whole_model_stage(shard_), shard_, part, setup_).params);
+    usable_ =
+        usable_ - on_gpu(stage_parameters(whole_model_stage(shard_), shard_, part, setup_).params);
     return;
   }
   // Some stage has the mean of the state, and for each kind of layer some stage has its share.
@@ -133,7 +120,8 @@ int Bounds::round_of(const ScheduleOffer& schedule) const {
 bool Bounds::has_batch(const ScheduleOffer& schedule, int sequences) const {
   const Count unit = Count{min_dp_} * sequences * round_of(schedule);
   return unit <= batches_.most() &&
-         (min_dp_ < layout_.dp || batches_.most() % static_cast<int>(unit) <= batches_.most() - batches_.least());
+         (min_dp_ < layout_.dp ||
+          batches_.most() % static_cast<int>(unit) <= batches_.most() - batches_.least());
 }
 
 // For what comes and goes on the fullest stage.
@@ -168,9 +156,9 @@ double Bounds::given_stages(const Layout& staged, const PipelineTime& pipeline) 
 
 // More micro-batches spread the bubble and the update further, so each dp is given the most that
 // it can have. A smaller dp may run more of them, but no more sequences.
-double Bounds::rate_with(const ScheduleOffer& schedule, int sequences, const PassTime& time) const {
+double Bounds::rate_with(const ScheduleOffer& schedule, int sequences, Seconds whole_model,
+                         Seconds slowest) const {
   const int pp = layout_.pp;
-  const Seconds slowest = pp > 1 ? min_slowest(time, pp, shard_) : time.whole_model;
   Seconds per_chunk;
   if (pp > 1) {
     const MicroBatch sent{.hidden = static_cast<double>(setup_.job.model.hidden),
@@ -183,17 +171,17 @@ double Bounds::rate_with(const ScheduleOffer& schedule, int sequences, const Pas
   }
   const auto rate_of = [&](double batch_sequences, double m) {
     // Each further chunk adds sends and shortens the bubble, so their sum has one low point.
-    const Seconds bubble = time.whole_model - slowest;
+    const Seconds bubble = whole_model - slowest;
     const double vpp = schedule.max_vpp == 1
                            ? 1
                            : std::clamp(std::sqrt(std::max(bubble / (m * per_chunk), 0.0)),
                                         1.0 * schedule.min_vpp, 1.0 * schedule.max_vpp);
-    const Seconds passes = (m * slowest + std::max(bubble, Seconds{}) / vpp + (m * vpp + pp - 1) * per_chunk) *
-                           (1 + straggler_share_);
+    const Seconds passes =
+        (m * slowest + std::max(bubble, Seconds{}) / vpp + (m * vpp + pp - 1) * per_chunk) *
+        (1 + straggler_share_);
     // Without a pipeline, ZeRO 2 and 3 can spread the exchanges over all the passes.
-    const Seconds in_pipeline = schedule.max_vpp == 1
-                                    ? time.whole_model / pp
-                                    : pp * (1 - 1.0 / schedule.max_vpp) * slowest;
+    const Seconds in_pipeline =
+        schedule.max_vpp == 1 ? whole_model / pp : pp * (1 - 1.0 / schedule.max_vpp) * slowest;
     return rate(batch_sequences, passes, pp > 1 ? in_pipeline : passes);
   };
   const double round = round_of(schedule);
@@ -204,90 +192,139 @@ double Bounds::rate_with(const ScheduleOffer& schedule, int sequences, const Pas
              : best;
 }
 
-double Bounds::rate_per_replica(const PassTime& per_sequence, int seq, int pp,
-                                const ModelShard& shard) {
-  return seq / min_slowest(per_sequence, pp, shard).value * rounding_margin;
+// The bubble grows with the micro-batch, and a step that reaches the floor has only so much time.
+// The times are for each sequence.
+double Bounds::max_sequences_in_time(const ScheduleOffer& schedule, Seconds whole_model,
+                                     Seconds slowest, double floor_tokens_per_s) const {
+  const double most = batches_.most();
+  const Seconds shown_data = (1 - setup_.overlap(setup_.framework.data_overlap)) * data_time_;
+  const Seconds for_passes =
+      (Seconds{most * seq_ * rounding_margin / floor_tokens_per_s} - update_time_ - shown_data) /
+      (1 + straggler_share_);
+  const Seconds for_bubble = for_passes - most / layout_.dp * slowest;
+  if (for_bubble.value < 0) {
+    return 0;
+  }
+  const Seconds bubble = std::max(whole_model - slowest, Seconds{}) / schedule.max_vpp;
+  const double in_one_round = for_passes / (round_of(schedule) * slowest + bubble);
+  return bubble * in_one_round > for_bubble ? for_bubble / bubble : in_one_round;
 }
 
-// From the largest down. A size is timed only if it would matter at the pace of a larger one.
-void Bounds::add_sizes(Reach& reach, BestCases& cases, const BestCases::Ranks& ranks,
-                       const ScheduleOffer& schedule, const RecomputeChoice& choice,
-                       std::span<const int> sizes, double floor_tokens_per_s,
-                       bool finds_best) const {
-  PassTime per_sequence = ranks.per_sequence;
-  for (const int size : sizes | std::views::reverse) {
-    if (!has_batch(schedule, size)) {
-      continue;
-    }
-    const double to_matter = std::max(floor_tokens_per_s, finds_best ? reach.tokens_per_s : 0);
-    double bound = rate_with(schedule, size, scaled(per_sequence, size));
-    double of_smaller = std::numeric_limits<double>::infinity();
-    if (bound >= to_matter) {
+// From the largest down. The pace of each size rules out smaller ones too, so few are timed. The
+// floor may rise as it goes, and `reached` tells whether to go on.
+template <typename Reached>
+void Bounds::each_size_that_reaches(Sizes sizes, BestCases& cases, const BestCases::Ranks& ranks,
+                                    const RecomputeChoice& choice, const double& floor_tokens_per_s,
+                                    Reached reached) const {
+  while (!sizes.left.empty()) {
+    const int size = sizes.left.back();
+    double max = size - 1;
+    if (has_batch(sizes.schedule, size)) {
       const PassTime time = cases.time(ranks, choice, size);
-      bound = rate_with(schedule, size, time);
-      per_sequence = scaled(time, 1.0 / size);
-      of_smaller = layout_.dp * rate_per_replica(per_sequence, seq_, layout_.pp, shard_) /
-                   (1 + straggler_share_);
+      const Seconds slowest = min_slowest(time);
+      const double in_time = max_sequences_in_time(sizes.schedule, time.whole_model / size,
+                                                   slowest / size, floor_tokens_per_s);
+      if (size <= in_time) {
+        const double bound = rate_with(sizes.schedule, size, time.whole_model, slowest);
+        if (bound >= floor_tokens_per_s && !reached(size, bound)) {
+          return;
+        }
+      }
+      max = std::min(max, in_time);
     }
-    reach.tokens_per_s = std::max(reach.tokens_per_s, bound);
-    if (bound >= floor_tokens_per_s) {
-      reach.sizes = {std::min(reach.sizes.min, size), std::max(reach.sizes.max, size)};
-    }
-    if (of_smaller < to_matter) {
-      reach.tokens_per_s = std::max(reach.tokens_per_s, of_smaller);
-      return;
-    }
+    sizes.left = up_to(max, sizes.left);
   }
+}
+
+// Up to the largest that would reach the floor with no recomputation, if memory allowed.
+Bounds::Sizes Bounds::sizes_in_time(BestCases& cases, const BestCases::Ranks& ranks,
+                                    const ScheduleOffer& schedule, const BoundHints& hints) const {
+  if (!runs(schedule, false) || room_on(schedule).value < 0) {
+    return {schedule, {}};
+  }
+  const PassTime& pace = ranks.per_sequence;
+  const Sizes all{
+      schedule, up_to(std::min(batches_.most() / (1.0 * min_dp_ * round_of(schedule)),
+                               max_sequences_in_time(schedule, pace.whole_model, min_slowest(pace),
+                                                     hints.floor_tokens_per_s)),
+                      hints.micro_batches)};
+  int largest = 0;
+  const RecomputeChoice cheapest{.ep_overlap = ranks.cheapest.ep_overlap && runs(schedule, true)};
+  each_size_that_reaches(all, cases, ranks, cheapest, hints.floor_tokens_per_s,
+                         [&](int size, double) {
+                           largest = size;
+                           return false;
+                         });
+  return {schedule, up_to(largest, all.left)};
 }
 
 // A recomputation counts only for the micro-batches that no cheaper one can hold.
 double Bounds::given_experts(BestCases& cases, const BestCases::Ranks& ranks,
                              const BoundHints& hints) const {
   constexpr std::size_t max_compared = 8;
-  Reach reach;
+  double best = hints.floor_tokens_per_s / rounding_margin;
   for (const ScheduleOffer* schedule : {&hints.interleaved, &hints.plain}) {
-    const Bytes room = room_on(*schedule);
-    if (!runs(*schedule, false) || room.value < 0) {
-      continue;
-    }
-    const std::span<const int> offered = sizes_between(
-        hints.micro_batches, 0, batches_.most() / (1.0 * min_dp_ * round_of(*schedule)));
-    std::array<double, max_compared> largest{};
-    for (std::size_t i = 0; i < hints.recomputes.size() && !offered.empty(); ++i) {
+    const std::span<const int> sizes = sizes_in_time(cases, ranks, *schedule, hints).left;
+    std::array<std::size_t, max_compared> held{};  // how many of the sizes
+    for (std::size_t i = 0; i < hints.recomputes.size() && !sizes.empty(); ++i) {
       RecomputeChoice choice = hints.recomputes[i];
       choice.ep_overlap = choice.ep_overlap && layout_.ep > 1 && runs(*schedule, true);
-      double held_by_cheaper = 0;
+      std::size_t held_by_cheaper = 0;
       for (std::size_t cheaper = 0; cheaper < std::min(i, max_compared); ++cheaper) {
-        if (is_no_slower(hints.recomputes[cheaper], choice)) {
-          held_by_cheaper = std::max(held_by_cheaper, largest[cheaper]);
+        if (held[cheaper] > held_by_cheaper && is_no_slower(hints.recomputes[cheaper], choice)) {
+          held_by_cheaper = held[cheaper];
         }
       }
-      if (held_by_cheaper >= offered.back()) {
+      if (held_by_cheaper == sizes.size()) {
         continue;
       }
-      const double most = max_sequences(*schedule, cases.memory(ranks, choice), room);
+      const std::span<const int> fitting =
+          up_to(max_sequences(*schedule, cases.memory(ranks, choice), room_on(*schedule)),
+                sizes.subspan(held_by_cheaper));
       if (i < max_compared) {
-        largest[i] = most;
+        held[i] = held_by_cheaper + fitting.size();
       }
-      add_sizes(reach, cases, ranks, *schedule, choice, sizes_between(offered, held_by_cheaper, most),
-                hints.floor_tokens_per_s, true);
+      each_size_that_reaches({*schedule, fitting}, cases, ranks, choice, best,
+                             [&](int, double bound) {
+                               best = bound;
+                               return true;
+                             });
     }
   }
-  return reach.tokens_per_s;
+  return best;
 }
 
 MicroBatchRange Bounds::sizes_that_reach_floor(BestCases& cases, const BestCases::Ranks& ranks,
                                                const RecomputeChoice& choice,
                                                const BoundHints& hints) const {
-  Reach reach;
+  MicroBatchRange range{.min = std::numeric_limits<int>::max(), .max = 0};
   for (const ScheduleOffer* schedule : {&hints.interleaved, &hints.plain}) {
     if (runs(*schedule, choice.ep_overlap)) {
       const double most = max_sequences(*schedule, cases.memory(ranks, choice), room_on(*schedule));
-      add_sizes(reach, cases, ranks, *schedule, choice, sizes_between(hints.micro_batches, 0, most),
-                hints.floor_tokens_per_s, false);
+      each_size_that_reaches({*schedule, up_to(most, hints.micro_batches)}, cases, ranks, choice,
+                             hints.floor_tokens_per_s, [&](int size, double) {
+                               range = {std::min(range.min, size), std::max(range.max, size)};
+                               return true;
+                             });
     }
   }
-  return reach.sizes;
+  return range;
+}
+
+// A step lasts as long as one micro-batch's way through the whole model, or longer.
+double Bounds::per_gpu_given_grid(BestCases& cases, const BestCases::Ranks& ranks,
+                                  const BatchRange& batches, const BoundHints& hints) {
+  const MicroBatch& one = ranks.one;
+  const Seconds step{batches.most() * one.seq * rounding_margin / hints.floor_tokens_per_s};
+  Seconds per_sequence = ranks.per_sequence.whole_model;
+  std::span<const int> sizes = up_to(batches.most(), hints.micro_batches);
+  while (!sizes.empty() && sizes.back() * per_sequence > step) {
+    sizes = up_to(step / per_sequence, sizes.first(sizes.size() - 1));
+    if (!sizes.empty()) {
+      per_sequence = cases.time(ranks, ranks.cheapest, sizes.back()).whole_model / sizes.back();
+    }
+  }
+  return sizes.empty() ? 0 : one.tokens / (one.tensor.ranks * per_sequence.value) * rounding_margin;
 }
 
 // The whole batch is one micro-batch, which waits for no exchange and holds no experts.

@@ -10,6 +10,9 @@
 
 namespace shardshift::transformer {
 
+// A bound and a score may round differently.
+inline constexpr double rounding_margin = 1 + 1e-9;
+
 // Upper bounds on the tokens/s of every layout that agrees with one down to its expert grid, or
 // further.
 //
@@ -30,12 +33,7 @@ class Bounds {
   Bounds(const Setup& setup, int seq, const BatchRange& batches, const Layout& layout,
          const ModelShard& shard, int min_dp);
 
-  struct Reach {
-    double tokens_per_s = 0;
-    MicroBatchRange sizes{.min = std::numeric_limits<int>::max(), .max = 0};  // that reach the floor
-  };
-
-  // Over the recomputations and micro-batches on offer.
+  // Over the recomputations and micro-batches on offer. Below the floor it is not tight.
   [[nodiscard]] double given_experts(BestCases& cases, const BestCases::Ranks& ranks,
                                      const BoundHints& hints) const;
   [[nodiscard]] MicroBatchRange sizes_that_reach_floor(BestCases& cases,
@@ -51,16 +49,17 @@ class Bounds {
     for (const ScheduleOffer* schedule : {&hints.plain, &hints.interleaved}) {
       if (runs(*schedule, ep_overlap) && has_batch(*schedule, sequences) &&
           sequences <= max_sequences(*schedule, memory, room_on(*schedule))) {
-        best = std::max(best, rate_with(*schedule, sequences, timed()));
+        const PassTime time = timed();
+        best = std::max(best, rate_with(*schedule, sequences, time.whole_model, min_slowest(time)));
       }
     }
     return best;
   }
   [[nodiscard]] double given_stages(const Layout& staged, const PipelineTime& pipeline) const;
 
-  // With no bubble and no update.
-  static double rate_per_replica(const PassTime& per_sequence, int seq, int pp,
-                                 const ModelShard& shard);
+  // For each GPU in use, with any dp and pp, of the layouts that reach the floor.
+  static double per_gpu_given_grid(BestCases& cases, const BestCases::Ranks& ranks,
+                                   const BatchRange& batches, const BoundHints& hints);
   // For each GPU in use, whatever the other axes.
   static double per_gpu_given_tp(const Setup& setup, int seq, const BatchRange& batches,
                                  const ModelShard& shard);
@@ -78,11 +77,25 @@ class Bounds {
   [[nodiscard]] double max_sequences(const ScheduleOffer& schedule, const SequenceMemory& memory,
                                      Bytes room) const;
 
-  void add_sizes(Reach& reach, BestCases& cases, const BestCases::Ranks& ranks,
-                 const ScheduleOffer& schedule, const RecomputeChoice& choice,
-                 std::span<const int> sizes, double floor_tokens_per_s, bool finds_best) const;
-  [[nodiscard]] double rate_with(const ScheduleOffer& schedule, int sequences,
-                                 const PassTime& time) const;
+  // The micro-batches that are still in question under one schedule, smallest first.
+  struct Sizes {
+    const ScheduleOffer& schedule;
+    std::span<const int> left;
+  };
+
+  [[nodiscard]] Sizes sizes_in_time(BestCases& cases, const BestCases::Ranks& ranks,
+                                    const ScheduleOffer& schedule, const BoundHints& hints) const;
+  template <typename Reached>
+  void each_size_that_reaches(Sizes sizes, BestCases& cases, const BestCases::Ranks& ranks,
+                              const RecomputeChoice& choice, const double& floor_tokens_per_s,
+                              Reached reached) const;
+  [[nodiscard]] double max_sequences_in_time(const ScheduleOffer& schedule, Seconds whole_model,
+                                             Seconds slowest, double floor_tokens_per_s) const;
+  [[nodiscard]] Seconds min_slowest(const PassTime& time) const {
+    return time.min_slowest(layout_.pp, shard_);
+  }
+  [[nodiscard]] double rate_with(const ScheduleOffer& schedule, int sequences, Seconds whole_model,
+                                 Seconds slowest) const;
   [[nodiscard]] double rate(double sequences, Seconds passes, Seconds hiding) const;
 
   const Setup& setup_;
@@ -92,8 +105,8 @@ class Bounds {
   const ModelShard& shard_;
   int min_dp_;
   double straggler_share_;
-  Bytes usable_;       // for state and what comes and goes; below 0 where some stage cannot fit
-  Bytes body_state_;   // of a layer of the kind that has least, of those that do not lead
+  Bytes usable_;      // for state and what comes and goes; below 0 where some stage cannot fit
+  Bytes body_state_;  // of a layer of the kind that has least, of those that do not lead
   Seconds update_time_;
   Seconds data_time_;  // before any of it is hidden
 };

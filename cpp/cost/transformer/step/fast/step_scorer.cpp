@@ -208,19 +208,19 @@ double StepScorer::per_gpu_bound_of_grid(const Layout& layout, const BoundHints&
   double bound = 0;
   each_placement(std::max(layout.tp * layout.cp, layout.ep * layout.etp), setup_->fabric.node_gpus,
                  [&](NodePlacement job) {
-                   const BestCases::Ranks& ranks = best_ranks(one_stage, job, hints);
-                   bound = std::max(bound, Bounds::rate_per_replica(ranks.per_sequence,
-                                                                    workload_.seq, 1, *ranks.shard));
+                   bound = std::max(
+                       bound, Bounds::per_gpu_given_grid(
+                                  best_cases_, best_ranks(one_stage, job, hints), batches_, hints));
                  });
-  return bound / one_stage.replica_gpus();
+  return bound;
 }
 
 double StepScorer::bound_of_grid(const Layout& layout, const BoundHints& hints,
                                  bool over_smaller_dp) {
   const BestCases::Ranks& ranks =
       best_ranks(layout, NodePlacement::of(layout.used_gpus(), setup_->fabric.node_gpus), hints);
-  const double per_replica =
-      Bounds::rate_per_replica(ranks.per_sequence, workload_.seq, layout.pp, *ranks.shard);
+  const double per_replica = rounding_margin * workload_.seq /
+                             ranks.per_sequence.min_slowest(layout.pp, *ranks.shard).value;
   if (layout.dp * per_replica < hints.floor_tokens_per_s) {
     return layout.dp * per_replica;
   }
