@@ -372,8 +372,11 @@ void LayoutSpace::each_expert_grid(Layout& layout, Then then) const {
 std::vector<Layout> LayoutSpace::expert_grids(const Degrees& degrees) const {
   std::vector<Layout> grids;
   Layout layout = outline(degrees);
+  if (!rules_) {
+    return {layout};
+  }
   each_expert_grid(layout, [&] {
-    const Rejection rejection = rules_ ? rules_->check_experts(layout) : Rejection::none;
+    const Rejection rejection = rules_->check_experts(layout);
     if (rejection == Rejection::none || rejection == Rejection::ep_grid) {
       grids.push_back(layout);
     }
