@@ -64,6 +64,16 @@ put() {
   mv -f "$RUN_DIR/$1.$HOSTNAME.$$" "$RUN_DIR/$1"
 }
 
+# The last step N among folders named NAME-N, each given by a file that marks it as whole.
+last_marked() {
+  local mark last=0
+  for mark in "$@"; do
+    mark=${mark%/*} mark=${mark##*-}
+    if [ "$mark" -gt "$last" ]; then last=$mark; fi
+  done
+  echo "$last"
+}
+
 checkpoints() { echo "$RUN_DIR/launch-$1/checkpoints"; }
 finished() { [ "$(saved_step "$(checkpoints "$1")")" -ge "${LAST_STEP[$1]}" ]; }
 

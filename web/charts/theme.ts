@@ -114,7 +114,7 @@ export const AXIS_LABELS: Record<keyof Palette['axis'], string> = {
 };
 
 /** Blends two `#rrggbb` colours; `share` is that of the second. */
-export function mix(from: string, to: string, share: number): string {
+function mix(from: string, to: string, share: number): string {
   const channel = (at: number): string => {
     const [a, b] = [from, to].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16)) as [
       number,

@@ -4,6 +4,7 @@ import type { Catalog } from '../engine/types/catalog.ts';
 import type { InputProblem } from '../engine/types/commands.ts';
 import type { Scenario } from '../engine/types/scenario.ts';
 import { define } from './define.ts';
+import { onRelease } from './fields/release.ts';
 import { footer, planningLine, versionNotice } from './frame/frame-parts.ts';
 import { frameStyles } from './frame/frame-styles.ts';
 import { HostTheme } from './frame/host-theme.ts';
@@ -143,14 +144,7 @@ export class ShardShift extends LitElement {
     const { store } = this;
     if (!store) return;
     store.dragging = true;
-    const gesture = new AbortController();
-    const release = (): void => {
-      store.endDrag();
-      gesture.abort();
-    };
-    for (const type of ['pointerup', 'pointercancel', 'blur']) {
-      addEventListener(type, release, { signal: gesture.signal, capture: type !== 'blur' });
-    }
+    onRelease(() => store.endDrag());
   }
 
   private get problem(): InputProblem | undefined {
@@ -189,15 +183,22 @@ export class ShardShift extends LitElement {
     );
   }
 
-  private failure(problem: InputProblem): TemplateResult {
-    const { field, message } = problem;
+  /** A page that has nothing to show needs a way on. */
+  private startAgainButton(): TemplateResult | typeof nothing {
     const startAgain = (): void => {
       this.scenario = '';
     };
+    return this.standalone
+      ? html`<button @click=${startAgain}>Open the first example</button>`
+      : nothing;
+  }
+
+  private failure(problem: InputProblem): TemplateResult {
+    const { field, message } = problem;
     return html`<div class="notice" role="alert">
       <p>${field ? 'Shardshift cannot show this. ' : ''}${message}</p>
       ${retryButton(problem)}
-      ${field && this.standalone ? html`<button @click=${startAgain}>Open the first example</button>` : nothing}
+      ${field ? this.startAgainButton() : nothing}
     </div>`;
   }
 
@@ -220,7 +221,12 @@ export class ShardShift extends LitElement {
                 ${this.standalone ? nothing : footer(store, report, this.site ?? ShardShift.defaultSite)}`
             : nothing
         }
-        ${planning === nothing ? nothing : html`<div class="notice planning">${planning}</div>`}
+        ${
+          planning === nothing
+            ? nothing
+            : html`<div class="notice planning">${planning}
+          ${store?.answer.cancelled && !report ? this.startAgainButton() : nothing}</div>`
+        }
       </div>`;
   }
 }

@@ -97,12 +97,7 @@ def save(accelerator, step):
 )";
 
 constexpr std::string_view script_functions = R"sh(saved_step() {
-  local mark last=0
-  for mark in "$1"/step-*/complete; do
-    mark=${mark%/*} mark=${mark##*-}
-    if [ "$mark" -gt "$last" ]; then last=$mark; fi
-  done
-  echo "$last"
+  last_marked "$1"/step-*/complete
 }
 
 # These go after the word "launch", or at the end where there is none.

@@ -44,12 +44,7 @@ class StopAtLastStep(transformers.TrainerCallback):
 )";
 
 constexpr std::string_view script_functions = R"sh(saved_step() {
-  local mark last=0
-  for mark in "$1"/checkpoint-*/trainer_state.json; do
-    mark=${mark%/*} mark=${mark##*-}
-    if [ "$mark" -gt "$last" ]; then last=$mark; fi
-  done
-  echo "$last"
+  last_marked "$1"/checkpoint-*/trainer_state.json
 }
 
 # Into another sharding, a checkpoint loads only in its universal form.

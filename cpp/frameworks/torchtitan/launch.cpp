@@ -188,12 +188,7 @@ void set_model(Settings& settings, const Job& job, const Layout& layout) {
 }
 
 constexpr std::string_view script_functions = R"sh(saved_step() {
-  local mark last=0
-  for mark in "$1"/step-*/.metadata; do
-    mark=${mark%/*} mark=${mark##*-}
-    if [ "$mark" -gt "$last" ]; then last=$mark; fi
-  done
-  echo "$last"
+  last_marked "$1"/step-*/.metadata
 }
 
 run_command() {

@@ -10,7 +10,7 @@ const NO_MATCH =
   'No preset matches. Drop the model’s config.json on the page, or edit a shape below.';
 
 /** Finds a preset by a part of its name, or by its name on the Hub. */
-export class ModelSearch extends Field {
+class ModelSearch extends Field {
   private named: string | undefined;
   private naming: Promise<void> = Promise.resolve();
   private active = 0;

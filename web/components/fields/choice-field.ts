@@ -11,7 +11,7 @@ export interface Option {
 }
 
 /** One of a few values. A current value that is not among them is listed as `other`. */
-export class ChoiceField extends Field {
+class ChoiceField extends Field {
   static override properties = { options: { attribute: false }, other: {} };
   declare options: Option[];
   declare other: string | undefined;

@@ -1,3 +1,5 @@
+import { onRelease } from './release.ts';
+
 /** The elements that hold their height while a slider below them is dragged. */
 export const stillDuringDrags = new Set<HTMLElement>();
 
@@ -12,14 +14,9 @@ function holdStill(event: PointerEvent): void {
   for (const { element, box } of above) {
     Object.assign(element.style, { height: `${box.height}px`, overflowY: 'clip' });
   }
-  const gesture = new AbortController();
-  const release = (): void => {
+  onRelease(() => {
     for (const { element } of above) Object.assign(element.style, { height: '', overflowY: '' });
-    gesture.abort();
-  };
-  for (const type of ['pointerup', 'pointercancel', 'blur']) {
-    addEventListener(type, release, { signal: gesture.signal, capture: type !== 'blur' });
-  }
+  });
 }
 
 globalThis.addEventListener?.('pointerdown', holdStill, { capture: true });

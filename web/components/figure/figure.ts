@@ -16,7 +16,7 @@ const MIN_WIDTH = 280;
 const REDRAWN_BY = ['chart', 'report', 'selection', 'theme', 'width'];
 
 /** Shows a chart at the width it is given, and lets anyone read it, point at it and save it. */
-export class Figure<Report> extends LitElement {
+class Figure<Report> extends LitElement {
   static override properties = {
     chart: { attribute: false },
     report: { attribute: false },

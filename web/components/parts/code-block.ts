@@ -10,7 +10,7 @@ const CONFIRM_MS = 2000;
  * Text to take away, under a label. With `file`, it can also be downloaded under that name. Either
  * way it fires `taken`.
  */
-export class CodeBlock extends LitElement {
+class CodeBlock extends LitElement {
   static override properties = {
     label: {},
     file: {},

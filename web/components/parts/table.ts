@@ -30,7 +30,7 @@ export interface Column<Row> {
 }
 
 /** A table that saves as CSV and Markdown. With `selected` set, a row fires `choose`. */
-export class DataTable<Row> extends LitElement {
+class DataTable<Row> extends LitElement {
   static override properties = {
     name: {},
     caption: {},

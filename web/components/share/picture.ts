@@ -25,7 +25,7 @@ export interface Stills {
  * Its width when drawn, and the most at which a snippet shows it. A picture cannot reflow, so one
  * that a phone must show is laid out for a phone, and grows on a wider page.
  */
-export const PICTURE_SIZES = {
+const PICTURE_SIZES = {
   phone: { drawnPixels: 390, shownPixels: 520 },
   wide: { drawnPixels: 672, shownPixels: 672 },
 };

@@ -1,7 +1,5 @@
 import type * as fields from './generated/fields.ts';
 
-export type Attention = fields.Attention<number>;
-export type Mlp = fields.Mlp<number>;
 export type LayerGroup = fields.LayerGroup<number>;
 /** The form that the engine writes. */
 export type GroupedShape = fields.GroupedShape<number>;

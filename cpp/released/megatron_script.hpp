@@ -4,6 +4,7 @@
 
 #include "io/recipes/recipe.hpp"
 
+// Release 1.0.0's "io/import/megatron_script.hpp".
 namespace shardshift {
 
 using ScriptJob = RecipeJob;
