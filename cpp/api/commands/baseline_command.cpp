@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "analysis/cost_models.hpp"
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
 #include "api/request.hpp"
 #include "base/text.hpp"
 #include "io/layout_json.hpp"

@@ -3,7 +3,7 @@
 
 #include "analysis/cost_models.hpp"
 #include "analysis/map_cells.hpp"
-#include "analysis/remedies.hpp"
+#include "analysis/remedies/scenario_edits.hpp"
 #include "api/commands.hpp"
 #include "api/map_request.hpp"
 #include "api/reports/map_json.hpp"

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/fine_tuning/overflow.hpp"
+#include "api/wording/lists.hpp"
 #include "api/wording/why_text.hpp"
 #include "base/text.hpp"
 #include "frameworks/rules.hpp"

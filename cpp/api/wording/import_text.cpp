@@ -6,6 +6,7 @@
 #include "analysis/trust.hpp"
 #include "analysis/verdict.hpp"
 #include "api/wording/estimates.hpp"
+#include "api/wording/lists.hpp"
 #include "base/text.hpp"
 #include "io/layout_json.hpp"
 
@@ -16,15 +17,6 @@ double figure(const Field& field) { return field.number(0, std::numeric_limits<d
 
 bool assumes(const ScriptReport& job, std::string_view part) {
   return std::ranges::count(job.assumed, part) > 0;
-}
-
-std::string listed_clauses(const std::vector<std::string>& clauses) {
-  std::string text;
-  for (const std::string& clause : clauses) {
-    text += text.empty() ? "" : &clause == &clauses.back() ? " and " : ", ";
-    text += clause;
-  }
-  return text;
 }
 
 std::string stand_ins(const Scenario& scenario, const ScriptReport& job) {
@@ -45,8 +37,7 @@ std::string stand_ins(const Scenario& scenario, const ScriptReport& job) {
   if (!Field(job.layout)["micro_batch"]) {
     parts.emplace_back("the micro-batch (the best one)");
   }
-  return parts.empty() ? ""
-                       : fill("Assumed, and not from your files: {}.", {listed_clauses(parts)});
+  return parts.empty() ? "" : fill("Assumed, and not from your files: {}.", {listed(parts)});
 }
 
 std::string axis_words(const Field& value, const AxisRow& row) {
@@ -79,7 +70,7 @@ std::string layout_changes(const Field& own, const Field& best) {
       changes.push_back(fill("{} from {} to {}", {row.label, from, to}));
     }
   }
-  return changes.empty() ? "the split of the layers over the stages" : listed_clauses(changes);
+  return changes.empty() ? "the split of the layers over the stages" : listed(changes);
 }
 
 std::string what_to_change(const Field& own, const Field& best, double tie_band) {

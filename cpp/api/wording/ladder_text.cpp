@@ -5,6 +5,7 @@
 
 #include "analysis/cost_models.hpp"
 #include "api/wording/advice_text.hpp"
+#include "api/wording/lists.hpp"
 #include "api/wording/why_text.hpp"
 #include "base/text.hpp"
 #include "frameworks/memory_savers.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/wording/lists.hpp"
 #include "base/text.hpp"
 #include "search/recommended.hpp"
 
@@ -30,11 +31,7 @@ std::string oddities_text(const Pick& pick, const ModelShape& model) {
             ? fill("deals {} to {} stages", {counted(model.layers(), "layer"), grouped(layout.pp)})
             : fill("has an unusual {}", {is_round_degree(layout.tp) ? "cp" : "tp"}));
   }
-  std::string words = clauses.front();
-  for (std::size_t index = 1; index < clauses.size(); ++index) {
-    words += (index + 1 == clauses.size() ? " and " : ", ") + clauses[index];
-  }
-  return words;
+  return listed(clauses);
 }
 
 std::string plain_layout_text(const CostModel& model, const Pick& pick) {

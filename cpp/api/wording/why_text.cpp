@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/fine_tuning/overflow.hpp"
+#include "api/wording/lists.hpp"
 #include "api/wording/picks_text.hpp"
 #include "api/wording/run_text.hpp"
 #include "base/text.hpp"
@@ -19,7 +20,7 @@ std::string term_changes_text(const std::vector<TermChange>& changes, std::strin
   for (const TermChange& change : changes) {
     clauses.push_back(fill("{} {} on {}", {duration_text(change.amount), direction, change.label}));
   }
-  return listed(std::vector<std::string_view>(clauses.begin(), clauses.end()));
+  return listed(clauses);
 }
 
 // What the second layout does differently, in sentences that call it `subject`.
@@ -123,12 +124,6 @@ std::string memory_shortage(const CostModel& model, const Score& score) {
 std::string host_use_text(const CostModel& model, const Score& score) {
   return fill("offloads {} to a host that is taken to have {}",
               {gib_text(score.host_memory), gib_text(host_capacity(model))});
-}
-
-std::string listed(std::span<const std::string_view> words) {
-  return words.size() < 2
-             ? joined(words)
-             : fill("{} and {}", {joined(words.first(words.size() - 1)), words.back()});
 }
 
 std::string tuning_changes(const Layout& layout, const Layout& other, std::string_view separator) {

@@ -26,7 +26,4 @@ std::string layout_reason_text(const CostModel& model, const Breakdown& breakdow
 std::string switch_reason_text(const CostModel& model, const SwitchEnds& ends,
                                const SwitchReason& reason);
 
-// "a, b and c"
-std::string listed(std::span<const std::string_view> words);
-
 }  // namespace shardshift::api

@@ -1,3 +1,4 @@
+import type { OnProgress } from '../../engine/engine.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { type FileToImport, importFiles, mayBeDocuments } from '../../engine/import-files.ts';
 import type { LengthChoices, LengthsKind, Supplied } from '../../engine/types/import.ts';
@@ -11,6 +12,7 @@ import type { Source } from './sources.ts';
 import type { OpenJob } from './supply.ts';
 
 export interface Bringing {
+  onProgress?: OnProgress;
   /** The text was pasted on the page at large, so it may not be meant for us. */
   unasked?: boolean;
   /** The job that the sources are added to. */
@@ -57,24 +59,29 @@ function refusal(
 
 /**
  * Brings the sources into the scenario as one edit, and only if every one is read. False where
- * nothing was done: `signal` says that a newer import has started, or stray numbers were pasted.
+ * nothing was done: it was cancelled or overtaken by a newer import, or stray numbers were pasted.
  */
 export async function bringIn(
   store: Store,
   sources: Source[],
   signal: AbortSignal,
-  { unasked, job, waiting, lengths = {} }: Bringing,
+  { unasked, job, waiting, lengths = {}, onProgress }: Bringing,
 ): Promise<boolean | Refusal> {
   const files = [...(job?.files ?? []), ...(await Promise.all(sources.map((read) => read())))];
   const supplied = job?.supplied ?? {};
   const shown = store.report as Report;
   const scenario = store.problem ? shown.scenario : store.scenario;
   const written = store.scenario;
-  const report = await importFiles(store.engine, files, {
-    ...supplied,
-    ...lengths,
-    scenario,
-  }).catch((error) => refusal(error, files, supplied, lengths));
+  const report = await importFiles(
+    store.engine,
+    files,
+    {
+      ...supplied,
+      ...lengths,
+      scenario,
+    },
+    { signal, onProgress },
+  ).catch((error) => refusal(error, files, supplied, lengths));
   if ('problem' in report) return report;
   const { scenario: after, kind, summary, warnings, answer = [], ignored = [] } = report;
   if (waiting && (kind === 'config' || kind === 'shape')) {

@@ -3,6 +3,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { messageOf } from '../../engine/errors.ts';
 import { hubName } from '../../engine/hub.ts';
 import type { LengthsKind } from '../../engine/types/import.ts';
+import { progressLine } from '../frame/progress-line.ts';
 import {
   type Bringing,
   bringIn,
@@ -16,6 +17,7 @@ import { fileSources, type Source, textSource } from '../import/sources.ts';
 import { type OpenJob, suppliedIn, supplyForm } from '../import/supply.ts';
 import { isTyping } from '../import/typing.ts';
 import { reasons, yourLayout, yoursAgainstPlan } from '../import/your-layout.ts';
+import { Latest } from '../state/latest.ts';
 import type { Change, Report } from '../state/store.ts';
 import { View } from '../view.ts';
 import { flagStyles } from '../wording/flag-words.ts';
@@ -34,7 +36,7 @@ export default class ImportView extends View {
   private refused: OtherReading | undefined;
   /** Stray numbers were pasted, and wait in the box. */
   private asking = false;
-  private reading: AbortController | undefined;
+  private readonly reading = new Latest<void>(() => this.requestUpdate());
   private over = false;
   private listening: AbortController | undefined;
 
@@ -143,9 +145,17 @@ export default class ImportView extends View {
   /** The newest import wins, so that a fetch that hangs holds up no file. */
   private async bringIn(sources: Source[], how: Bringing = {}): Promise<void> {
     if (sources.length === 0 && !how.job) return;
-    this.reading?.abort();
-    this.reading = new AbortController();
-    const { signal } = this.reading;
+    this.reading.cancel();
+    await new Promise((resolve) =>
+      this.reading.ask((signal, onProgress) =>
+        this.read(sources, signal, { ...how, onProgress }).then(() => void setTimeout(resolve)),
+      ),
+    );
+    await this.updateComplete;
+    this.scrollIntoView({ block: 'nearest' });
+  }
+
+  private async read(sources: Source[], signal: AbortSignal, how: Bringing): Promise<void> {
     [this.problem, this.asking] = ['', false];
     this.requestUpdate();
     const waiting = how.job ? undefined : this.waiting;
@@ -153,15 +163,11 @@ export default class ImportView extends View {
       (error): Refusal => ({ problem: messageOf(error) }),
     );
     if (signal.aborted) return;
-    this.reading = undefined;
     const refusal = typeof outcome === 'object' ? outcome : undefined;
     this.problem = refusal?.problem ?? '';
     this.waiting = refusal && (how.job ?? refusal.job ?? waiting);
     this.refused = refusal?.other;
     this.asking = outcome === false;
-    this.requestUpdate();
-    await this.updateComplete;
-    this.scrollIntoView({ block: 'nearest' });
   }
 
   private get openJob(): OpenJob | undefined {
@@ -194,7 +200,7 @@ export default class ImportView extends View {
   }
 
   private outcome(): unknown {
-    if (this.reading) return html`<p class="note">Reading…</p>`;
+    if (this.reading.pending) return html`<p class="note">Reading…</p>`;
     if (this.asking) {
       const files = [{ file: this.box?.value ?? '' }];
       return html`<p>Nothing has changed. These numbers may be a trace of lengths, in place of your
@@ -228,6 +234,7 @@ export default class ImportView extends View {
       </form>
       <p id="problem" class="problem" role="alert" ?hidden=${!this.problem}>${this.problem}</p>
       <div role="status">${this.outcome()}</div>
+      ${progressLine(this.reading, ', so nothing is imported')}
       ${job ? keyed(job.files[0], supplyForm(job, this.store.catalog, this.supply)) : nothing}
       ${yourLayout(plan)}
       ${this.compared.problem ? nothing : this.compared.show((compared) => reasons(this.seen, compared, this.theme))}`;
