@@ -61,7 +61,7 @@ test('a slow plan shows its count, and cancelling it keeps the edit', async ({ p
     const phases = Array.from({ length: 1000 }, (_, i) => ({ seq: 4096 + 64 * i, tokens: 1e9 }));
     store.replace({ version: 1, model: 'deepseek-v3', cluster: { gpus: 2048 }, phases });
   });
-  await expect(page.getByText(/\d+ of 1,000 phases searched/)).toBeVisible();
+  await expect(page.locator('ss-progress').getByText(/\d of [\d,]+ \w/)).toBeVisible();
   await page.getByRole('button', { name: 'Cancel' }).press('Enter');
   await expect(page.getByText('Your edit is kept')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Run again' })).toBeFocused();

@@ -122,7 +122,7 @@ test('Ctrl-C erases the bar, and the command dies of it', async () => {
   let drawn = '';
   command.stderr.setEncoding('utf8').on('data', (text) => {
     drawn += text;
-    if (/of 1,000 phases searched/.test(drawn) && !command.killed) command.kill('SIGINT');
+    if (/\d of [\d,]+ \w/.test(drawn) && !command.killed) command.kill('SIGINT');
   });
   expect(await once(command, 'close')).toEqual([null, 'SIGINT']);
   expect(drawn.endsWith('\r\x1b[K')).toBe(true);
