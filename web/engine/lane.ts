@@ -80,7 +80,8 @@ export class Lane {
     job.unwanted = true;
     if (job.running) {
       const { runner, sinceMs } = job.running;
-      job.stopTimer ??= setTimeout(() => runner.stop(), sinceMs + graceMs - performance.now());
+      const graceLeftMs = Math.max(0, sinceMs + graceMs - performance.now());
+      job.stopTimer ??= setTimeout(() => runner.stop(), graceLeftMs);
     } else {
       this.#queue = this.#queue.filter((other) => other !== job);
       job.reject(aborted());
