@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { controls, rangeOf, shownValue } from '../../web/components/fields/controls.ts';
+import { controls, rangeOf, setControl, shownValue } from '../../web/components/fields/controls.ts';
 import { sliderStops } from '../../web/components/fields/slider-stops.ts';
 import { joinGroup } from '../../web/components/state/group.ts';
 import { Latest, retryAll } from '../../web/components/state/latest.ts';
@@ -23,7 +23,7 @@ describe('a group of a teaching figure and a real one', () => {
     ['seq', 'phases[5].seq', 1, 'phases[0].seq'],
   ] as const)('moves %s in both, from either', async (name, taught, scale, modelled) => {
     const [toy, job] = await pair(name);
-    toy.set(taught, 128 * scale);
+    setControl(name, toy, 128 * scale);
     await answered(toy, job);
     expect(job.resolved(modelled)).toBe(128);
     job.set(modelled, 256);
@@ -49,17 +49,17 @@ describe('a group of a teaching figure and a real one', () => {
     expect(toy.scenario).toEqual(teaching);
   });
 
-  test('repeats the length of each phase for a member that starts later', async () => {
+  test('repeats the length and the phase for a member that starts later', async () => {
     const [early, late] = [await storeOf(teaching), await storeOf(teaching)];
     joinGroup('late', early);
     for (const [phase, seq] of [
-      [0, 256],
-      [1, 768],
-      [0, 384],
+      [1, 4096],
+      [0, 6144],
     ]) {
       early.setView({ phase });
-      early.set(`phases[${phase}].seq`, seq);
+      setControl('seq', early, seq);
     }
+    expect(early.scenario.phases?.[0].seq).toBe(192);
     joinGroup('late', late);
     expect([late.scenario, late.view]).toEqual([early.scenario, early.view]);
   });

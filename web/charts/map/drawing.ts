@@ -1,4 +1,4 @@
-import type { MapGrid, MapReport } from '../../engine/types/map.ts';
+import type { MapGrid } from '../../engine/types/map.ts';
 import type { ChartOptions, Drawing } from '../chart.ts';
 import {
   AXIS_TITLE_HEIGHT,
@@ -74,13 +74,13 @@ function markOpenCell(sheet: Sheet, cells: Grid, grid: MapGrid, cell: number): K
 }
 
 /** The regions of ties, with each speck that is left taken into the region around it. */
-function withoutSpecks(picture: MapPicture): { map: MapReport; specks: number[] } {
+export function withoutSpecks(picture: MapPicture): MapPicture & { specks: number[] } {
   const { map } = merged(picture);
-  if (!picture.ties) return { map, specks: [] };
+  if (!picture.ties) return { ...picture, specks: [] };
   const names = map.region.map((region) => map.regions[region]?.label ?? '');
   const region = hostCells(names, picture.grid.seqs.length).map((host) => map.region[host]);
   const specks = [...region.keys()].filter((cell) => region[cell] !== map.region[cell]);
-  return { map: { ...map, region }, specks };
+  return { ...picture, map: { ...map, region }, specks };
 }
 
 /** They are drawn under the labels, and keep none off. */

@@ -4,7 +4,7 @@ import { formatCompact, formatCount, formatInteger, formatPercent } from '../for
 import { logScale } from '../kit/scales.ts';
 import { AXIS_LABELS, type Palette, palettes, rampColour } from '../theme.ts';
 import { doublingSteps, largestDegreeSteps, type Measure, measureOf } from './colours.ts';
-import { drawMap } from './drawing.ts';
+import { drawMap, withoutSpecks } from './drawing.ts';
 import { allFound, bestLayouts, type Found, type MapPicture, merged } from './picture.ts';
 import { commonest, extremes, layoutWords, lossWords, type Wording } from './words.ts';
 
@@ -16,7 +16,7 @@ function shade(palette: Palette, share: number): string {
 
 export const mapChart: Chart<MapPicture> = (picture, options) => {
   const { ties } = picture;
-  const layouts = bestLayouts(merged(picture));
+  const layouts = bestLayouts(withoutSpecks(picture));
   const { fill, key } = largestDegreeSteps(palettes[options.theme], layouts);
   return drawMap(picture, options, {
     title: 'The best layout, everywhere',

@@ -5,7 +5,8 @@ export const lead = html`A language model trains on many GPUs at once. Longer
   ${term('seq', 'sequences')} of text fill each GPU’s memory, until the job must be split another way.`;
 
 /** The key to a layout's label, which the figure above it is the first to use. */
-export const degreesCaption = html`<p class="note degrees">A ${term('layout')} splits the job by
+export const degreesCaption = html`<p class="note degrees">${term('activations', 'Activations')} are what a GPU must remember
+  of the text that it is learning from. A ${term('layout')} splits the job by
   <span class="dp">${term('dp', 'data')} (dp)</span>, by <span class="tp">${term('tp', 'tensor')} (tp)</span> and by
   <span class="pp">${term('pp', 'pipeline stage')} (pp)</span>. Each number is a ${term('degree')}: how many ways
   that split goes. So dp\u00a032\u00a0·\u00a0tp\u00a02 is 32 copies of the model, each cut across 2\u00a0GPUs.

@@ -35,9 +35,9 @@ export function scenarioActions(store: Store, edit: unknown): TemplateResult {
 export function masthead(store: Store, sharing: unknown): TemplateResult {
   const open = taskOf(store);
   const door = (task: Task): TemplateResult =>
-    html`<button aria-current=${task === open ? 'page' : nothing} aria-label=${TASKS[task].label}
-      aria-description=${TASKS[task].question} @click=${() => openTask(store, task)}
-      ><b>${TASKS[task].label}</b><small aria-hidden="true">${TASKS[task].question}</small></button>`;
+    html`<div><button aria-current=${task === open ? 'page' : nothing} aria-describedby=${task}
+      @click=${() => openTask(store, task)}>${TASKS[task].label}</button>
+      <small id=${task}>${TASKS[task].question}</small></div>`;
   return html`<header>
     ${store.ownsPage ? html`<h1>${mark}Shardshift</h1>` : nothing}
     <div class="actions sharing">${sharing}</div>
@@ -54,17 +54,20 @@ export const mastheadStyles = css`
   .actions ss-choice { flex: 1 1 auto; width: 230px; }
   .actions button { flex: none; }
   .doors { display: flex; flex: 1 1 100%; border-bottom: 1px solid var(--ss-rule); }
-  .doors button { flex: 1 1 0; margin-bottom: -1px; padding: 6px 0 8px; border: solid transparent;
-    border-width: 0 0 2px; border-radius: 0; color: var(--ss-muted); text-align: left; }
-  .doors b { display: block; color: var(--ss-accent); font-weight: 600; white-space: nowrap; }
-  .doors small { font-size: 13px; }
-  .doors button[aria-current] { border-color: var(--ss-ink); }
-  .doors [aria-current] b { color: var(--ss-ink); }
+  .doors > div { position: relative; flex: 1 1 0; margin-bottom: -1px; padding: 4px 12px 8px 0;
+    border-bottom: 2px solid transparent; }
+  .doors > :has([aria-current]) { border-color: var(--ss-ink); }
+  .doors button { display: block; min-height: 24px; padding: 0; border: 0; color: var(--ss-accent);
+    font-weight: 600; text-align: left; }
+  /* The question under a door's name can be pressed too. */
+  .doors button::after { position: absolute; inset: 0; content: ''; }
+  .doors button:hover { text-decoration: underline; text-underline-offset: 3px; }
+  .doors [aria-current] { color: var(--ss-ink); }
+  .doors small { color: var(--ss-muted); font-size: 13px; }
   @container (width < 700px) {
     header { margin-bottom: 12px; padding-top: 8px; }
-    .doors { justify-content: space-between; font-size: 13.5px; }
-    .doors button { flex: 0 1 auto; }
-    .doors b { white-space: normal; }
+    .doors { justify-content: space-between; column-gap: 8px; font-size: 13.5px; }
+    .doors > div { flex: 0 1 auto; padding: 7px 0; }
     .doors small { display: none; }
   }
 `;

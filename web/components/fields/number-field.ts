@@ -6,6 +6,7 @@ import type { NumberReport } from '../../engine/types/number.ts';
 import { define } from '../define.ts';
 import { problemOf } from '../state/latest.ts';
 import { valueAt } from '../state/paths.ts';
+import type { Store } from '../state/store.ts';
 import { Field } from './field.ts';
 import { causeOf, unitAfter, type Wording, withUnit } from './problem-words.ts';
 import { nearestStop, type Range, sliderStops } from './slider-stops.ts';
@@ -138,14 +139,24 @@ export class NumberField extends Field {
       },
     );
     this.nameThePath();
-    if (keptByStore)
-      store.setOnceRead(
-        path,
-        standIn,
-        reading.then(({ value }) => this.stored(value)),
-        this.sideEdit,
-      );
+    if (keptByStore) this.keep(store, path, standIn, reading);
     else store?.waitFor(noted);
+  }
+
+  /** The scenario keeps text such as "128k" as it was typed, and a side edit needs its amount. */
+  private keep(store: Store, path: string, standIn: string, reading: Promise<NumberReport>): void {
+    const { sideEdit } = this;
+    let amount: unknown;
+    const value = reading.then((read) => {
+      amount = this.stored(read.amount);
+      return this.stored(read.value);
+    });
+    store.setOnceRead(
+      path,
+      standIn,
+      value,
+      sideEdit && ((edited, _, before) => sideEdit(edited, amount, before)),
+    );
   }
 
   /** With `commits`, the value is handed on only now, and only if the figure takes it. */
