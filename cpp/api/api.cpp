@@ -1,24 +1,14 @@
 #include "api/api.hpp"
 
 #include <new>
-#include <utility>
 #include <vector>
 
+#include "api/error_json.hpp"
 #include "base/input_error.hpp"
 #include "io/field.hpp"
 
 namespace shardshift::api {
 namespace {
-
-std::string failure(const InputError& error) {
-  const std::string& field = error.field();
-  const std::string message = field.empty() ? error.cause() : field + ": " + error.cause();
-  Json problem = Json::object({{"field", field}, {"message", message}});
-  if (const auto& range = error.range()) {
-    problem.set("range", Json::object({{"min", range->min}, {"max", range->max}}));
-  }
-  return Json::object({{"error", std::move(problem)}}).dump();
-}
 
 const Command& find_command(std::span<const Command> table, std::string_view name) {
   std::vector<std::string_view> names;
@@ -43,9 +33,9 @@ std::string call(std::span<const Command> table, std::string_view command,
     host.progress(1);
     return reply;
   } catch (const InputError& error) {
-    return failure(error);
+    return error_json(error).dump();
   } catch (const std::bad_alloc&) {
-    return failure(InputError("request", "needs more memory than there is"));
+    return error_json(InputError("request", "needs more memory than there is")).dump();
   }
 }
 

@@ -14,6 +14,7 @@ constexpr std::array first_chart{
 
 constexpr std::array rest{
     Command{"simulate", simulate_command},
+    Command{"control", control_command},
     Command{"switch_curve", switch_curve_command},
     Command{"traffic", traffic_command},
     Command{"switch_traffic", switch_traffic_command},

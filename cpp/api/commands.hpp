@@ -25,6 +25,7 @@ Json pack_curve_command(const Field& request, const Host& host);
 Json ladder_command(const Field& request, const Host& host);
 Json advice_command(const Field& request, const Host& host);
 Json simulate_command(const Field& request, const Host& host);
+Json control_command(const Field& request, const Host& host);
 Json switch_curve_command(const Field& request, const Host& host);
 Json traffic_command(const Field& request, const Host& host);
 Json switch_traffic_command(const Field& request, const Host& host);

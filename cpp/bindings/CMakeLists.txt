@@ -20,6 +20,7 @@ function(shardshift_install_module target name)
 endfunction()
 
 shardshift_module(full all_commands)
+target_sources(full PRIVATE control_bindings.cpp)
 shardshift_install_module(full full)
 
 if(SHARDSHIFT_QUICK_WASM)

@@ -29,7 +29,15 @@ export interface Palette {
 }
 
 type PolicyColour =
-  'adaptive' | 'optimal' | 'static_small' | 'static_robust' | 'greedy' | 'hysteresis' | 'payback';
+  | 'adaptive'
+  | 'optimal'
+  | 'static_small'
+  | 'static_robust'
+  | 'greedy'
+  | 'hysteresis'
+  | 'payback'
+  | 'open_loop'
+  | 'learning';
 
 type Hues = Record<'navy' | 'sky' | 'vermilion' | 'green' | 'purple' | 'amber' | 'slate', string>;
 
@@ -43,6 +51,8 @@ function roles(hue: Hues): Pick<Palette, 'policy' | 'axis' | 'series'> {
       greedy: hue.vermilion,
       hysteresis: hue.purple,
       payback: hue.green,
+      open_loop: hue.vermilion,
+      learning: hue.green,
     },
     axis: { dp: hue.sky, tp: hue.vermilion, pp: hue.green, cp: hue.purple, ep: hue.amber },
     series: [hue.navy, hue.vermilion, hue.green, hue.purple, hue.amber, hue.sky, hue.slate],
@@ -103,6 +113,8 @@ export const POLICY_LABELS: Record<PolicyColour, string> = {
   greedy: 'greedy',
   hysteresis: 'hysteresis',
   payback: 'payback',
+  open_loop: 'open loop',
+  learning: 'learning',
 };
 
 export const AXIS_LABELS: Record<keyof Palette['axis'], string> = {

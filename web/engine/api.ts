@@ -1,7 +1,9 @@
+import { Controller, type FullModule } from './controller.ts';
 import type { CallOptions, Engine, RequestOf, ResultOf } from './engine.ts';
 import { importFiles } from './import-files.ts';
 import { openScenario, type ScenarioSource } from './scenario-source.ts';
 import type { CommandName } from './types/commands.ts';
+import type { ControllerOptions } from './types/control.ts';
 
 type Options<C extends CommandName> = Omit<RequestOf<C>, 'scenario'> & CallOptions;
 
@@ -24,6 +26,8 @@ export interface Shardshift extends Engine {
   ladder: OnScenario<'ladder'>;
   sizing: OnScenario<'sizing'>;
   simulate: OnScenario<'simulate'>;
+  /** A live controller, to keep beside a job. */
+  controller: (scenario: ScenarioSource, options?: ControllerOptions) => Promise<Controller>;
   calibrate: OnRuns<'calibrate'>;
   predict: OnRuns<'predict'>;
   accuracy: (options?: CallOptions) => Promise<ResultOf<'accuracy'>>;
@@ -41,7 +45,7 @@ function filesIn(given: string | object): (string | object)[] {
 }
 
 /** Resolves once the engine has answered, so a failure to load shows here. */
-export async function open(engine: Engine): Promise<Shardshift> {
+export async function open(engine: Engine, full: FullModule): Promise<Shardshift> {
   async function send<C extends CommandName>(
     command: C,
     { signal, onProgress, channel, ...request }: CallOptions & { scenario?: ScenarioSource },
@@ -65,6 +69,7 @@ export async function open(engine: Engine): Promise<Shardshift> {
     ladder: taking('ladder', 'scenario'),
     sizing: taking('sizing', 'scenario'),
     simulate: taking('simulate', 'scenario'),
+    controller: (scenario, options) => Controller.open(full, scenario, options),
     calibrate: taking('calibrate', 'table'),
     predict: taking('predict', 'table'),
     accuracy: (options) => engine.call('accuracy', {}, options),

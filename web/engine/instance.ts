@@ -1,8 +1,8 @@
-import type createFull from '../../dist/engine/full.js';
+import type createCore from '../../dist/engine/core.js';
 import type { OnProgress } from './engine.ts';
 
-/** The JavaScript that Emscripten writes beside a module. */
-export type Glue = typeof createFull;
+/** The JavaScript that Emscripten writes beside a module. The full one's gives this and more. */
+export type Glue = typeof createCore;
 
 /** The engine's one function, from JSON to JSON. It throws only if the instance has crashed. */
 export type Instance = (command: string, request: string, onProgress: OnProgress) => string;
@@ -20,18 +20,20 @@ function paced(onProgress: OnProgress) {
   };
 }
 
-export function instantiate(glue: Glue, module: WebAssembly.Module): Promise<Instance> {
+export function startModule(glue: Glue, module: WebAssembly.Module): ReturnType<Glue> {
   return new Promise((resolve, reject) => {
     const instantiateWasm = (
       imports: WebAssembly.Imports,
       receive: (instance: WebAssembly.Instance) => void,
     ) => WebAssembly.instantiate(module, imports).then(receive).catch(reject);
-    // The glue would encode a string a character at a time.
-    const encoder = new TextEncoder();
-    glue({ instantiateWasm }).then(({ call }) => {
-      resolve((command, request, onProgress) =>
-        call(command, encoder.encode(request), paced(onProgress)),
-      );
-    }, reject);
+    glue({ instantiateWasm }).then(resolve, reject);
   });
+}
+
+export async function instantiate(glue: Glue, module: WebAssembly.Module): Promise<Instance> {
+  const { call } = await startModule(glue, module);
+  // The glue would encode a string a character at a time.
+  const encoder = new TextEncoder();
+  return (command, request, onProgress) =>
+    call(command, encoder.encode(request), paced(onProgress));
 }

@@ -45,6 +45,12 @@ class EngineModule {
     return mainThreadRunner(await instantiate(glue.default, await compiled));
   }
 
+  /** For an instance on the calling thread. */
+  async parts(): Promise<{ glue: Glue; module: WebAssembly.Module }> {
+    const [glue, module] = await Promise.all([this.#importGlue(), this.#compile()]);
+    return { glue: glue.default, module };
+  }
+
   #compile(): Promise<WebAssembly.Module> {
     if (!this.#compiled) {
       this.#compiled = compile(this.files.wasmUrl);
@@ -74,6 +80,8 @@ const core = new EngineModule(
 );
 
 let coreIsRetired = false;
+
+export const fullModuleParts = (): ReturnType<EngineModule['parts']> => full.parts();
 
 export const startFullRunner = (): Promise<Runner> => full.startRunner();
 

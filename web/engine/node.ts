@@ -1,8 +1,9 @@
 import { open, type Shardshift } from './api.ts';
+import { nodeModule } from './node-controller.ts';
 import { engine } from './node-threads.ts';
 
 export * from './exports.ts';
 
 export function load(): Promise<Shardshift> {
-  return open(engine);
+  return open(engine, nodeModule);
 }

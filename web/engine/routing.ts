@@ -13,6 +13,7 @@ export function fitsCore(command: string, request: string): boolean {
 export const longCommands: readonly string[] = [
   'accuracy',
   'calibrate',
+  'control',
   'ladder',
   'map',
   'pack_curve',

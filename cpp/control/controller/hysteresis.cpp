@@ -1,4 +1,4 @@
-#include "control/controller/policies.hpp"
+#include "control/controller/decision.hpp"
 
 namespace shardshift {
 

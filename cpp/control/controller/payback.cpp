@@ -1,8 +1,19 @@
 #include <algorithm>
+#include <utility>
 
-#include "control/controller/policies.hpp"
+#include "control/controller/decision.hpp"
 
 namespace shardshift {
+
+void accumulate_gain(Candidate& candidate, const Decision& decision) {
+  if (candidate.earlier_estimate > 0) {
+    const double gain = 1 - decision.current.earlier_estimate / candidate.earlier_estimate;
+    candidate.accumulated_gain =
+        std::max(Seconds{}, candidate.accumulated_gain + decision.ran * gain);
+  } else {
+    candidate.accumulated_gain = {};
+  }
+}
 
 // The ski-rental rule. Switch once staying has cost as much as a switch would.
 const Candidate* payback(const Decision& decision) {
@@ -10,13 +21,7 @@ const Candidate* payback(const Decision& decision) {
   const Candidate* best = nullptr;
   Seconds best_surplus;
   for (Candidate& candidate : decision.candidates) {
-    if (candidate.earlier_estimate > 0) {
-      const double gain = 1 - current.earlier_estimate / candidate.earlier_estimate;
-      candidate.accumulated_gain =
-          std::max(Seconds{}, candidate.accumulated_gain + decision.ran * gain);
-    } else {
-      candidate.accumulated_gain = {};
-    }
+    accumulate_gain(candidate, decision);
     if (candidate.estimate <= current.estimate ||
         candidate.accumulated_gain < decision.min_switch_cost) {
       continue;

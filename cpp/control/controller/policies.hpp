@@ -22,9 +22,4 @@ std::span<const Policy> policies();
 Outcome simulate(Plans& plans, const Policy& policy, bool keeps_stretches = false,
                  const Progress& progress = {});
 
-// Each is defined in the file of its name in control/controller/.
-const Candidate* greedy(const Decision& decision);
-const Candidate* hysteresis(const Decision& decision);
-const Candidate* payback(const Decision& decision);
-
 }  // namespace shardshift

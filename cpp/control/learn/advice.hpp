@@ -37,7 +37,8 @@ enum class AdviceReason : std::uint8_t {
   cannot_run,  // the layout does not fit the workload, or its GPUs are gone
   out_of_memory,
   pays,
-  trial,  // the other layout may well be no faster, but finding out is worth the cost
+  trial,     // the other layout may well be no faster, but finding out is worth the cost
+  prepares,  // it pays in a phase to come
   // To stay.
   fastest,
   within_doubt,
@@ -47,9 +48,9 @@ enum class AdviceReason : std::uint8_t {
   nothing_fits,
   cannot_resume,  // no layout that fits can load the job's checkpoints
 };
-inline constexpr std::array<std::string_view, 11> advice_reason_names{
-    "start",        "cannot_run",     "out_of_memory", "pays",         "trial",        "fastest",
-    "within_doubt", "costs_too_much", "unmeasured",    "nothing_fits", "cannot_resume"};
+inline constexpr std::array<std::string_view, 12> advice_reason_names{
+    "start",   "cannot_run",   "out_of_memory",  "pays",       "trial",        "prepares",
+    "fastest", "within_doubt", "costs_too_much", "unmeasured", "nothing_fits", "cannot_resume"};
 
 // What became of a measurement. An outlier is held back, and counts once it has lasted.
 enum class StepsTaken : std::uint8_t { counted, warm_up, outlier, lasting_change };
@@ -69,6 +70,10 @@ struct Alternative {
   Layout layout;
   double speedup = 1;  // over the layout that has been running
   Seconds cost;        // of the switch
+  Seconds step_time;
+  Seconds running_step_time;
+  double running_slowdown = 1;
+  bool only_retunes = false;  // it has the same sharding
 };
 
 struct Advice {
@@ -81,6 +86,7 @@ struct Advice {
   std::optional<Alternative> alternative;
   Seconds horizon;  // over which a switch has to pay
   bool horizon_is_known = false;
+  bool has_run_out_of_memory = false;
   std::optional<StepsTaken> taken;
   std::optional<Finding> finding;
 };

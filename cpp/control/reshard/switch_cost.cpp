@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "control/reshard/reshard.hpp"
-
 namespace shardshift {
 namespace {
 
@@ -14,11 +12,6 @@ Interruption interruption_of(const Segment& segment, bool waited) {
           .recovery = recovery,
           .lost_gpus = segment.lost_gpus,
           .lost_time = segment.blackout + (recovery ? segment.lost_work : Seconds{})};
-}
-
-Bytes whole_state(const CostModel& model) {
-  const StateSize size = model.state_size();
-  return size.weights + size.optimizer;
 }
 
 int max_phase_gpus(const Scenario& scenario) {
@@ -40,34 +33,11 @@ Interruption interruption_at(const Run& run, int segment, const Layout& layout, 
 }
 
 SwitchCost::SwitchCost(const Run& run, const SwitchSettings& settings)
-    : run_(&run),
-      settings_(settings),
-      state_(run.model),
-      restart_(restart_time(settings, whole_state(run.model), max_phase_gpus(run.scenario))),
-      checkpoint_(whole_state(run.model) / settings.storage_bandwidth) {}
-
-Seconds SwitchCost::min_stall(const Interruption& interruption, bool switches) const {
-  Seconds cost;
-  switch (settings_.method) {
-    case SwitchMethod::fixed:
-      cost = switches ? settings_.fixed : Seconds{};
-      break;
-    case SwitchMethod::restart:
-    case SwitchMethod::fitted:
-      if (switches || interruption.relaunch || interruption.recovery) {
-        cost = restart_.total(!interruption.recovery, switches);
-      }
-      break;
-    case SwitchMethod::reshard:
-      cost = switches || interruption.recovery ? settings_.regroup : Seconds{};
-      break;
-  }
-  return interruption.lost_time + cost;
-}
+    : run_(&run), price_(run.model, settings, max_phase_gpus(run.scenario)) {}
 
 Seconds SwitchCost::stall(const Interruption& interruption, ShardingId from, ShardingId to) {
-  const bool moves_shards = depends_on_layouts() && (from != to || interruption.recovery);
-  return min_stall(interruption, from != to) +
+  const bool moves_shards = price_.moves_shards(interruption, from != to);
+  return price_.min_stall(interruption, from != to) +
          (moves_shards ? transfer(from, to, interruption.lost_gpus) : Seconds{});
 }
 
@@ -83,32 +53,33 @@ Seconds SwitchCost::entering(int segment, const Throughput& from, const Throughp
 }
 
 Seconds SwitchCost::min_switch_stall(const Interruption& interruption) const {
-  return min_stall(interruption, true);
+  return price_.min_stall(interruption, true);
 }
 
 Seconds SwitchCost::min_switch_stall(int segment) const {
   const Segment& next = run_->segments[segment];
   const bool may_have_waited = run_->condition_of(segment - 1).returning_gpus > 0;
-  return std::min(min_stall(interruption_of(next, false), true),
-                  min_stall(interruption_of(next, may_have_waited), true));
+  return std::min(price_.min_stall(interruption_of(next, false), true),
+                  price_.min_stall(interruption_of(next, may_have_waited), true));
 }
 
 Seconds SwitchCost::max_stall() const {
   const CostModel& model = run_->model;
   if (!depends_on_layouts()) {
-    return min_stall({}, true);
+    return price_.min_stall({}, true);
   }
   // No rank receives more than it can hold.
   const BytesPerSecond slowest =
       std::min(model.in_node_link().bandwidth, model.inter_node_link().bandwidth);
   const bool reads_checkpoint = run_->scenario.control.workload.failures || run_->has_outages;
-  return settings_.regroup + model.capacity() / slowest + checkpoint_ * (reads_checkpoint ? 2 : 0);
+  return settings().regroup + model.capacity() / slowest +
+         price_.checkpoint() * (reads_checkpoint ? 2 : 0);
 }
 
 Seconds SwitchCost::unavoidable() const {
   Seconds total;
   for (const Segment& segment : run_->segments) {
-    total += min_stall(interruption_of(segment, false), false);
+    total += price_.min_stall(interruption_of(segment, false), false);
   }
   return total;
 }
@@ -122,9 +93,10 @@ std::vector<double> SwitchCost::min_regret_ahead() const {
   std::vector<double> regrets;
   bool may_have_waited = false;
   for (const Segment& segment : run_->segments) {
-    const double stall = std::min(min_stall(interruption_of(segment, false), false),
-                                  min_stall(interruption_of(segment, may_have_waited), false))
-                             .value;
+    const double stall =
+        std::min(price_.min_stall(interruption_of(segment, false), false),
+                 price_.min_stall(interruption_of(segment, may_have_waited), false))
+            .value;
     may_have_waited = run_->rates.condition(segment.condition).returning_gpus > 0;
     if (run_->timed()) {
       regrets.push_back(std::min(stall, segment.amount) *
@@ -138,18 +110,11 @@ std::vector<double> SwitchCost::min_regret_ahead() const {
   return regrets;
 }
 
-// Ranks receive at the same time, so the one that lacks the most sets the pace.
 Seconds SwitchCost::transfer(ShardingId from, ShardingId to, int lost_gpus) {
   const auto [entry, is_new] = transfers_.try_emplace({from, to, lost_gpus});
   if (is_new) {
-    const Layout before = run_->rates.sharding(from);
     const Layout after = run_->rates.sharding(to);
-    const CostModel& model = run_->model;
-    const bool one_node = std::max(before.used_gpus(), after.used_gpus()) <= model.gpus_per_node();
-    const Link link = one_node ? model.in_node_link() : model.inter_node_link();
-    const Reshard moved = reshard(state_, before, after, lost_gpus);
-    entry->second =
-        moved.most / link.bandwidth + moved.from_checkpoint / settings_.storage_bandwidth;
+    entry->second = price_.transfer(run_->rates.sharding(from), after, lost_gpus);
     ranks_visited_ += after.used_gpus();
   }
   return entry->second;

@@ -3,24 +3,15 @@
 #include <array>
 #include <map>
 
-#include "control/reshard/shards.hpp"
+#include "control/reshard/switch_price.hpp"
 #include "control/simulate/run.hpp"
-#include "domain/restart_time.hpp"
 
 namespace shardshift {
-
-// What makes a job stall at one moment, whatever its layout does.
-struct Interruption {
-  bool relaunch = false;
-  bool recovery = false;  // it has to come back from a failure or a wait
-  int lost_gpus = 0;
-  Seconds lost_time;  // redoing lost work, and any blackout
-};
 
 // What a layout meets as it enters a segment, having run or waited through the one before.
 Interruption interruption_at(const Run& run, int segment, const Layout& layout, bool waited);
 
-// How long a job stalls, by the scenario's method.
+// A SwitchPrice over a whole run, with the bounds that a planner needs.
 class SwitchCost {
  public:
   SwitchCost(const Run& run, const SwitchSettings& settings);
@@ -41,11 +32,12 @@ class SwitchCost {
   // from there on.
   [[nodiscard]] std::vector<double> min_regret_ahead() const;
 
-  [[nodiscard]] const SwitchSettings& settings() const { return settings_; }
+  [[nodiscard]] const SwitchPrice& price() const { return price_; }
+  [[nodiscard]] const SwitchSettings& settings() const { return price_.settings(); }
   // Only where the method restarts.
-  [[nodiscard]] const RestartTime& restart() const { return restart_; }
+  [[nodiscard]] const RestartTime& restart() const { return price_.restart(); }
   [[nodiscard]] bool depends_on_layouts() const {
-    return settings_.method == SwitchMethod::reshard;
+    return settings().method == SwitchMethod::reshard;
   }
   // The work that pricing reshards has taken so far.
   [[nodiscard]] Count ranks_visited() const { return ranks_visited_; }
@@ -63,14 +55,10 @@ class SwitchCost {
   }
 
  private:
-  [[nodiscard]] Seconds min_stall(const Interruption& interruption, bool switches) const;
   Seconds transfer(ShardingId from, ShardingId to, int lost_gpus);
 
   const Run* run_;
-  SwitchSettings settings_;
-  StateMap state_;
-  RestartTime restart_;
-  Seconds checkpoint_;  // to write one, or to read it
+  SwitchPrice price_;
   std::map<std::array<int, 3>, Seconds> transfers_;
   Count ranks_visited_ = 0;
 };

@@ -11,9 +11,13 @@ Runner::Runner(Run& run, SwitchCost& cost, bool keeps_stretches)
 }
 
 bool Runner::enter(ShardingId sharding) {
+  return enter(run_->rates.throughput(run_->segments[segment_ + 1].condition, sharding));
+}
+
+bool Runner::enter(const Throughput& throughput) {
+  const ShardingId sharding = throughput.sharding;
   const Segment& segment = run_->segments[++segment_];
-  const Throughput before =
-      std::exchange(throughput_, run_->rates.throughput(segment.condition, sharding));
+  const Throughput before = std::exchange(throughput_, throughput);
   if (!throughput_.goes_on()) {
     outcome_.stop = {.segment = segment_, .sharding = sharding};
     return false;
@@ -46,17 +50,24 @@ bool Runner::enter(ShardingId sharding) {
 }
 
 void Runner::switch_at(Seconds moment, ShardingId sharding) {
+  change_at(moment, run_->rates.throughput(run_->segments[segment_].condition, sharding), {});
+}
+
+void Runner::change_at(Seconds moment, const Throughput& throughput, Seconds retuning) {
   serve_stall();
   const Seconds time = moment - now();
   pass(Activity::run, time, time.value * throughput_.tokens_per_s);
   const ConditionId condition = run_->segments[segment_].condition;
-  const Throughput before = std::exchange(throughput_, run_->rates.throughput(condition, sharding));
-  stall_left_ = cost_->stall({}, before.sharding, sharding);
+  const Throughput before = std::exchange(throughput_, throughput);
+  const bool switches = before.sharding != throughput.sharding;
+  stall_left_ = switches ? cost_->stall({}, before.sharding, throughput.sharding) : retuning;
   // A stall as long as the phase is ruled out wherever in the phase it begins.
   const double phase_amount = run_->scenario.phases[run_->segments[segment_].phase].amount;
   phase_began_ = phase_began_ && stall_left_.value < phase_amount;
-  note_switch(
-      {.before = condition, .from = before.sharding, .stall = stall_left_, .extra = stall_left_});
+  if (switches) {
+    note_switch(
+        {.before = condition, .from = before.sharding, .stall = stall_left_, .extra = stall_left_});
+  }
 }
 
 Seconds Runner::segment_ends() const {

@@ -75,8 +75,12 @@ class Runner {
 
   // Begins the next segment. False where the sharding cannot go on, which ends the run.
   bool enter(ShardingId sharding);
+  // The same at a tuning of the policy's own, which need not be the sharding's best.
+  bool enter(const Throughput& throughput);
   // Runs on until a moment before the segment ends, and switches there.
   void switch_at(Seconds moment, ShardingId sharding);
+  // The same at a tuning of its own. A change of tuning alone is no switch, and stalls `retuning`.
+  void change_at(Seconds moment, const Throughput& throughput, Seconds retuning);
   // Runs to the segment's end. False where the run ends there, whether or not it is complete.
   bool leave();
 

@@ -12,6 +12,7 @@ struct Step {
   int node;
   int seq;
   Layout layout;
+  double bubble_slowdown;
 
   [[nodiscard]] double shards() const { return layout.tp * layout.pp; }
   [[nodiscard]] Bytes state() const { return constants.state / shards(); }
@@ -21,7 +22,7 @@ struct Step {
 
   [[nodiscard]] Seconds compute() const { return constants.work / layout.used_gpus(); }
   [[nodiscard]] Seconds bubble() const {
-    return compute() * (layout.pp - 1) / constants.micro_batches;
+    return compute() * (layout.pp - 1) / constants.micro_batches * bubble_slowdown;
   }
 
   [[nodiscard]] Bytes tensor_buffer() const { return seq * constants.tensor_bytes_per_token; }
@@ -153,12 +154,24 @@ std::vector<Collective> collectives(const Step& step) {
 
 }  // namespace
 
+TeachingModel::TeachingModel(const TeachingConstants& constants, int gpus_per_node,
+                             const TeachingSlowdowns& slowdowns)
+    : constants_(constants),
+      gpus_per_node_(gpus_per_node),
+      bubble_slowdown_(slowdowns.bubble / slowdowns.compute) {
+  constants_.work = constants.work * slowdowns.compute;
+  constants_.in_node_bandwidth = constants.in_node_bandwidth / slowdowns.in_node;
+  constants_.inter_node_bandwidth = constants.inter_node_bandwidth / slowdowns.inter_node;
+  constants_.gradient_time = constants.gradient_time * slowdowns.gradient;
+}
+
 std::unique_ptr<Scorer> TeachingModel::scorer(const Workload& workload) const {
-  return std::make_unique<TeachingScorer>(Step{constants_, gpus_per_node_, workload.seq, {}});
+  return std::make_unique<TeachingScorer>(
+      Step{constants_, gpus_per_node_, workload.seq, {}, bubble_slowdown_});
 }
 
 Breakdown TeachingModel::explain(const Workload& workload, const Layout& layout) const {
-  const Step step{constants_, gpus_per_node_, workload.seq, layout};
+  const Step step{constants_, gpus_per_node_, workload.seq, layout, bubble_slowdown_};
   return {.score = step.score(),
           .mfu = std::nullopt,
           .time = time_terms(step),

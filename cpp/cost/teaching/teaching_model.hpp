@@ -5,11 +5,20 @@
 
 namespace shardshift {
 
+// What a fault multiplies each kind of time by. The two links are the tensor all-reduce's.
+struct TeachingSlowdowns {
+  double compute = 1;
+  double bubble = 1;
+  double in_node = 1;
+  double inter_node = 1;
+  double gradient = 1;
+};
+
 // Four terms that a reader can check with a pencil. Each replica takes one sequence a step.
 class TeachingModel final : public CostModel {
  public:
-  TeachingModel(const TeachingConstants& constants, int gpus_per_node)
-      : constants_(constants), gpus_per_node_(gpus_per_node) {}
+  TeachingModel(const TeachingConstants& constants, int gpus_per_node,
+                const TeachingSlowdowns& slowdowns = {});
 
   [[nodiscard]] Capabilities capabilities() const override {
     return capabilities_of(CostModelKind::teaching);
@@ -31,6 +40,7 @@ class TeachingModel final : public CostModel {
  private:
   TeachingConstants constants_;
   int gpus_per_node_;
+  double bubble_slowdown_;  // over that of compute; the other slowdowns are in the constants
 };
 
 }  // namespace shardshift

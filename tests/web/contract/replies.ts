@@ -67,7 +67,21 @@ export const requests = {
   pack: onEach({}, [mixed, { ...mixed, training: { framework: 'fsdp', batch_tokens: '256k' } }]),
   pack_curve: onEach({ points: 2 }, [mixed]),
   switch_curve: onEach({ points: 4 }, [teaching, dense, misfit]),
-  simulate: onEach({ timeline: true }),
+  simulate: onEach({ timeline: true }, [
+    ...scenarios,
+    { ...teaching, controller: { fault: { kind: 'gradient', factor: 16 } } },
+  ]),
+  control: [
+    {
+      scenario: teaching,
+      observations: [
+        { seq: 1024 },
+        { seq: 0 },
+        ...[1, 2].map(() => ({ seq: 1024, measured: { steps: 100, step_time_s: 0.1 } })),
+        { seq: 2 ** 24 },
+      ],
+    },
+  ],
   traffic: onEach({ phase: 0 }),
   switch_traffic: [teaching, dense, failures].map((scenario) => async (engine) => ({
     scenario,

@@ -8,7 +8,7 @@ import type {
   Timeline,
 } from '../../engine/types/simulate.ts';
 import type { Box } from '../chart.ts';
-import { formatCount } from '../format.ts';
+import { formatCount, formatNumber } from '../format.ts';
 import type { Axis } from '../kit/axes.ts';
 import { overlaps, runsOf } from '../kit/geometry.ts';
 import { cross, drawKey, type KeyEntry, labelInside } from '../kit/labels.ts';
@@ -16,11 +16,13 @@ import { layoutKey } from '../kit/layout-key.ts';
 import type { Sheet, Spot } from '../kit/sheet.ts';
 import { SMALL, shorten } from '../kit/text.ts';
 import { layoutFill, POLICY_LABELS } from '../theme.ts';
+import { totalsOf } from './totals.ts';
 
 type Held = Timeline['layouts'][number];
 
 const NAME_HEIGHT = 19;
 const BAND_HEIGHT = 20;
+const FINDING_HEIGHT = 15;
 const MAX_KEYED_LAYOUTS = 6;
 const MIN_TOLD_LAG = 0.0005;
 
@@ -117,6 +119,26 @@ function drawStop(sheet: Sheet, { stop }: Lane, x: Axis, y: number): void {
   if (room > 50) sheet.place(shorten(cause, room, SMALL), [after], style);
 }
 
+/** Marks, under a band, when the controller named the fault. It gives the height that it takes. */
+function drawFinding(sheet: Sheet, { fault }: SimulateReport, x: Axis, y: number): number {
+  if (!fault?.finding || fault.found_at_seconds === null) return 0;
+  const { label, factor } = fault.finding;
+  const fill = sheet.palette.policy.learning;
+  const at = { x: x.at(fault.found_at_seconds), y: y + FINDING_HEIGHT / 2 + 1 };
+  const tip = { ...at, y: y + 2 };
+  const foot = [-4, 4].map((side) => ({ x: at.x + side, y: y + 10 }));
+  sheet.polygon([tip, ...foot], { fill });
+  const spots: Spot[] = [
+    { ...at, x: at.x + 8 },
+    { ...at, x: at.x - 8, anchor: 'end' },
+  ];
+  const times = `${formatNumber(Number(factor.toPrecision(2)))}×`;
+  [`finds ${label}, ${times}`, `finds it, ${times}`].some((words) =>
+    sheet.place(words, spots, { ...SMALL, fill }),
+  );
+  return FINDING_HEIGHT;
+}
+
 /** A named band for each policy. It gives the y below them. */
 export function drawLanes(
   sheet: Sheet,
@@ -134,12 +156,14 @@ export function drawLanes(
       { bold: true, halo: true, fill: palette.policy[lane.policy] },
     );
     sheet.text(
-      outcomeOf(report.policies[lane.policy]),
+      outcomeOf(totalsOf(report, lane)),
       { x: name.x + name.width + 8, y: y + 10 },
       { ...SMALL, halo: true, fill: palette.muted },
     );
     drawBand(sheet, timeline, lane, x, y + NAME_HEIGHT);
     drawStop(sheet, lane, x, y + NAME_HEIGHT);
+    if (lane.policy === 'learning')
+      y += drawFinding(sheet, report, x, y + NAME_HEIGHT + BAND_HEIGHT);
     y += NAME_HEIGHT + BAND_HEIGHT + 3;
   }
   return y;

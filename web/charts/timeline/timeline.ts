@@ -33,6 +33,7 @@ import type { Table } from '../table.ts';
 import { POLICY_LABELS } from '../theme.ts';
 import { drawLaneKey, drawLanes, outcomeOf } from './lanes.ts';
 import { cropped, MOMENTS, secondsOfMoment, stateAt } from './moment.ts';
+import { totalsOf } from './totals.ts';
 
 const TITLE = 'Six policies on the same run';
 const DRIVER_HEIGHT = 40;
@@ -146,7 +147,7 @@ function drawLost(sheet: Sheet, frame: Frame, { lanes }: Timeline, x: Axis, y: A
   });
 }
 
-function tabulate({ policies }: SimulateReport): Table {
+function tabulate(report: SimulateReport, { lanes }: Timeline): Table {
   return {
     columns: [
       { label: 'Policy' },
@@ -158,17 +159,27 @@ function tabulate({ policies }: SimulateReport): Table {
       { label: 'Tokens/s', format: formatInteger },
       { label: 'Extra time for the same tokens', format: formatSignedPercent },
     ],
-    rows: Object.values(policies).map((totals) => [
-      totals.label,
-      totals.completed ? 'yes' : 'no',
-      totals.switches,
-      totals.seconds,
-      totals.stall_seconds,
-      totals.lost_work_seconds,
-      totals.tokens_per_s,
-      totals.behind_optimal,
-    ]),
+    rows: lanes
+      .map((lane) => totalsOf(report, lane))
+      .map((totals) => [
+        totals.label,
+        totals.completed ? 'yes' : 'no',
+        totals.switches,
+        totals.seconds,
+        totals.stall_seconds,
+        totals.lost_work_seconds,
+        totals.tokens_per_s,
+        totals.behind_optimal,
+      ]),
   };
+}
+
+function titleOf({ fault }: SimulateReport): string {
+  return fault ? `A hidden fault: ${fault.label}, ${formatNumber(fault.factor)}× slower` : TITLE;
+}
+
+export function captionOf({ text, fault }: SimulateReport): string {
+  return fault ? `${fault.text} ${text}` : text;
 }
 
 /** Its targets are the moments of the run, and its selection is the playhead. */
@@ -208,7 +219,7 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
   }
 
   const outcomes = timeline.lanes.map(
-    ({ policy }) => `${POLICY_LABELS[policy]}: ${outcomeOf(report.policies[policy])}`,
+    (lane) => `${POLICY_LABELS[lane.policy]}: ${outcomeOf(totalsOf(report, lane))}`,
   );
   const grid = { ...frameBox({ ...frame, top: 18 }), columns: MOMENTS, rows: 1 };
   const targets = gridTargets(grid, (index) => {
@@ -220,14 +231,14 @@ export const timelineChart: Chart<SimulateReport> = (report, options) => {
   });
   return {
     svg: sheet.render(drawKey(sheet, unlabelled, frame.bottom + BOTTOM_AXIS_HEIGHT)),
-    title: TITLE,
-    summary: `${report.text} ${outcomes.join('; ')}.`,
+    title: titleOf(report),
+    summary: `${captionOf(report)} ${outcomes.join('; ')}.`,
     note:
       timeline === report.timeline
         ? undefined
         : `The slowest policy runs off the chart, until ${formatDuration(report.timeline?.seconds)}.`,
     caveat: teachingCaveat(report.cost_model),
-    table: () => tabulate(report),
+    table: () => tabulate(report, timeline),
     targets: { ...targets, down: MOMENTS / 10 },
   };
 };

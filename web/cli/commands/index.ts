@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { accuracy } from './accuracy.ts';
 import { calibrate } from './calibrate.ts';
+import { control } from './control.ts';
 import { explain } from './explain.ts';
 import { exportPlan } from './export.ts';
 import { importFile } from './import.ts';
@@ -29,6 +30,7 @@ export const commands: Command[] = [
   predict,
   calibrate,
   accuracy,
+  control,
   // In and out.
   importFile,
   exportPlan,

@@ -144,6 +144,12 @@ export const controls = {
     unit: 's',
     range: log(0, 4096, 1),
   }),
+  fault_factor: () => ({
+    path: 'controller.fault.factor',
+    label: 'How much slower',
+    unit: '×',
+    range: { min: 1, max: 50, step: 1 },
+  }),
   outage_nodes: () => ({
     path: 'workload.failures.events[0].nodes',
     label: 'Nodes lost',
@@ -218,6 +224,7 @@ const OF_A_REAL_MODEL: ControlName[] = [
 /** Whether a control moves anything in this scenario. */
 export function applies(name: ControlName, store: Store): boolean {
   if (OF_A_REAL_MODEL.includes(name)) return !teaches(store);
+  if (name === 'fault_factor') return Boolean(store.scenario.controller?.fault);
   if (name === 'tokens')
     return store.report?.plan.phase_unit === 'tokens' && !store.scenario.workload?.lengths;
   return !name.startsWith('outage') || Boolean(store.scenario.workload?.failures?.events?.length);

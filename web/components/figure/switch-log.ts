@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import { formatBytes, formatCount, formatDuration, formatInteger } from '../../charts/format.ts';
 import { POLICY_LABELS } from '../../charts/theme.ts';
 import { causeOfSwitch, describeChanges } from '../../charts/timeline/events.ts';
+import { totalsOf } from '../../charts/timeline/totals.ts';
 import type { SwitchTime } from '../../engine/types/plan.ts';
 import type { Lane, LoggedSwitch, SimulateReport } from '../../engine/types/simulate.ts';
 import { define } from '../define.ts';
@@ -66,7 +67,7 @@ class SwitchLog extends ChartView {
   /** The simulation carries only the head of each log, so a longer one is asked for when it is saved. */
   private async wholeLog(lane: Lane, work: Work): Promise<LoggedSwitch[]> {
     const { policy, log } = lane;
-    const { switches } = this.simulation.policies[policy];
+    const { switches } = totalsOf(this.simulation, lane);
     if (log.length >= switches) return log;
     const request = { scenario: this.report.scenario, timeline: true, whole_log: policy };
     const { timeline } = await this.store.engine.call('simulate', request, work);
@@ -79,10 +80,11 @@ class SwitchLog extends ChartView {
 
   protected draw(): unknown {
     const { store, simulation } = this;
-    const { timeline, policies } = simulation;
+    const { timeline } = simulation;
     const lane = timeline && chosenLane(store, timeline);
     if (!lane) return nothing;
     const { log, policy } = lane;
+    const { switches, rule } = totalsOf(simulation, lane);
     const options = timeline.lanes
       .toReversed()
       .map((other) => ({ value: other.policy, label: POLICY_LABELS[other.policy] }));
@@ -93,17 +95,17 @@ class SwitchLog extends ChartView {
     const showAll = (): void => {
       this.showsAll = true;
     };
-    const count = formatCount(policies[policy].switches, 'switch', 'switches');
+    const count = formatCount(switches, 'switch', 'switches');
     const saved = this.cut?.lane === lane ? this.cut.saved : undefined;
     return html`<div class="stack">
       <div><div class="fields">${this.choice('policy', 'The log of', options)}</div>
-        <p class="note">It ${policies[policy].rule}.</p></div>
+        <p class="note">It ${rule}.</p></div>
       ${
         log.length === 0
           ? html`<p class="note">This policy never switches.</p>`
           : html`<ss-table name="view-changes-${policy}${saved ? `-first-${saved}` : ''}" caption="View changes of ${POLICY_LABELS[policy]}"
               .columns=${columnsOf(log, this.report.plan.gpus_per_node)} .rows=${rows} .allRows=${(work: Work) => this.wholeLog(lane, work)} .selected=${opened} @choose=${choose}>
-              ${rows.length < policies[policy].switches ? `The first ${rows.length} of ${count}.` : nothing}
+              ${rows.length < switches ? `The first ${rows.length} of ${count}.` : nothing}
               Choose one to see what moves.
               ${rows.length < log.length ? html`<button class="link" @click=${showAll}>Show more</button>` : nothing}
               <b role="status">${saved && `The file holds only the first ${formatInteger(saved)}, which is the most that a log keeps.`}</b>

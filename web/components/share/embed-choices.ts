@@ -59,6 +59,7 @@ const CONTROL_LABELS: Record<ControlName, string> = {
   framework: 'Framework',
   precision: 'Precision',
   method: 'Method',
+  fault_factor: 'Hidden fault: how much slower',
   outage_nodes: 'Nodes lost',
   outage_hours: 'Time away',
 };

@@ -1,10 +1,12 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { repeat } from 'lit/directives/repeat.js';
 import { formatDuration } from '../../charts/format.ts';
 import { chosenMoment } from '../../charts/scenes/playhead.ts';
 import { timelinePanel } from '../../charts/scenes/timeline.ts';
 import { POLICY_LABELS } from '../../charts/theme.ts';
 import { MOMENTS, momentAt, secondsOfMoment, stateAt } from '../../charts/timeline/moment.ts';
+import { captionOf } from '../../charts/timeline/timeline.ts';
 import type { SimulateReport, Timeline } from '../../engine/types/simulate.ts';
 import { control } from '../fields/controls.ts';
 import { ChartView } from '../figure/chart-view.ts';
@@ -12,7 +14,12 @@ import { askSimulation } from '../figure/simulation.ts';
 import '../figure/switch-log.ts';
 
 const STEP_MS = 100;
+const NO_FAULT = 'none';
+/** Less is often hidden behind compute. */
+const FIRST_FACTOR = 16;
 const SLIDERS = ['noise', 'switch', 'threshold', 'dwell'] as const;
+/** Beside a fault there is no lane of hysteresis to set. */
+const FAULT_SLIDERS = ['fault_factor', 'noise', 'switch'] as const;
 
 export default class TimelineView extends ChartView {
   static override styles = [
@@ -33,6 +40,8 @@ export default class TimelineView extends ChartView {
   ];
 
   private readonly simulation = askSimulation(this);
+  /** Kept while a new run is simulated, so that the choice does not empty. */
+  private faultKinds: SimulateReport['fault_kinds'] = [];
   private player: ReturnType<typeof setInterval> | undefined;
 
   override disconnectedCallback(): void {
@@ -88,13 +97,34 @@ export default class TimelineView extends ChartView {
           @input=${({ target }: Event) => onSelect((target as HTMLInputElement).valueAsNumber)}>
         <span class="clock">${clock}</span>
       </div>
-      ${this.panel(panel, { onSelect, caption: report.text })}
+      ${this.panel(panel, { onSelect, caption: captionOf(report) })}
       ${moment === undefined ? nothing : html`<dl>${states(moment)}</dl>`}
       <ss-switch-log .store=${this.store} .simulation=${report}></ss-switch-log>`;
   }
 
+  private faultChoice(): TemplateResult {
+    const { store } = this;
+    this.faultKinds = this.simulation.result?.fault_kinds ?? this.faultKinds;
+    const options = [
+      { value: NO_FAULT, label: 'None' },
+      ...this.faultKinds.map(({ kind, label }) => ({ value: kind, label: `Slow: ${label}` })),
+    ];
+    const fault = store.scenario.controller?.fault;
+    const choose = ({ detail: kind }: CustomEvent<string>): void => {
+      store.set(
+        'controller.fault',
+        kind === NO_FAULT ? undefined : { factor: FIRST_FACTOR, ...fault, kind },
+      );
+      store.endEdit();
+    };
+    return html`<ss-choice label="Hidden fault" .options=${options} .other=${fault?.kind}
+      .value=${live(fault ? store.get('controller.fault.kind') : NO_FAULT)} @change=${choose}></ss-choice>`;
+  }
+
   protected draw(): TemplateResult {
-    return html`<div class="fields">${SLIDERS.map((name) => control(this.store, { name }))}</div>
+    const sliders = this.store.scenario.controller?.fault ? FAULT_SLIDERS : SLIDERS;
+    const fields = repeat(sliders, String, (name) => control(this.store, { name }));
+    return html`<div class="fields">${this.faultChoice()}${fields}</div>
       ${this.simulation.show((report) => this.drawRun(report))}`;
   }
 }

@@ -2,6 +2,7 @@ import type { AccuracyReport, AccuracyRequest } from './accuracy.ts';
 import type { BaselineReport, BaselineRequest } from './baseline.ts';
 import type * as fit from './calibrate.ts';
 import type { Catalog } from './catalog.ts';
+import type { ControlReport, ControlRequest } from './control.ts';
 import type { CompareReport, CompareRequest, ExplainReport, ExplainRequest } from './explain.ts';
 import type { ExportReport, ExportRequest } from './export.ts';
 import type { ImportReport, ImportRequest } from './import.ts';
@@ -28,6 +29,7 @@ export interface Commands {
   plan: { request: PlanRequest; result: PlanReport };
   switch_curve: { request: SwitchCurveRequest; result: SwitchCurve };
   simulate: { request: SimulateRequest; result: SimulateReport };
+  control: { request: ControlRequest; result: ControlReport };
   traffic: { request: traffic.LayoutAtWorkload; result: traffic.TrafficReport };
   switch_traffic: { request: traffic.SwitchTrafficRequest; result: traffic.SwitchTrafficReport };
   placement: { request: traffic.LayoutAtWorkload; result: traffic.PlacementReport };

@@ -51,6 +51,7 @@ export interface ControlAdvice {
     | 'out_of_memory'
     | 'pays'
     | 'trial'
+    | 'prepares'
     | 'fastest'
     | 'within_doubt'
     | 'costs_too_much'
@@ -65,9 +66,9 @@ export interface ControlAdvice {
 
 export interface ControllerOptions {
   /** True lets it read the scenario's phases, and plan ahead through them. */
-  phases?: boolean;
+  phases?: boolean | undefined;
   /** What an earlier controller for the same scenario saved. */
-  state?: string;
+  state?: string | undefined;
 }
 
 export interface ControlRequest extends ScenarioRequest, ControllerOptions {

@@ -1,3 +1,4 @@
+import type { Finding } from './control.ts';
 import type { LabelParts, Layout } from './layout.ts';
 import type { Capabilities, SwitchEnds, SwitchTime, Totals, Workload } from './plan.ts';
 import type { CostModelName, ScenarioRequest } from './scenario.ts';
@@ -6,11 +7,14 @@ import type { ViewChange } from './traffic.ts';
 export type PolicyName =
   'static_small' | 'static_robust' | 'greedy' | 'hysteresis' | 'payback' | 'optimal';
 
+/** Only where the scenario has a hidden fault, of which these two are not told. */
+export type UntoldPolicyName = 'open_loop' | 'learning';
+
 export interface SimulateRequest extends ScenarioRequest {
   /** True adds `timeline`. */
   timeline?: boolean;
   /** This policy's `log` holds every switch, up to 20,000. */
-  whole_log?: PolicyName;
+  whole_log?: PolicyName | UntoldPolicyName;
 }
 
 export interface PolicyTotals extends Totals {
@@ -47,7 +51,7 @@ export interface LoggedSwitch extends SwitchEnds, SwitchTime, ViewChange {
 }
 
 export interface Lane {
-  policy: PolicyName;
+  policy: PolicyName | UntoldPolicyName;
   spans: Span[];
   /** Where it stops short. `cause` is `reason` without the layout's label. */
   stop: { at_seconds: number; workload: number; reason: string; cause: string } | null;
@@ -68,7 +72,18 @@ export interface Timeline {
   workloads: Workload[];
   /** The workload as the optimal schedule meets it. */
   workload: { start_s: number; end_s: number; workload: number }[];
+  /** With a hidden fault, only those of `optimal`, `open_loop` and `learning`. */
   lanes: Lane[];
+}
+
+export interface HiddenFault {
+  kind: string;
+  label: string;
+  factor: number;
+  /** What the learning controller holds at the end, and since when. */
+  finding: Finding | null;
+  found_at_seconds: number | null;
+  text: string;
 }
 
 export interface SimulateReport {
@@ -76,7 +91,10 @@ export interface SimulateReport {
   cost_model: CostModelName;
   capabilities: Capabilities;
   phase_unit: 'tokens' | 'seconds';
-  policies: Record<PolicyName, PolicyTotals>;
+  policies: Record<PolicyName, PolicyTotals> & Partial<Record<UntoldPolicyName, PolicyTotals>>;
+  fault?: HiddenFault;
+  /** The faults that this cost model can have. */
+  fault_kinds: { kind: string; label: string }[];
   optimality_gap: number;
   /** The outcome in a sentence. */
   text: string;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "control/learn/advice.hpp"
+
+namespace shardshift::api {
+
+// "the network between nodes seems about 8 times slower than predicted"
+std::string finding_text(const Finding& finding);
+
+// What was hidden from a simulated controller, and what it made of it.
+std::string fault_text(std::string_view label, double factor, const std::optional<Finding>& finding,
+                       Seconds found_at);
+
+// Why a controller advises as it does, in one sentence.
+std::string control_why(const Advice& advice);
+
+}  // namespace shardshift::api
