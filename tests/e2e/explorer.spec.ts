@@ -193,7 +193,7 @@ test('a damaged link says so, and one from another engine says that figures may 
   await expect(page.getByRole('alert')).toContainText('cut off or damaged');
   await expect(page.locator('ss-verdict-view')).toHaveCount(0);
   await page.getByRole('button', { name: 'Open the first example' }).click();
-  expect((await reportOf(page)).scenario).toEqual(teaching);
+  expect((await reportOf(page)).scenario).toMatchObject(teaching);
 });
 
 test('without JavaScript it says what it is and what it needs', async ({ browser, baseURL }) => {

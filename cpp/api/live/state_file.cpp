@@ -189,16 +189,19 @@ void check_same_job(const Json& saved, const Json& present) {
   try {
     const Json before = resolved(saved);
     const Json now = resolved(present);
-    const auto* const key = std::ranges::find_if(identity_keys, [&](std::string_view each) {
-      const Field was = Field(before)[each];
-      const Field is = Field(now)[each];
-      return was && is ? was.copy().dump() != is.copy().dump() : was || is;
-    });
-    if (key == identity_keys.end()) {
-      return;
+    differing = "";
+    for (const std::string_view key : identity_keys) {
+      const Field was = Field(before)[key];
+      const Field is = Field(now)[key];
+      if (was && is ? was.copy().dump() != is.copy().dump() : was || is) {
+        differing = key;
+        break;
+      }
     }
-    differing = *key;
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the error below says enough
+  }
+  if (differing.empty()) {
+    return;
   }
   throw InputError("state", fill("was saved for a scenario with another {}; give that scenario, or "
                                  "start a new state",

@@ -5,10 +5,14 @@ import type { Report, Store, ViewState } from './store.ts';
 
 export type Source = string | Scenario | null | undefined;
 
-/** Reads a link, a fragment, JSON text or an object. With none it gives the first example. */
+/** Reads a link, a fragment, JSON text or an object. With none, a page opens on the first example. */
 export async function readSource(source: Source, store: Store): Promise<LinkState<ViewState>> {
   if (typeof source === 'object' && source) return { scenario: source };
-  if (!source?.trim()) return { scenario: store.catalog.examples[0].scenario };
+  if (!source?.trim()) {
+    // An embed with no scenario has always had free switches. The example gives them a cost.
+    const released: Scenario = { version: 1, cost_model: 'teaching' };
+    return { scenario: store.ownsPage ? store.catalog.examples[0].scenario : released };
+  }
   if (looksLikeLink(source)) return decodeLink<ViewState>(source);
   // The engine reads the text, so that an error can name its line.
   return { scenario: (await store.engine.call('scenario', { scenario: source })).given };
