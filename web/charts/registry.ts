@@ -24,6 +24,8 @@ export const sharedViews: Record<string, SharedView> = {
   map: { label: 'Map', scene: () => import('./scenes/map.ts') },
   sizing: { label: 'Cluster size', scene: () => import('./scenes/sizing.ts') },
   ladder: { label: 'Fine-tuning', scene: () => import('./scenes/ladder.ts') },
+  packing: { label: 'Mixed lengths', scene: () => import('./scenes/packing.ts') },
+  'packing-gain': { label: 'Gain by tail', scene: () => import('./scenes/packing-gain.ts') },
   why: { label: 'Why it moves' },
   cluster: { label: 'The cluster', scene: () => import('./scenes/cluster.ts') },
   layers: { label: 'The layers', scene: () => import('./scenes/layers.ts') },

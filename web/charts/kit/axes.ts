@@ -170,6 +170,7 @@ export function drawBottomAxis(
     sheet.reserve(labelBox(label, { x, y: bottom + 13, anchor: 'middle' }, SMALL));
     return text.attr('x', x === at ? null : snap(x - Math.floor(at) - 0.5));
   });
+  if (!title) return;
   const half = textWidth(title, SMALL) / 2;
   const x = clamp((left + right) / 2, half, sheet.width - half);
   sheet.text(title, { x, y: bottom + 29, anchor: 'middle' }, { ...SMALL, fill: muted });

@@ -30,6 +30,8 @@ const views: Record<string, () => Promise<{ default: new () => View }>> = {
   map: () => import('./map.ts'),
   sizing: () => import('./sizing.ts'),
   ladder: () => import('./ladder.ts'),
+  packing: () => import('./packing.ts'),
+  'packing-gain': () => import('./packing-gain.ts'),
   cluster: () => import('./cluster.ts'),
   layers: () => import('./layers.ts'),
   beside: () => import('./beside.ts'),
