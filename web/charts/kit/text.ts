@@ -21,7 +21,15 @@ const BOLD = [
   67, 78, 72, 67, 61, 72, 67, 94, 67, 67, 61, 33, 28, 33, 58, 56, 33, 56, 61, 56, 61, 56, 33, 61,
   61, 28, 28, 56, 28, 89, 61, 61, 61, 61, 39, 56, 33, 61, 56, 78, 56, 56, 50, 39, 28, 39, 58,
 ];
-const OTHERS: Record<string, number> = { '·': 34, '×': 59, '−': 59, '–': 56, '±': 59, µ: 61, σ: 62 };
+const OTHERS: Record<string, number> = {
+  '·': 34,
+  '×': 59,
+  '−': 59,
+  '–': 56,
+  '±': 59,
+  µ: 61,
+  σ: 62,
+};
 const WIDEST = 105;
 
 export function textWidth(text: string, { size = FONT_SIZE, bold = false }: Font = {}): number {

@@ -2,7 +2,13 @@
 
 import type { PackBlock, PackedStep } from '../../engine/types/pack.ts';
 import type { Box } from '../chart.ts';
-import { formatCompact, formatCount, formatDuration, formatInteger, formatLength } from '../format.ts';
+import {
+  formatCompact,
+  formatCount,
+  formatDuration,
+  formatInteger,
+  formatLength,
+} from '../format.ts';
 import type { Axis } from '../kit/axes.ts';
 import { centre, clamp, grow } from '../kit/geometry.ts';
 import type { Sheet } from '../kit/sheet.ts';
@@ -90,5 +96,8 @@ export function describeBlock(block: PackBlock, { gpus_per_rank }: PackedStep): 
     traffic: 'Context-parallel traffic',
     update: 'The gradients’ exchange and the optimizer',
   }[kind];
-  return [name, `${formatDuration(end_s - start_s)} on ${formatCount(ranks * gpus_per_rank, 'GPU')}`];
+  return [
+    name,
+    `${formatDuration(end_s - start_s)} on ${formatCount(ranks * gpus_per_rank, 'GPU')}`,
+  ];
 }

@@ -17,21 +17,23 @@ import {
 import { around, horizontal, runsOf, vertical } from '../kit/geometry.ts';
 import { along, beside, drawKey, emptyDrawing, type KeyEntry } from '../kit/labels.ts';
 import { linearScale } from '../kit/scales.ts';
-import { Sheet } from '../kit/sheet.ts';
+import { Sheet, type Spot } from '../kit/sheet.ts';
 import { listTargets } from '../kit/targets.ts';
 import { SMALL } from '../kit/text.ts';
 import type { Table } from '../table.ts';
-import { formatTail, gainWords, STRATEGY_NAMES } from './words.ts';
+import {
+  formatTail,
+  GAIN_KEYS,
+  type GainKey,
+  gainsInWords,
+  RIVALS,
+  STRATEGY_NAMES,
+} from './words.ts';
 
 export const GAIN_TITLE = 'What dynamic groups gain, against the tail';
 const HEIGHT = 280;
 /** A gain under this reads as none. */
 const LEAST_GAIN = 1.02;
-
-/** Each line, with the strategy that it is measured against. */
-const RIVALS = { gain_over_packed: 'packed', gain: 'balanced' } as const;
-type GainKey = keyof typeof RIVALS;
-const GAIN_KEYS = Object.keys(RIVALS) as GainKey[];
 
 interface Scales {
   x: Axis;
@@ -41,25 +43,38 @@ interface Scales {
 
 function tailAxis(longest: number, { left, right }: Frame): Axis {
   const at = linearScale([0, longest], [left + 6, right]);
-  return { at, ticks: ticks(0, longest, 5).map((sigma) => ({ at: at(sigma), label: formatNumber(sigma) })) };
+  return {
+    at,
+    ticks: ticks(0, longest, 5).map((sigma) => ({ at: at(sigma), label: formatNumber(sigma) })),
+  };
 }
 
 /** The stretches of neighbouring points at which dynamic gains nothing on balanced. */
 function withoutGain(points: readonly PackCurvePoint[]): PackCurvePoint[][] {
-  const gainsNothing = ({ gain }: PackCurvePoint): boolean => gain !== null && gain.expected < LEAST_GAIN;
-  return runsOf(points, (a, b) => gainsNothing(a) && gainsNothing(b)).filter(([first]) => gainsNothing(first));
+  const gainsNothing = ({ gain }: PackCurvePoint): boolean =>
+    gain !== null && gain.expected < LEAST_GAIN;
+  return runsOf(points, (a, b) => gainsNothing(a) && gainsNothing(b)).filter(([first]) =>
+    gainsNothing(first),
+  );
 }
 
 function summarise({ points, current }: PackCurve): string {
-  const [best] = points.filter(({ gain }) => gain).sort((a, b) => (b.gain?.expected ?? 0) - (a.gain?.expected ?? 0));
+  const [best] = points
+    .filter(({ gain }) => gain)
+    .sort((a, b) => (b.gain?.expected ?? 0) - (a.gain?.expected ?? 0));
   const stretches = withoutGain(points).map((run) => {
     const [from, to] = [run[0].sigma, run[run.length - 1].sigma];
-    return from === to ? `at ${formatTail(from)}` : `from ${formatTail(from)} to ${formatNumber(to)}`;
+    return from === to
+      ? `at ${formatTail(from)}`
+      : `from ${formatTail(from)} to ${formatNumber(to)}`;
   });
   return sentences(
-    current.gain && `At this tail, ${formatTail(current.sigma)}, dynamic is ${gainWords(current.gain)} as fast as balanced.`,
-    best?.gain && best.gain.expected >= LEAST_GAIN && `It gains most at ${formatTail(best.sigma)}: ${formatSpeedup(best.gain.expected)}.`,
-    stretches.length > 0 && `It gains nothing ${stretches.join(', and ')}.`,
+    current.gain &&
+      `At this tail, ${formatTail(current.sigma)}, dynamic is ${gainsInWords(current).join(', and ')}.`,
+    best?.gain &&
+      best.gain.expected >= LEAST_GAIN &&
+      `Over balanced it gains most at ${formatTail(best.sigma)}: ${formatSpeedup(best.gain.expected)}.`,
+    stretches.length > 0 && `It gains nothing over balanced ${stretches.join(', and ')}.`,
   );
 }
 
@@ -76,7 +91,13 @@ function shadeNoGain(sheet: Sheet, points: readonly PackCurvePoint[], { x, frame
 }
 
 /** The line over the band of its worst and best drawn steps. It gives the longest unbroken part. */
-function drawGain(sheet: Sheet, points: readonly PackCurvePoint[], key: GainKey, { x, y }: Scales, colour: string): Point[] {
+function drawGain(
+  sheet: Sheet,
+  points: readonly PackCurvePoint[],
+  key: GainKey,
+  { x, y }: Scales,
+  colour: string,
+): Point[] {
   const runs = runsOf(points, (a, b) => Boolean(a[key] && b[key])).filter(([first]) => first[key]);
   const lines = runs.map((run) => {
     const edge = (part: keyof Range): Point[] =>
@@ -90,34 +111,75 @@ function drawGain(sheet: Sheet, points: readonly PackCurvePoint[], key: GainKey,
   return lines.sort((a, b) => b.length - a.length)[0] ?? [];
 }
 
+function drawCurrent(
+  sheet: Sheet,
+  current: PackCurvePoint,
+  { x, y, frame }: Scales,
+  colours: Record<GainKey, string>,
+): void {
+  const marks = GAIN_KEYS.flatMap((key) => {
+    const ratio = current[key]?.expected;
+    return ratio ? { ratio, fill: colours[key], x: x.at(current.sigma), y: y.at(ratio) } : [];
+  });
+  const { muted, paper } = sheet.palette;
+  sheet.rules([vertical(x.at(current.sigma), frame.top, frame.bottom)], {
+    stroke: muted,
+    strokeDasharray: '2 3',
+  });
+  for (const mark of marks)
+    sheet.dots([mark], { r: 5, fill: mark.fill, stroke: paper, strokeWidth: 1.5 });
+  for (const mark of marks) {
+    const spots = [9, 20, 32].flatMap((gap) => beside(mark, gap));
+    sheet.place(
+      formatSpeedup(mark.ratio),
+      spots,
+      { bold: true, halo: true, fill: mark.fill },
+      frameBox(frame),
+    );
+  }
+  const tops = [5, -5].map(
+    (by): Spot => ({
+      x: x.at(current.sigma) + by,
+      y: frame.top + 8,
+      anchor: by > 0 ? 'start' : 'end',
+    }),
+  );
+  sheet.place(`now ${formatTail(current.sigma)}`, tops, { ...SMALL, halo: true }, frameBox(frame));
+}
+
 function tableOf(points: readonly PackCurvePoint[]): Table {
-  const keys = GAIN_KEYS.toReversed();
   return {
     columns: [
       { label: 'Tail (σ)', format: formatNumber },
-      ...keys.flatMap((key) =>
+      ...GAIN_KEYS.flatMap((key) =>
         ['Over', 'Worst step over', 'Best step over'].map((words, index) => ({
           label: `${words} ${RIVALS[key]}`,
           format: formatSpeedup,
           ...(index > 0 && key !== 'gain' && { only: 'wide' as const }),
         })),
       ),
-      ...STRATEGY_NAMES.map((name) => ({ label: `${name} (tokens/s)`, format: formatInteger, only: 'wide' as const })),
+      ...STRATEGY_NAMES.map((name) => ({
+        label: `${name} (tokens/s)`,
+        format: formatInteger,
+        only: 'wide' as const,
+      })),
     ],
     rows: points.map((point) => [
       point.sigma,
-      ...keys.flatMap((key) => (['expected', 'low', 'high'] as const).map((part) => point[key]?.[part] ?? null)),
+      ...GAIN_KEYS.flatMap((key) =>
+        (['expected', 'low', 'high'] as const).map((part) => point[key]?.[part] ?? null),
+      ),
       ...STRATEGY_NAMES.map((name) => point.tokens_per_s[name]),
     ]),
   };
 }
 
 function tipOf(point: PackCurvePoint): string[] {
-  const gains = GAIN_KEYS.toReversed().flatMap((key) => {
-    const gain = point[key];
-    return gain ? `${gainWords(gain)} over ${RIVALS[key]}` : [];
-  });
-  return [`A tail of ${formatTail(point.sigma)}`, ...(gains.length > 0 ? gains : ['It does not run.'])];
+  const gains = gainsInWords(point);
+  return [
+    `A tail of ${formatTail(point.sigma)}`,
+    ...(gains.length > 0 ? gains : ['It does not run.']),
+  ];
 }
 
 /** Its targets are the curve's points. */
@@ -133,7 +195,11 @@ export const packingGainChart: Chart<PackCurve> = (curve, options) => {
   const { palette } = sheet;
   const [top, bottom] = [AXIS_TITLE_HEIGHT, HEIGHT - BOTTOM_AXIS_HEIGHT];
   const ratios = gainsOf([...points, current]).flatMap(({ low, high }) => [low, high]);
-  const y = linearAxis([Math.min(1, ...ratios), Math.max(1.1, ...ratios)], [bottom - 8, top + 4], (ratio) => `${formatNumber(ratio)}×`);
+  const y = linearAxis(
+    [Math.min(1, ...ratios), Math.max(1.1, ...ratios)],
+    [bottom - 8, top + 4],
+    (ratio) => `${formatNumber(ratio)}×`,
+  );
   const frame = { left: leftMargin(y.ticks), right: options.width - 8, top, bottom };
   const longest = Math.max(points[points.length - 1].sigma, current.sigma);
   const x = tailAxis(longest, frame);
@@ -147,14 +213,7 @@ export const packingGainChart: Chart<PackCurve> = (curve, options) => {
   const colours = { gain: palette.policy.adaptive, gain_over_packed: palette.policy.static_robust };
   const lines = GAIN_KEYS.map((key) => drawGain(sheet, points, key, scales, colours[key]));
 
-  if (current.gain) {
-    const at = { x: x.at(current.sigma), y: y.at(current.gain.expected) };
-    sheet.rules([vertical(at.x, at.y, bottom)], { stroke: colours.gain, strokeDasharray: '2 3' });
-    sheet.dots([at], { r: 5, fill: colours.gain, stroke: palette.paper, strokeWidth: 1.5 });
-    const label = `${formatSpeedup(current.gain.expected)} at ${formatTail(current.sigma)}`;
-    const spots = [9, 20, 32].flatMap((gap) => beside(at, gap));
-    sheet.place(label, spots, { bold: true, halo: true, fill: colours.gain }, inside);
-  }
+  drawCurrent(sheet, current, scales, colours);
   const key: KeyEntry[] = GAIN_KEYS.flatMap((name, index) => {
     const [label, colour] = [`over ${RIVALS[name]}`, colours[name]];
     const spots = along(lines[index], name === 'gain' ? 'below' : 'above');
@@ -163,7 +222,12 @@ export const packingGainChart: Chart<PackCurve> = (curve, options) => {
   });
   for (const box of shaded) {
     const spots = [10, box.height - 20].map((down) => ({ x: box.x + 4, y: top + down }));
-    sheet.place('no gain', spots, { ...SMALL, halo: true, fill: palette.muted }, inside);
+    sheet.place(
+      'no gain over balanced',
+      spots,
+      { ...SMALL, halo: true, fill: palette.muted },
+      inside,
+    );
   }
   return {
     svg: sheet.render(drawKey(sheet, key, HEIGHT)),
@@ -171,7 +235,8 @@ export const packingGainChart: Chart<PackCurve> = (curve, options) => {
     summary: summarise(curve),
     note: sentences(
       'A band runs from the worst drawn step to the best.',
-      shaded.length > 0 && 'Where the ground is shaded, dynamic is within 2% of balanced, or slower.',
+      shaded.length > 0 &&
+        'Where the ground is shaded, dynamic is within 2% of balanced, or slower.',
     ),
     table: () => tableOf(points),
     targets: listTargets(

@@ -2,7 +2,6 @@ import type { PackedStep, PackReport, PackStrategy } from '../../engine/types/pa
 import type { Box, Chart } from '../chart.ts';
 import {
   formatCompact,
-  formatCount,
   formatDuration,
   formatInteger,
   formatLength,
@@ -28,7 +27,7 @@ import {
   shadeFill,
 } from './blocks.ts';
 import {
-  gainWords,
+  gainsInWords,
   SHARE_LABELS,
   STRATEGIES,
   STRATEGY_NAMES,
@@ -80,10 +79,18 @@ function drawHeading(sheet: Sheet, report: PackReport, name: PackStrategy, box: 
   const second = box.y + 26;
   const taken = sheet.text(speed, { x: right, y: second, anchor: 'end' }, { bold: true, fill });
   const quiet = { ...SMALL, fill: muted };
-  sheet.text(shorten(result.label, box.width - taken.width - 10, SMALL), { x: box.x, y: second }, quiet);
+  sheet.text(
+    shorten(result.label, box.width - taken.width - 10, SMALL),
+    { x: box.x, y: second },
+    quiet,
+  );
   const waste = wasteWords(result.shares);
   const third = { x: box.x, y: box.y + 41 };
-  sheet.text(shorten(waste ? `Lost to ${waste}` : 'Next to no time lost', box.width, SMALL), third, quiet);
+  sheet.text(
+    shorten(waste ? `Lost to ${waste}` : 'Next to no time lost', box.width, SMALL),
+    third,
+    quiet,
+  );
 }
 
 function drawAbsence(sheet: Sheet, reason: string, plot: Box): void {
@@ -124,10 +131,20 @@ function drawRival(sheet: Sheet, { picture }: PackReport, plot: Box, x: Axis): v
   const at = x.at(balanced.seconds);
   if (at - x.at(dynamic.seconds) < 3) return;
   const { muted } = sheet.palette;
-  sheet.rules([vertical(at, plot.y, plot.y + plot.height)], { stroke: muted, strokeDasharray: '3 3' });
+  sheet.rules([vertical(at, plot.y, plot.y + plot.height)], {
+    stroke: muted,
+    strokeDasharray: '3 3',
+  });
   const y = plot.y + 9;
-  const free = { ...plot, x: x.at(dynamic.seconds), width: plot.x + plot.width - x.at(dynamic.seconds) };
-  const spots: Spot[] = [{ x: at - 5, y, anchor: 'end' }, { x: at + 5, y }];
+  const free = {
+    ...plot,
+    x: x.at(dynamic.seconds),
+    width: plot.x + plot.width - x.at(dynamic.seconds),
+  };
+  const spots: Spot[] = [
+    { x: at - 5, y, anchor: 'end' },
+    { x: at + 5, y },
+  ];
   sheet.place('balanced ends', spots, { ...SMALL, fill: muted }, free);
 }
 
@@ -141,7 +158,12 @@ function drawStrategy(sheet: Sheet, report: PackReport, name: PackStrategy, plot
     drawAbsence(sheet, whyItDoesNotRun(report.strategies[name], report.unavailable), plot);
     return [whole];
   }
-  const frame = { left: plot.x, right: plot.x + plot.width, top: plot.y, bottom: plot.y + plot.height };
+  const frame = {
+    left: plot.x,
+    right: plot.x + plot.width,
+    top: plot.y,
+    bottom: plot.y + plot.height,
+  };
   const x = timeAxis(report.picture.seconds, [frame.left, frame.right]);
   const width = Math.min(x.at(step.seconds), frame.right) - frame.left;
   sheet.boxes([{ ...plot, width }], { fill: fillOf(palette, 'idle') });
@@ -157,16 +179,24 @@ function drawStrategy(sheet: Sheet, report: PackReport, name: PackStrategy, plot
   drawBottomAxis(sheet, frame, ticks, '');
   const gpus = step.ranks * step.gpus_per_rank;
   const quiet = { ...SMALL, fill: palette.muted };
-  const side = (words: string, y: number): Box => sheet.text(words, { x: plot.x - 5, y, anchor: 'end' }, quiet);
+  const side = (words: string, y: number): Box =>
+    sheet.text(words, { x: plot.x - 5, y, anchor: 'end' }, quiet);
   side('GPU', frame.top + 6);
   side('1', frame.top + 20);
   if (gpus > 1) side(formatInteger(gpus), frame.bottom - 6);
-  return [whole, ...placed.map((box) => ({ ...box, describe: () => describeBlock(box.block, step) }))];
+  return [
+    whole,
+    ...placed.map((box) => ({ ...box, describe: () => describeBlock(box.block, step) })),
+  ];
 }
 
 function keyOf(palette: Palette): KeyEntry[] {
   const edges = SHADE_EDGES.map((edge) => formatLength(edge));
-  const shades = [`documents to ${edges[0]} tokens`, ...edges.slice(1).map((edge) => `to ${edge}`), 'longer'];
+  const shades = [
+    `documents to ${edges[0]} tokens`,
+    ...edges.slice(1).map((edge) => `to ${edge}`),
+    'longer',
+  ];
   return [
     ...shades.map((label, shade) => ({ label, colour: shadeFill(palette, shade) })),
     ...(['traffic', 'idle', 'padding', 'update'] as const).map((kind) => ({
@@ -181,9 +211,10 @@ function summarise(report: PackReport): string {
     const result = report.strategies[name];
     return result?.shares ? `${name} ${formatCompact(result.tokens_per_s)}` : [];
   });
+  const gains = gainsInWords(report);
   return sentences(
     `In tokens/s: ${speeds.join(', ')}.`,
-    report.gain && `Dynamic is ${gainWords(report.gain)} as fast as balanced.`,
+    gains.length > 0 && `Dynamic is ${gains.join(', and ')}.`,
     report.unavailable,
   );
 }
@@ -192,7 +223,8 @@ function noteOf({ picture, draws }: PackReport): string {
   const thinned = Object.values(picture.steps).some((step) => step && step.rows < step.ranks);
   return sentences(
     'A block is a document, or neighbours too narrow to part: as wide as its time, and as tall as the GPUs that share it.',
-    draws > 1 && `This is one of ${formatInteger(draws)} drawn steps; speeds and shares are over all of them.`,
+    draws > 1 &&
+      `This is one of ${formatInteger(draws)} drawn steps; speeds and shares are over all of them.`,
     thinned && 'Of a large cluster, it shows evenly spaced GPUs.',
   );
 }

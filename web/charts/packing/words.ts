@@ -25,7 +25,9 @@ export const WASTES = ['padding', 'traffic', 'idle'] as const;
 /** "padding 2%, idle 31%": whichever of them would not read 0%. */
 export function wasteWords(shares: TimeShares): string {
   const shown = WASTES.filter((waste) => shares[waste] >= 0.005);
-  return shown.map((waste) => `${SHARE_LABELS[waste]} ${formatPercent(shares[waste], 0)}`).join(', ');
+  return shown
+    .map((waste) => `${SHARE_LABELS[waste]} ${formatPercent(shares[waste], 0)}`)
+    .join(', ');
 }
 
 export function formatTail(sigma: number): string {
@@ -33,9 +35,21 @@ export function formatTail(sigma: number): string {
 }
 
 /** "1.31× (1.22× to 1.40×)", with the worst and the best drawn step. */
-export function gainWords({ low, expected, high }: Range): string {
+function gainWords({ low, expected, high }: Range): string {
   const [from, gain, to] = [low, expected, high].map((ratio) => formatSpeedup(ratio));
   return from === to ? gain : `${gain} (${from} to ${to})`;
+}
+
+/** Each gain, with the strategy that it is over. Published gains are over packed. */
+export const RIVALS = { gain_over_packed: 'packed', gain: 'balanced' } as const;
+export type GainKey = keyof typeof RIVALS;
+export const GAIN_KEYS = Object.keys(RIVALS) as GainKey[];
+
+export function gainsInWords(gains: Record<GainKey, Range | null>): string[] {
+  return GAIN_KEYS.flatMap((key) => {
+    const gain = gains[key];
+    return gain ? `${gainWords(gain)} as fast as ${RIVALS[key]}` : [];
+  });
 }
 
 export function whyItDoesNotRun(result: PackResult | null, unavailable: string | null): string {

@@ -5,6 +5,8 @@ export function documentsPhase(seen: Pick<Seen, 'plan' | 'resolved' | 'view'>): 
   const { phases, workload } = seen.resolved.scenario;
   if (teaches(seen) || workload?.lengths) return undefined;
   const selected = phaseOf(seen);
-  const phase = phases[selected]?.documents ? selected : phases.findLastIndex(({ documents }) => documents);
+  const phase = phases[selected]?.documents
+    ? selected
+    : phases.findLastIndex(({ documents }) => documents);
   return phase < 0 ? undefined : phase;
 }

@@ -18,7 +18,10 @@ export function gainRequest(seen: Seen): GainRequest | undefined {
 export function gainPanel(seen: Seen, report: PackCurve): Panel<PackCurve> {
   // An answer may outlast its phase, until the next arrives.
   const { gpus, seq } = seen.plan.phases[report.phase] ?? seen.plan.phases[0];
-  const subject = subjectOf(seen, { gpus: [gpus], detail: `documents of up to ${formatTokens(seq)}` });
+  const subject = subjectOf(seen, {
+    gpus: [gpus],
+    detail: `documents of up to ${formatTokens(seq)}`,
+  });
   return { name: 'packing-gain', chart: packingGainChart, report, subject };
 }
 

@@ -1,6 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { formatCount } from '../../charts/format.ts';
 import type { Phase } from '../../engine/types/scenario.ts';
 import type { Report } from '../state/store.ts';
+import './documents-field.ts';
 import type { Inputs } from './inputs.ts';
 
 type Unit = 'tokens' | 'seconds';
@@ -18,8 +20,18 @@ function overrides(inputs: Inputs, at: string, teaching: boolean): TemplateResul
     teaching
       ? nothing
       : html`${inputs.number(`${at}.batch_tokens`, 'Batch', inherited)}
-          ${inputs.number(`${at}.document_length`, 'Masked documents of', { placeholder: 'no mask' })}`
+          ${inputs.has(`${at}.documents`) ? nothing : inputs.number(`${at}.document_length`, 'Masked documents of', { placeholder: 'no mask' })}`
   }`;
+}
+
+function documentsFields({ store }: Inputs, phases: Phase[]): TemplateResult {
+  const field = (index: number, label: string): TemplateResult =>
+    html`<ss-documents class="full" .store=${store} .phase=${index} .label=${label}></ss-documents>`;
+  if (phases.length === 1) return field(0, 'Documents of mixed length');
+  const mixed = phases.filter(({ documents }) => documents).length;
+  return html`<details class="full inner">
+    <summary>${mixed > 0 ? `Documents of mixed length, in ${formatCount(mixed, 'phase')}` : 'Give a phase documents of mixed length'}</summary>
+    <div class="form">${phases.map((_, index) => field(index, `Documents of phase ${index + 1}`))}</div></details>`;
 }
 
 export function phasesForm(inputs: Inputs, { plan, resolved }: Report): TemplateResult {
@@ -65,5 +77,6 @@ export function phasesForm(inputs: Inputs, { plan, resolved }: Report): Template
     <div class="full"><button @click=${add}>Add a phase</button></div>
     <ss-choice class="full" label="Phases are measured in" .options=${UNITS} .value=${unit}
       hint="Changing this gives every phase an equal amount." @change=${changeUnit}></ss-choice>
+    ${plan.capabilities.real_job ? documentsFields(inputs, phases) : nothing}
     <details class="full inner"><summary>Give a phase its own cluster or batch</summary>${phases.map(own)}</details>`;
 }

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { formatBytes, formatLength } from '../../charts/format.ts';
+import { documentsPhase } from '../../charts/scenes/documents.ts';
 import { badInput } from '../../engine/errors.ts';
 import './choice-field.ts';
 import type { Option } from './choice-field.ts';
@@ -39,6 +40,9 @@ export const hasOnePhase = (store: Store): boolean =>
   !teaches(store) && Boolean(store.report?.plan.verdict.one_phase);
 const MARKETS = { data_centre: 'Data centre', workstation: 'Workstation', consumer: 'Consumer' };
 const log = (min: number, max: number, step?: number): Range => ({ min, max, step, log: true });
+
+const mixedPhase = ({ report, view }: Store): number | undefined =>
+  report && documentsPhase({ ...report, view });
 
 export function modelOptions({ catalog }: Store): Option[] {
   return catalog.models.map(({ name, family }) => ({ value: name, label: name, group: family }));
@@ -87,6 +91,11 @@ export const controls = {
     path: `phases[${store.phase}].tokens`,
     label: `Tokens${store.report?.plan.phases.length === 1 ? ' to train' : `, phase ${store.phase + 1}`}`,
     range: { ...log(1e6, 1e13), decimal: true },
+  }),
+  tail: (store) => ({
+    path: `phases[${mixedPhase(store) ?? store.phase}].documents.sigma`,
+    label: html`${term('tail', 'Tail')} of the lengths, σ`,
+    range: { min: 0, max: 2.5, step: 0.1 },
   }),
   gpus_per_node: () => ({
     path: 'cluster.gpus_per_node',
@@ -225,6 +234,7 @@ const OF_A_REAL_MODEL: ControlName[] = [
 export function applies(name: ControlName, store: Store): boolean {
   if (OF_A_REAL_MODEL.includes(name)) return !teaches(store);
   if (name === 'fault_factor') return Boolean(store.scenario.controller?.fault);
+  if (name === 'tail') return mixedPhase(store) !== undefined;
   if (name === 'tokens')
     return store.report?.plan.phase_unit === 'tokens' && !store.scenario.workload?.lengths;
   return !name.startsWith('outage') || Boolean(store.scenario.workload?.failures?.events?.length);

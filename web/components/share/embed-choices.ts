@@ -44,6 +44,7 @@ export function titleOf({ views }: Choices): string {
 const CONTROL_LABELS: Record<ControlName, string> = {
   phase: 'Phase shown',
   seq: 'Sequence length',
+  tail: 'Tail of the lengths',
   tokens: 'Tokens',
   gpus: 'GPUs',
   gpus_per_node: 'GPUs in a node',

@@ -1,5 +1,6 @@
 import type { Call } from '../../charts/scenes/scene.ts';
 import type { ExplainReport } from '../../engine/types/explain.ts';
+import type { PackReport } from '../../engine/types/pack.ts';
 import type { PlanReport } from '../../engine/types/plan.ts';
 import type { Scenario } from '../../engine/types/scenario.ts';
 import type { SimulateReport } from '../../engine/types/simulate.ts';
@@ -14,6 +15,8 @@ export interface Facts {
   /** The plan of the teaching formula as it comes, to set a real gain beside. */
   teaching?: PlanReport;
   run?: SimulateReport;
+  /** The ways to place the documents of the first phase that has any. */
+  packed?: PackReport;
 }
 
 export type Need = Exclude<keyof Facts, 'plan'>;
@@ -33,6 +36,8 @@ export async function factsOf(
       return { plan, teaching: await call('plan', { scenario: TEACHING, break_even: false }) };
     case 'run':
       return { plan, run: await call('simulate', { scenario, timeline: true }) };
+    case 'packed':
+      return { plan, packed: await call('pack', { scenario, sample: false }) };
     default:
       return { plan };
   }

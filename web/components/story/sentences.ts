@@ -3,6 +3,7 @@ import {
   formatCount,
   formatDuration,
   formatGib,
+  formatPercent,
   formatSpeedup,
   formatTokens,
 } from '../../charts/format.ts';
@@ -71,4 +72,23 @@ export function lostNode({ plan }: Facts): string {
     ? `The plan goes on with ${formatCount(move.after.gpus, 'GPU')} as ${move.to_label}, after a restart of ${formatDuration(move.stall_seconds)}.`
     : 'Here the plan waits.';
   return `The failure undoes ${formatDuration(adaptive.lost_work_seconds)} of work. ${choice} It trains ${formatCompact(adaptive.tokens)} tokens, where a job that holds its first layout trains ${formatCompact(held.tokens)}.`;
+}
+
+export function mixedLengths({ packed: report }: Facts): string {
+  if (!report) return '';
+  const { packed, balanced, dynamic } = report.strategies;
+  if (!packed?.shares || !balanced?.shares) return report.text;
+  const [arriving, dealt] = [packed, balanced].map(({ tokens_per_s }) =>
+    formatCompact(tokens_per_s),
+  );
+  const [traffic, idle] = [packed.shares.traffic, packed.shares.idle].map((share) =>
+    formatPercent(share, 0),
+  );
+  const fixed = `Packed trains ${arriving} tokens a second, and loses ${traffic} of its time to traffic and ${idle} to waiting. Balanced trains ${dealt}.`;
+  if (!dynamic || !report.gain || !report.gain_over_packed)
+    return `${fixed} Dynamic does not run here.`;
+  const [overPacked, overBalanced] = [report.gain_over_packed, report.gain].map(({ expected }) =>
+    formatSpeedup(expected),
+  );
+  return `${fixed} Dynamic trains ${formatCompact(dynamic.tokens_per_s)}, which is ${overPacked} packed and ${overBalanced} balanced.`;
 }

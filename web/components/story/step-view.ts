@@ -1,5 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { clusterPanel } from '../../charts/scenes/cluster.ts';
+import { packingPanel } from '../../charts/scenes/packing.ts';
 import { timelinePanel } from '../../charts/scenes/timeline.ts';
 import { define } from '../define.ts';
 import { control, parseControls } from '../fields/controls.ts';
@@ -46,7 +47,8 @@ class StepView extends View {
     const { seen, theme } = this;
     if (figure === 'cluster')
       return this.placed.show((placement) => livePanel(clusterPanel(seen, placement), theme));
-    const run = this.facts.result?.run;
+    const { run, packed } = this.facts.result ?? {};
+    if (figure === 'packing') return packed && livePanel(packingPanel(seen, packed), theme);
     if (figure === 'timeline') return run && livePanel(timelinePanel(seen, run), theme);
     return mount(figure, this.store);
   }

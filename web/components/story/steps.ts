@@ -10,10 +10,10 @@ export interface Step {
   idea: string;
   /** What the engine finds for the scenario as it stands. */
   finding(facts: Facts): string;
-  /** The report that the finding reads besides the plan. A timeline needs `run`. */
+  /** The report that the finding reads besides the plan. A timeline needs `run`, and packing `packed`. */
   needs?: Need;
   invitation: string;
-  figure: 'cluster' | 'morph' | 'throughput' | 'timeline';
+  figure: 'cluster' | 'morph' | 'packing' | 'throughput' | 'timeline';
   /** A view to show under the figure. */
   second?: 'morph';
   controls: string;
@@ -95,6 +95,17 @@ export const STEPS: Step[] = [
     figure: 'timeline',
     controls: 'outage_nodes outage_hours',
   },
+  {
+    title: 'Lengths differ within a step, too',
+    scenario: ({ examples }) =>
+      examples.find(({ name }) => name === 'mixed-lengths')?.scenario ?? TEACHING,
+    idea: 'Real long-context data is mostly short documents and a few very long ones. A fixed layout must have room for the longest, so it splits the short ones too, and pays for the traffic. And attention grows with the square of a length, so the GPUs that draw a long document keep the rest waiting. Balancing evens out that work. Dynamic groups also give each document only the GPUs that it needs.',
+    finding: tell.mixedLengths,
+    needs: 'packed',
+    invitation: 'Lengthen the tail, or allow longer documents, and watch where the time goes.',
+    figure: 'packing',
+    controls: 'tail seq:32k..512k',
+  },
 ];
 
 /** The article's captions say the same of the same figures, each by its `data-finding`. */
@@ -102,4 +113,5 @@ export const ARTICLE_FINDINGS: Record<string, Pick<Step, 'finding' | 'needs'>> =
   'node-edge': { finding: tell.nodeEdge },
   'static-losses': { finding: tell.staticLosses },
   'real-gain': { finding: tell.realGain, needs: 'teaching' },
+  'mixed-lengths': { finding: tell.mixedLengths, needs: 'packed' },
 };

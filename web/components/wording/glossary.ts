@@ -223,6 +223,10 @@ export const glossary = {
     'Recomputed modules',
     'The parts of each layer that selective recompute runs again, by Megatron’s names. The cheapest free memory for almost no time.',
   ],
+  tail: [
+    'Tail',
+    'How widely the documents’ lengths spread: σ is the standard deviation of their logarithm. At 0 all are equal. At 1.5, one in a hundred is over 30 times the median.',
+  ],
   calibration: [
     'Calibration',
     'Step times that you measured on your own cluster. Every answer is refitted to them.',
