@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { documentsPhase } from '../../charts/scenes/documents.ts';
 import { openTabs } from '../../charts/scenes/seen.ts';
 import { define } from '../define.ts';
 import { mount } from '../mount.ts';
@@ -36,6 +37,18 @@ export function showsSwitching(store: Store): boolean {
   return taskOf(store) === 'learn' || (taskOf(store) === 'plan' ? !plan.verdict.one_phase : moves);
 }
 
+const OF_DOCUMENTS = ['packing', 'packing-gain'];
+
+export function hasDocuments({ report, view }: Store): boolean {
+  return report !== undefined && documentsPhase({ ...report, view }) !== undefined;
+}
+
+/** Their views stand on the first screen, unless the reader has them open in their tab. */
+function documentCharts(store: Store): unknown {
+  const inTab = openTabs(store.view).some((name) => OF_DOCUMENTS.includes(name));
+  return hasDocuments(store) && !inTab ? OF_DOCUMENTS.map((name) => mount(name, store)) : nothing;
+}
+
 /** What the explorer lends to a first screen. */
 export interface Parts {
   /** The examples, and the button that opens the form. */
@@ -67,6 +80,7 @@ function charts(store: Store): TemplateResult {
     <div><ss-morph-view .store=${store} .eager=${true}></ss-morph-view>${morphCaption}</div>`;
   return html`<div class="charts">
     ${compares ? mount('beside', store) : nothing} ${showsSwitching(store) ? ofSwitching : nothing}
+    ${documentCharts(store)}
   </div>`;
 }
 

@@ -2,7 +2,7 @@ import { html } from 'lit';
 import { openTabs } from '../../charts/scenes/seen.ts';
 import type { Store } from '../state/store.ts';
 import { term } from '../wording/term.ts';
-import { showsSwitching } from './first-screen.ts';
+import { hasDocuments, showsSwitching } from './first-screen.ts';
 import { type Task, taskOf } from './tasks.ts';
 
 /** Whom a part of the page is for. A link that names one of its views shows it to anyone. */
@@ -46,6 +46,12 @@ const WINS: Question = {
     { label: 'Layouts', views: ['layouts', 'breakdown'] },
     { label: 'Map', views: ['map'], tasks: ['learn', 'plan'] },
     { label: 'Cluster size', views: ['sizing'], tasks: ['tune', 'plan'] },
+    {
+      label: 'Mixed lengths',
+      views: ['packing', 'packing-gain'],
+      tasks: ['tune', 'plan'],
+      when: (store) => !hasDocuments(store),
+    },
     { label: 'Fine-tuning', views: ['ladder'], tasks: [] },
   ],
 };
