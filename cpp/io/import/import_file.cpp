@@ -186,7 +186,7 @@ ImportedFile import_text(const Field& file, std::string_view whole, const Length
   const OfDocuments signs = column ? OfDocuments::probably : table_is_of_documents(text, kind);
   const bool suggests_documents =
       signs >= OfDocuments::probably ||
-      (signs == OfDocuments::possibly && kind == TableKind::trace && has_documents(scenario));
+      (signs == OfDocuments::possibly && kind == TableKind::trace && states_documents(scenario));
   ImportedFile import;
   if (choices.kind ? choices.kind == FileKind::documents : suggests_documents) {
     import = import_documents(read_length_table(text, choices.column), choices,

@@ -54,7 +54,7 @@ void refuse_length_choices(const Field& request) {
   }
 }
 
-bool has_documents(const Json& scenario) {
+bool states_documents(const Json& scenario) {
   return std::ranges::any_of(Field(scenario)["phases"].items(limits::phases),
                              [](const Field& phase) { return bool(phase["documents"]); });
 }

@@ -21,7 +21,7 @@ struct LengthChoices {
 // For a request in which no file holds lengths.
 void refuse_length_choices(const Field& request);
 
-bool has_documents(const Json& scenario);
+bool states_documents(const Json& scenario);
 
 // Gives the documents to the chosen phase, or else to every phase.
 ImportedFile import_documents(CorpusLengths corpus, const LengthChoices& choices,

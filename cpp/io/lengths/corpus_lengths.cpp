@@ -29,24 +29,24 @@ int narrow_bin_of(int tokens) {
 
 // Joins each bin to the one before it, where `together` says so.
 template <typename Together>
-std::vector<CountedRange> joined_bins(const std::vector<CountedRange>& bins, Together together) {
-  std::vector<CountedRange> kept;
-  for (const CountedRange& bin : bins) {
+std::vector<LengthBin> joined_bins(const std::vector<LengthBin>& bins, Together together) {
+  std::vector<LengthBin> kept;
+  for (const LengthBin& bin : bins) {
     if (kept.empty() || !together(kept.back(), bin)) {
       kept.push_back(bin);
     } else {
       kept.back().to = bin.to;
-      kept.back().documents += bin.documents;
+      kept.back().count += bin.count;
     }
   }
   return kept;
 }
 
 // Bins such as 0 to 512 and 512 to 1,024 share an edge, which goes to the lower.
-void part_shared_edges(std::vector<CountedRange>& bins, const std::string& field) {
+void part_shared_edges(std::vector<LengthBin>& bins, const std::string& field) {
   for (std::size_t at = 1; at < bins.size(); ++at) {
-    const CountedRange& below = bins[at - 1];
-    CountedRange& bin = bins[at];
+    const LengthBin& below = bins[at - 1];
+    LengthBin& bin = bins[at];
     if (bin.from < below.to) {
       throw InputError(field, fill("has bins that overlap: {} to {}, and {} to {}",
                                    {grouped(below.from), grouped(below.to), grouped(bin.from),
@@ -56,22 +56,22 @@ void part_shared_edges(std::vector<CountedRange>& bins, const std::string& field
   }
 }
 
-double documents_in(const std::vector<CountedRange>& bins) {
+double documents_in(const std::vector<LengthBin>& bins) {
   double all = 0;
-  for (const CountedRange& bin : bins) {
-    all += bin.documents;
+  for (const LengthBin& bin : bins) {
+    all += bin.count;
   }
   return all;
 }
 
 // Documents lie evenly within a bin.
-Count median_of_bins(const std::vector<CountedRange>& bins) {
+Count median_of_bins(const std::vector<LengthBin>& bins) {
   double below = documents_in(bins) / 2;
-  for (const CountedRange& bin : bins) {
-    if (below <= bin.documents) {
-      return std::llround(bin.from + (bin.to - bin.from) * below / bin.documents);
+  for (const LengthBin& bin : bins) {
+    if (below <= bin.count) {
+      return std::llround(bin.from + (bin.to - bin.from) * below / bin.count);
     }
-    below -= bin.documents;
+    below -= bin.count;
   }
   return bins.back().to;
 }
@@ -90,12 +90,12 @@ void CorpusLengths::add_length(int tokens) {
   }
 }
 
-void CorpusLengths::add_bin(CountedRange bin) {
+void CorpusLengths::add_bin(LengthBin bin) {
   if (bin.to == 0) {
-    empty_ += in_shares_ ? 0 : std::llround(bin.documents);
-  } else if (bin.documents > 0) {
+    empty_ += in_shares_ ? 0 : std::llround(bin.count);
+  } else if (bin.count > 0) {
     bins_.push_back(
-        {within_longest_sequence(bin.from), within_longest_sequence(bin.to), bin.documents});
+        {within_longest_sequence(bin.from), within_longest_sequence(bin.to), bin.count});
   }
 }
 
@@ -114,24 +114,23 @@ ImportedLengths CorpusLengths::binned(const std::string& field) {
   for (const int length : lengths_) {
     bins_.push_back({length, length, 1});
   }
-  std::ranges::sort(bins_, {}, [](const CountedRange& bin) { return std::pair(bin.from, bin.to); });
-  const auto same = [](const CountedRange& a, const CountedRange& b) {
+  std::ranges::sort(bins_, {}, [](const LengthBin& bin) { return std::pair(bin.from, bin.to); });
+  const auto same = [](const LengthBin& a, const LengthBin& b) {
     return a.from == b.from && a.to == b.to;
   };
-  std::vector<CountedRange> bins = joined_bins(bins_, same);
+  std::vector<LengthBin> bins = joined_bins(bins_, same);
   if (came_in_bins && bins.size() < bins_.size()) {
     warn("Rows with the same lengths were added together.");
   }
   part_shared_edges(bins, field);
-  bins = joined_bins(bins,
-                     [](const CountedRange& a, const CountedRange& b) { return a.to == b.from; });
+  bins = joined_bins(bins, [](const LengthBin& a, const LengthBin& b) { return a.to == b.from; });
 
   const double all = documents_in(bins);
   const Count median = median_of_bins(bins);
   const bool is_exact =
-      std::ranges::all_of(bins, [](const CountedRange& bin) { return bin.from == bin.to; });
-  const bool in_shares = in_shares_ || std::ranges::any_of(bins, [](const CountedRange& bin) {
-                           return bin.documents != std::floor(bin.documents);
+      std::ranges::all_of(bins, [](const LengthBin& bin) { return bin.from == bin.to; });
+  const bool in_shares = in_shares_ || std::ranges::any_of(bins, [](const LengthBin& bin) {
+                           return bin.count != std::floor(bin.count);
                          });
   std::string summary =
       fill("Read the lengths of {}: the median is {}{} tokens, and the longest {}{}.",
@@ -139,15 +138,15 @@ ImportedLengths CorpusLengths::binned(const std::string& field) {
             is_exact ? "" : "about ", grouped(median), is_exact ? "" : "up to ",
             grouped(bins.back().to)});
   if (bins.size() > max_kept_bins) {
-    bins = joined_bins(bins, [](const CountedRange& a, const CountedRange& b) {
+    bins = joined_bins(bins, [](const LengthBin& a, const LengthBin& b) {
       return narrow_bin_of(a.from) == narrow_bin_of(b.from);
     });
     summary += fill(" They are kept as counts in {}, up to 16 for each doubling of length.",
                     {counted(static_cast<Count>(bins.size()), "bin")});
   }
   const double scale = in_shares ? documents_for_shares / all : 1;
-  const auto row_of = [scale](const CountedRange& bin) {
-    const Count documents = std::max<Count>(1, std::llround(bin.documents * scale));
+  const auto row_of = [scale](const LengthBin& bin) {
+    const Count documents = std::max<Count>(1, std::llround(bin.count * scale));
     return Json(std::vector<Count>{bin.from, bin.to, documents});
   };
   return {Json::object({{"histogram", Json::array(bins, row_of)}}), std::move(summary)};

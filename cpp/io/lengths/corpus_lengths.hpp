@@ -5,21 +5,13 @@
 #include <vector>
 
 #include "base/units.hpp"
+#include "domain/documents.hpp"
 #include "io/field.hpp"
 
 namespace shardshift {
 
-// The rows, list entries or lines of one file.
-inline constexpr int max_imported_lengths = 1'000'000;
 // No document is longer, though any that passes a phase's `seq` is cut to it.
 inline constexpr int max_imported_length = 1'000'000'000;
-
-// Both ends are included.
-struct CountedRange {
-  int from = 0;
-  int to = 0;
-  double documents = 0;
-};
 
 struct ImportedLengths {
   Json documents;  // for `phases[].documents`
@@ -34,7 +26,7 @@ class CorpusLengths {
   // One document's. An absent length, or 0, is left out with a warning.
   void add_length(const Field& length);
   void add_length(int tokens);
-  void add_bin(CountedRange bin);
+  void add_bin(LengthBin bin);
   // The bins hold fractions or percentages of the documents.
   void count_in_shares() { in_shares_ = true; }
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
@@ -47,7 +39,7 @@ class CorpusLengths {
   [[nodiscard]] ImportedLengths binned(const std::string& field);
 
   std::vector<int> lengths_;
-  std::vector<CountedRange> bins_;
+  std::vector<LengthBin> bins_;
   Count empty_ = 0;
   bool in_shares_ = false;
   std::vector<std::string> warnings_;

@@ -8,6 +8,7 @@
 #include "base/ascii.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "domain/limits.hpp"
 #include "io/lengths/length_columns.hpp"
 #include "io/tables/header.hpp"
 #include "io/tables/heading.hpp"
@@ -54,14 +55,13 @@ void add_record(const Field& record, const std::string& key, CorpusLengths& corp
 }
 
 void add_listed_bin(const Field& bin, CorpusLengths& corpus) {
-  constexpr double max_documents = 1e12;
-  const int values = bin.size(max_imported_lengths);
+  const int values = bin.size(limits::document_lengths);
   if (values != 2 && values != 3) {
     bin.fail("must be a bin, as [from, to, count] or [length, count]");
   }
   const int from = bin.at(0).integer(0, max_imported_length);
   corpus.add_bin({from, bin.at(values - 2).integer(from, max_imported_length),
-                  bin.at(values - 1).number(0, max_documents)});
+                  bin.at(values - 1).number(0, limits::documents_in_bin)});
 }
 
 Field list_in(const Field& document) {
@@ -95,7 +95,7 @@ bool is_length_list(const Field& document) {
 
 CorpusLengths read_length_list(const Field& document, std::string_view chosen) {
   const Field list = list_in(document).named("lengths");
-  const int entries = list.size(max_imported_lengths);
+  const int entries = list.size(limits::document_lengths);
   const Field first = list.at(0);
   const std::string key = first.is_object() ? length_key_of(first, chosen) : "";
   if (first.is_object() && key.empty()) {
@@ -145,9 +145,9 @@ CorpusLengths read_length_lines(std::string_view text, std::string_view chosen) 
   for (std::string_view rest = text; !rest.empty();) {
     records += take_line(rest).empty() ? 0 : 1;
   }
-  if (records > max_imported_lengths) {
-    throw InputError("lengths",
-                     fill("has more than the limit of {} lines", {grouped(max_imported_lengths)}));
+  if (records > limits::document_lengths) {
+    throw InputError("lengths", fill("has more than the limit of {} lines",
+                                     {grouped(limits::document_lengths)}));
   }
   CorpusLengths corpus;
   std::string key;

@@ -6,6 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "io/number.hpp"
+#include "io/tables/cell.hpp"
 
 namespace shardshift {
 namespace {
@@ -84,8 +85,9 @@ std::optional<LengthRange> parse_length_range(std::string_view text) {
       std::string_view("])").contains(label.back())) {
     return interval(label);
   }
-  // A dash that was saved in Windows-1252 arrives as U+FFFD.
-  for (const std::string_view mark : {"–", "—", "\xEF\xBF\xBD", " to ", "..", "~", "-"}) {
+  // A dash that was saved in Windows-1252 is lost.
+  constexpr std::string_view dashes[]{"–", "—", lost_character, " to ", "..", "~", "-"};
+  for (const std::string_view mark : dashes) {
     if (const auto range = range_between(label, mark)) {
       return range;
     }

@@ -11,6 +11,7 @@
 #include "base/ascii.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "domain/limits.hpp"
 #include "io/lengths/length_columns.hpp"
 #include "io/lengths/length_range.hpp"
 #include "io/number.hpp"
@@ -20,7 +21,6 @@ namespace shardshift {
 namespace {
 
 constexpr std::string_view lengths_field = "lengths";
-constexpr double max_documents_in_bin = 1e12;
 
 // What the first rows show of a column.
 struct ColumnGlance {
@@ -68,14 +68,14 @@ double documents_in_row(const Field& cell, bool is_share) {
     return 0;
   }
   if (!is_share) {
-    return cell.number(0, max_documents_in_bin);
+    return cell.number(0, limits::documents_in_bin);
   }
   // A share is never in the thousands, so its comma is a decimal one.
   std::string share(cell.text());
   std::erase(share, '%');
   std::ranges::replace(share, ',', '.');
   const Json number(share);
-  return Field(number, cell.path()).number(0, max_documents_in_bin);
+  return Field(number, cell.path()).number(0, limits::documents_in_bin);
 }
 
 std::optional<double> bin_edge(const Field& cell) {
@@ -198,7 +198,7 @@ CorpusLengths read_bare_lengths(std::string_view text, const Column& column, con
   }
   CorpusLengths corpus;
   const Table table =
-      Table::of_one_column(numbers, column, max_imported_lengths, std::string(lengths_field));
+      Table::of_one_column(numbers, column, limits::document_lengths, std::string(lengths_field));
   for (const std::string& warning : table.warnings()) {
     corpus.warn(warning);
   }
@@ -287,7 +287,7 @@ CorpusLengths read_length_table(std::string_view given, std::string_view chosen)
       column.kind = CellKind::text;
     }
   }
-  const Table table(text, columns, max_imported_lengths, std::string(lengths_field));
+  const Table table(text, columns, limits::document_lengths, std::string(lengths_field));
   CorpusLengths corpus;
   for (const std::string& warning : table.warnings()) {
     corpus.warn(warning);
