@@ -113,6 +113,23 @@ const ROUNDS: {
     },
   },
   {
+    views: ['packing', 'packing-gain'],
+    landing: 'Mixed lengths',
+    of: {
+      version: 1,
+      model: 'qwen3-0.6b',
+      cluster: { gpus: 4 },
+      training: { batch_tokens: 131_072 },
+      phases: [{ seq: 32_768, tokens: 1e9 }],
+    },
+    async act(page) {
+      await tab(page, 'Mixed lengths').click();
+      await button(page, 'Try a long-context corpus').click();
+      await page.getByRole('slider', { name: /Tail/ }).press('End');
+      await expect(page.getByText('now σ 2.5')).toBeAttached();
+    },
+  },
+  {
     views: ['cluster'],
     landing: 'The cluster',
     async act(page) {

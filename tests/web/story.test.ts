@@ -139,6 +139,23 @@ const lostNode: Check = async (claims, { scenario, plan: { totals, switches } })
   return 'goes on';
 };
 
+const mixedLengths: Check = async (claims, { scenario }) => {
+  const { packed, balanced, dynamic } = (await engine.call('pack', { scenario, sample: false }))
+    .strategies as any;
+  const [arriving, traffic, idle, dealt, regrouped, overPacked, overBalanced] = claims.take(
+    /Packed trains (\S+) tokens a second, and loses (\d+)% of its time to traffic and (\d+)% to waiting\. Balanced trains (\S+)\. Dynamic trains (\S+), which is (\S+)× packed and (\S+)× balanced/,
+  );
+  expectReads(arriving, packed.tokens_per_s);
+  expectReads(dealt, balanced.tokens_per_s);
+  expectReads(regrouped, dynamic.tokens_per_s);
+  expect([Number(traffic), Number(idle)]).toEqual(
+    [packed.shares.traffic, packed.shares.idle].map((share) => Math.round(100 * share)),
+  );
+  expectReads(overPacked, dynamic.tokens_per_s / packed.tokens_per_s);
+  expectReads(overBalanced, dynamic.tokens_per_s / balanced.tokens_per_s);
+  return Number(overBalanced) > 1.1 ? 'gains' : 'gains little';
+};
+
 async function sweepFinding(
   { finding, needs }: (typeof ARTICLE_FINDINGS)[string],
   scenario: any,
@@ -147,7 +164,7 @@ async function sweepFinding(
 ) {
   const kinds = new Set<string>();
   // A real model's plan on thousands of GPUs is slow, so its controls move one at a time.
-  for await (const at of sweep(scenario, controls, check !== realGain)) {
+  for await (const at of sweep(scenario, controls, check !== realGain && check !== mixedLengths)) {
     const claims = new Claims(finding(await factsOf(at, needs, engine.call)));
     kinds.add(await check(claims, at));
     claims.expectAllChecked();
@@ -163,6 +180,7 @@ describe('the tour', () => {
     [realGain, ['less than']],
     [thrashing, ['thrashes', 'calm']],
     [lostNode, ['goes on']],
+    [mixedLengths, ['gains', 'gains little']],
   ];
 
   test.each(STEPS.map((step, index) => [step.title, step, checks[index]] as const))(

@@ -16,6 +16,8 @@ import {
   trafficAfterChart,
   trafficChart,
 } from '../../../web/charts/network/traffic.ts';
+import { packingGainChart } from '../../../web/charts/packing/gain.ts';
+import { packingChart } from '../../../web/charts/packing/packing.ts';
 import { breakevenChart } from '../../../web/charts/plan/breakeven.ts';
 import { morphChart } from '../../../web/charts/plan/morph.ts';
 import { throughputChart } from '../../../web/charts/plan/throughput.ts';
@@ -25,6 +27,7 @@ import { sizingChart } from '../../../web/charts/sizing/sizing.ts';
 import { pipelineChart } from '../../../web/charts/step/pipeline.ts';
 import { memoryChart, timeChart } from '../../../web/charts/step/terms.ts';
 import { timelineChart } from '../../../web/charts/timeline/timeline.ts';
+import { gainCurve, packed } from './packing-reports.ts';
 import { plans } from './plans.ts';
 import * as made from './reports.ts';
 
@@ -121,6 +124,23 @@ const states: Record<string, [Chart<any>, Record<string, unknown>]> = {
       'one length': made.laddered([0, 0, 0, 0, 512], 131_072),
       crowded: made.laddered([2 ** 20, 2 ** 20, 2 ** 24, 2 ** 21, 2 ** 21], 512),
       'nothing fits': made.laddered([0, 0, 0, 0, 0]),
+    },
+  ],
+  packing: [
+    packingChart,
+    {
+      usual: packed(8, 3),
+      'one GPU': packed(1, 4),
+      'no dynamic': packed(4, 2, ['padded', 'packed', 'balanced']),
+      'nothing fits': packed(8, 3, []),
+    },
+  ],
+  'packing gain': [
+    packingGainChart,
+    {
+      usual: gainCurve([1, 1.01, 1.2, 1.4, 1.1, 0.96]),
+      'with gaps': gainCurve([1.1, null, 1.3, 1.2, null]),
+      'no dynamic': gainCurve([null, null]),
     },
   ],
   sizing: [

@@ -20,6 +20,10 @@ const real = {
 };
 const timed = [{ seq: 8192, seconds: 21_600 }];
 const counted = [{ seq: 4096, tokens: 1e9 }];
+const small = { ...real, model: 'qwen3-0.6b', training: { batch_tokens: 16_384 } };
+const mixed = (seq: number, median = 256) => [
+  { seq, tokens: 1e9, documents: { median, sigma: 1 } },
+];
 const losing = (outage: object) => ({ workload: { failures: { events: [outage] } } });
 
 const scenarios: Record<string, object> = {
@@ -54,6 +58,14 @@ const scenarios: Record<string, object> = {
   'a switch longer than the run': { ...teaching, switch: { seconds: 1e7 } },
   'nothing fits': { ...teaching, cluster: { gpus: 8 }, phases: [{ seq: 2 ** 20, tokens: 1e9 }] },
   'only the last phase fits': { ...teaching, phases: [{ seq: 2 ** 20, tokens: 1e9 }, ...counted] },
+  'documents on one GPU': { ...small, cluster: { gpus: 1, gpus_per_node: 1 }, phases: mixed(2048) },
+  'documents that fit nowhere': { ...small, cluster: { gpus: 2 }, phases: mixed(2 ** 22, 2 ** 21) },
+  'documents with no dynamic groups': {
+    ...small,
+    training: { ...small.training, framework: 'fsdp' },
+    cluster: { gpus: 2 },
+    phases: mixed(2048),
+  },
   'no valid layout': { ...real, cluster: { gpus: 8 }, search: { tp: [7] }, phases: counted },
 };
 

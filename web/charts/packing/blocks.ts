@@ -19,15 +19,15 @@ export type Fill = Exclude<PackBlock['kind'], 'documents'> | 'idle';
 
 /** A document's shade deepens at each of these lengths. */
 export const SHADE_EDGES = [2 ** 11, 2 ** 13, 2 ** 15];
-const SHADE_STRENGTHS = [0.3, 0.48, 0.72, 1];
+const SHADE_STRENGTHS = [0.34, 0.52, 0.74, 1];
 const LABEL_FONT = { size: 10 };
 
 export function shadeFill(palette: Palette, shade: number): string {
   return tint(palette, palette.policy.adaptive, SHADE_STRENGTHS[shade]);
 }
 
-function shadeOf({ longest }: PackBlock): number {
-  return SHADE_EDGES.filter((edge) => longest > edge).length;
+function shadeOf({ tokens, documents }: PackBlock): number {
+  return SHADE_EDGES.filter((edge) => tokens > edge * documents).length;
 }
 
 /** Idle time has the colour of a pipeline's bubble, and traffic that of the axis that sends it. */
@@ -57,19 +57,23 @@ export function placeBlocks({ blocks, rows }: PackedStep, plot: Box, x: Axis): P
 export function drawBlocks(sheet: Sheet, placed: readonly PlacedBlock[]): void {
   const { palette } = sheet;
   const shades = SHADE_STRENGTHS.map((_, shade) => shadeFill(palette, shade));
+  const drawKind = (kind: PackBlock['kind'] & Fill): void => {
+    const fill = fillOf(palette, kind);
+    sheet.cells(placed.filter(({ block }) => block.kind === kind).map((box) => ({ ...box, fill })));
+  };
   const documents = placed.filter(({ block }) => block.kind === 'documents');
   const hairline = (size: number): number => -clamp((size - 1.5) / 8, 0, 0.35);
+  drawKind('padding');
   sheet.cells([
     ...documents.map((box) => ({ ...box, fill: palette.paper })),
+    // Beside its padding, a short document would be too narrow to see.
     ...documents.map((box) => ({
-      ...grow(box, hairline(box.width), hairline(box.height)),
+      ...grow({ ...box, width: Math.max(box.width, 1) }, hairline(box.width), hairline(box.height)),
       fill: shades[shadeOf(box.block)],
     })),
   ]);
-  for (const kind of ['padding', 'traffic', 'update'] as const) {
-    const fill = fillOf(palette, kind);
-    sheet.cells(placed.filter(({ block }) => block.kind === kind).map((box) => ({ ...box, fill })));
-  }
+  drawKind('traffic');
+  drawKind('update');
   for (const box of documents) {
     if (box.block.documents !== 1 || box.height < 12) continue;
     const label = shortLength(box.block.tokens);

@@ -1,4 +1,4 @@
-import { ticks } from 'd3-array';
+import { sort, ticks } from 'd3-array';
 import type { PackCurve, PackCurvePoint } from '../../engine/types/pack.ts';
 import type { Range } from '../../engine/types/plan.ts';
 import type { Box, Chart, Point } from '../chart.ts';
@@ -211,7 +211,12 @@ export const packingGainChart: Chart<PackCurve> = (curve, options) => {
   drawBottomAxis(sheet, frame, x.ticks, 'Tail (σ): from equal lengths to very mixed');
   sheet.rules([horizontal(y.at(1), frame.left, frame.right)], { stroke: palette.muted });
   const colours = { gain: palette.policy.adaptive, gain_over_packed: palette.policy.static_robust };
-  const lines = GAIN_KEYS.map((key) => drawGain(sheet, points, key, scales, colours[key]));
+  // A layout can change between two points, so the lines go through the current one too.
+  const known = sort(
+    [...points.filter(({ sigma }) => sigma !== current.sigma), current],
+    ({ sigma }) => sigma,
+  );
+  const lines = GAIN_KEYS.map((key) => drawGain(sheet, known, key, scales, colours[key]));
 
   drawCurrent(sheet, current, scales, colours);
   const key: KeyEntry[] = GAIN_KEYS.flatMap((name, index) => {

@@ -12,7 +12,7 @@ export function lengthsInWords({ documents, workload }: PackReport): string {
   const { per_step, median, longest, cut_share } = documents;
   const cut = cut_share >= 0.0005 ? formatPercent(cut_share) : 'Under 0.1%';
   return sentences(
-    `A step holds about ${formatCount(per_step, 'document')}.`,
+    `A step holds about ${formatCount(Number(per_step.toPrecision(2)), 'document')}.`,
     longest > Math.ceil(median)
       ? `Half are under ${formatInteger(median)} tokens, and the longest has ${formatInteger(longest)}.`
       : `The longest has ${formatCount(longest, 'token')}.`,
