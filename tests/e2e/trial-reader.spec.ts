@@ -65,5 +65,11 @@ test('on a phone, a learner sees memory force a change, and the tour does what i
   await expect(finding).toContainText(/56\sGPUs/);
   await slide('Nodes lost', 'ArrowRight');
   await expect(finding).toContainText(/48\sGPUs/);
+
+  await next();
+  const overBalanced = /and ([\d.]+)× as fast as balanced/;
+  const withTail = await figureAfter(overBalanced);
+  await slide('Tail', 'Home');
+  await expect.poll(() => figureAfter(overBalanced)).toBeLessThan(withTail);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 });

@@ -5,6 +5,7 @@ import {
   formatCompact,
   formatDuration,
   formatGib,
+  formatLength,
   formatSpeedup,
 } from '../../web/charts/format.ts';
 import { engine } from '../../web/engine/node-engine.ts';
@@ -26,6 +27,15 @@ test('each figure in the prose is the engine’s', async () => {
   const [short, longer] = [await explain(512, 'tp=1,pp=1'), await explain(1024, 'tp=1,pp=1')];
   const [wide, piped] = [await explain(16_384, 'tp=16,pp=1'), await explain(16_384, 'tp=8,pp=2')];
   const last = run.phases.at(-1)!.adaptive.layout!;
+
+  const mixed = JSON.parse(document.querySelector('#mixed shard-shift')!.getAttribute('scenario')!);
+  const [phase] = mixed.phases;
+  const pack = (changes = {}) =>
+    engine.call('pack', {
+      scenario: { ...mixed, phases: [{ ...phase, ...changes }] },
+      sample: false,
+    });
+  const [drawn, corpus] = [await pack(), await pack({ seq: 131_072, documents: 'long-tail' })];
 
   const stated = [...document.querySelectorAll<HTMLElement>('[data-fact]')];
   expect(Object.fromEntries(stated.map((fact) => [fact.dataset.fact, fact.textContent]))).toEqual({
@@ -50,6 +60,12 @@ test('each figure in the prose is the engine’s', async () => {
     speedup: formatSpeedup(run.speedup),
     'speedup-by-tokens': formatSpeedup(byTokens.speedup),
     'break-even': formatDuration(run.break_even_switch_seconds),
+    'mixed-room': formatLength(drawn.workload.seq),
+    'mixed-median': formatLength(drawn.documents.median),
+    'mixed-tail': String(drawn.documents.sigma),
+    'mixed-gain': formatSpeedup(drawn.gain!.expected),
+    'corpus-over-packed': formatSpeedup(corpus.gain_over_packed!.expected),
+    'corpus-over-balanced': formatSpeedup(corpus.gain!.expected),
   });
   expect(run.phases.map((phase) => phase.static_small.fits).lastIndexOf(true)).toBe(0);
   expect(new Set(stated.map((fact) => fact.dataset.fact + fact.textContent)).size).toBe(

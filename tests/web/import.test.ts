@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { listen } from '../../web/cli/static-server.ts';
 import { fetchHubConfig, hubName } from '../../web/engine/hub.ts';
+import { decodeLink, encodeLink } from '../../web/engine/link.ts';
 import { engine } from '../../web/engine/node-engine.ts';
 import type { Scenario } from '../../web/engine/types/scenario.ts';
 import { shardshift } from './support/command.ts';
@@ -148,4 +149,22 @@ describe('the Hub', () => {
   ])('%s gets a clear message', async (name, cause) => {
     await expect(fetchHubConfig(name, hub.url)).rejects.toThrow(new RegExp(`^${name}: .*${cause}`));
   });
+});
+
+test('many lengths of documents give a scenario that fits a link and is planned', async () => {
+  const lengths = Array.from({ length: 20_000 }, (_, row) => 1 + ((row * 7919) % 30_011));
+  const { scenario } = await bring(JSON.stringify(lengths), {
+    version: 1,
+    model: 'qwen3-0.6b',
+    cluster: { gpus: 4 },
+    phases: [{ seq: 32_768, tokens: 1e9 }],
+  });
+  const link = encodeLink({ scenario });
+  expect(link.length).toBeLessThan(2000);
+  const { documents, strategies } = await engine.call('pack', {
+    scenario: decodeLink(link).scenario,
+    sample: false,
+  });
+  expect(documents.median / 15_006).toBeCloseTo(1, 1);
+  expect(strategies.balanced!.fits).toBe(true);
 });

@@ -143,7 +143,7 @@ const mixedLengths: Check = async (claims, { scenario }) => {
   const { packed, balanced, dynamic } = (await engine.call('pack', { scenario, sample: false }))
     .strategies as any;
   const [arriving, traffic, idle, dealt, regrouped, overPacked, overBalanced] = claims.take(
-    /Packed trains (\S+) tokens a second, and loses (\d+)% of its time to traffic and (\d+)% to waiting\. Balanced trains (\S+)\. Dynamic trains (\S+), which is (\S+)× packed and (\S+)× balanced/,
+    /Packed trains (\S+) tokens a second, and loses (\d+)% of its time to traffic and (\d+)% to waiting\. Balanced trains (\S+)\. Dynamic trains (\S+), which is (\S+)× as fast as packed and (\S+)× as fast as balanced/,
   );
   expectReads(arriving, packed.tokens_per_s);
   expectReads(dealt, balanced.tokens_per_s);
@@ -220,7 +220,17 @@ describe('the article', () => {
 
   test('has no figure that is not swept here', () => {
     const ids = [...document.querySelectorAll('figure')].map(({ id }) => id);
-    expect(ids).toEqual(['teams', 'bill', 'edge', 'losses', 'stall', 'real']);
+    expect(ids).toEqual([
+      'fill',
+      'teams',
+      'bill',
+      'edge',
+      'losses',
+      'stall',
+      'real',
+      'mixed',
+      'hill',
+    ]);
   });
 
   test.each([
@@ -247,6 +257,15 @@ describe('the article', () => {
       expect(best.at(-1).layout.pp).toBe(2);
     },
   );
+
+  test('the mixed documents are the tour’s, and their gain is a hill', async () => {
+    const [scenario] = figureOf('mixed');
+    expect([figureOf('hill')[0], STEPS.at(-1)!.scenario(catalog)]).toEqual([scenario, scenario]);
+    const { points } = await engine.call('pack_curve', { scenario, points: 3 });
+    const [none, some, heavy] = points.map(({ gain }) => gain!.expected);
+    expect(Math.max(none, heavy)).toBeLessThan(1.02);
+    expect(some).toBeGreaterThan(1.1);
+  });
 
   test('memory moves the gap in steps, and in both directions', async () => {
     const gains = (await plansOf('losses')).flatMap(({ speedup }) => speedup ?? []);

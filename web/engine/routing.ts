@@ -16,6 +16,7 @@ export const longCommands: readonly string[] = [
   'control',
   'ladder',
   'map',
+  'pack',
   'pack_curve',
   'map_ties',
   'memory_curve',

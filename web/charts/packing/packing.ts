@@ -129,7 +129,6 @@ function drawRival(sheet: Sheet, { picture }: PackReport, plot: Box, x: Axis): v
   const { balanced, dynamic } = picture.steps;
   if (!balanced || !dynamic || balanced.seconds > picture.seconds) return;
   const at = x.at(balanced.seconds);
-  if (at - x.at(dynamic.seconds) < 3) return;
   const { muted } = sheet.palette;
   sheet.rules([vertical(at, plot.y, plot.y + plot.height)], {
     stroke: muted,
@@ -145,7 +144,9 @@ function drawRival(sheet: Sheet, { picture }: PackReport, plot: Box, x: Axis): v
     { x: at - 5, y, anchor: 'end' },
     { x: at + 5, y },
   ];
-  sheet.place('balanced ends', spots, { ...SMALL, fill: muted }, free);
+  ['balanced ends', 'balanced'].some((words) =>
+    sheet.place(words, spots, { ...SMALL, fill: muted }, free),
+  );
 }
 
 function drawStrategy(sheet: Sheet, report: PackReport, name: PackStrategy, plot: Box): Part[] {
@@ -223,6 +224,7 @@ function noteOf({ picture, draws }: PackReport): string {
   const thinned = Object.values(picture.steps).some((step) => step && step.rows < step.ranks);
   return sentences(
     'A block is a document, or neighbours too narrow to part: as wide as its time, and as tall as the GPUs that share it.',
+    picture.steps.dynamic && picture.steps.balanced && 'A dashed line marks where balanced ends.',
     draws > 1 &&
       `This is one of ${formatInteger(draws)} drawn steps; speeds and shares are over all of them.`,
     thinned && 'Of a large cluster, it shows evenly spaced GPUs.',

@@ -33,6 +33,8 @@ export function showsSwitching(store: Store): boolean {
   if (!report || openTabs(view).some((name) => OF_SWITCHING.includes(name))) return true;
   const { plan, resolved } = report;
   const { phases, workload } = resolved.scenario;
+  // What adapts is then within the step, whether or not that pays.
+  if (hasDocuments(store) && phases.length === 1 && !workload) return false;
   const moves = !plan.verdict.one_phase && (phases.length > 1 || Boolean(workload));
   return taskOf(store) === 'learn' || (taskOf(store) === 'plan' ? !plan.verdict.one_phase : moves);
 }

@@ -90,5 +90,5 @@ export function mixedLengths({ packed: report }: Facts): string {
   const [overPacked, overBalanced] = [report.gain_over_packed, report.gain].map(({ expected }) =>
     formatSpeedup(expected),
   );
-  return `${fixed} Dynamic trains ${formatCompact(dynamic.tokens_per_s)}, which is ${overPacked} packed and ${overBalanced} balanced.`;
+  return `${fixed} Dynamic trains ${formatCompact(dynamic.tokens_per_s)}, which is ${overPacked} as fast as packed and ${overBalanced} as fast as balanced.`;
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from '../../engine/types/catalog.ts';
 import type { Scenario } from '../../engine/types/scenario.ts';
+import { mixedLengthsExample } from '../packing/example.ts';
 import { type Facts, type Need, TEACHING } from './facts.ts';
 import * as tell from './sentences.ts';
 
@@ -97,14 +98,13 @@ export const STEPS: Step[] = [
   },
   {
     title: 'Lengths differ within a step, too',
-    scenario: ({ examples }) =>
-      examples.find(({ name }) => name === 'mixed-lengths')?.scenario ?? TEACHING,
+    scenario: (catalog) => mixedLengthsExample(catalog).scenario,
     idea: 'Real long-context data is mostly short documents and a few very long ones. A fixed layout must have room for the longest, so it splits the short ones too, and pays for the traffic. And attention grows with the square of a length, so the GPUs that draw a long document keep the rest waiting. Balancing evens out that work. Dynamic groups also give each document only the GPUs that it needs.',
     finding: tell.mixedLengths,
     needs: 'packed',
-    invitation: 'Lengthen the tail, or allow longer documents, and watch where the time goes.',
+    invitation: 'Start with no tail, lengthen it, and watch where the time goes.',
     figure: 'packing',
-    controls: 'tail seq:32k..512k',
+    controls: 'tail',
   },
 ];
 

@@ -1,14 +1,12 @@
 import { guard } from 'lit/directives/guard.js';
 import { GAIN_TITLE } from '../../charts/packing/gain.ts';
 import { STRATEGY_NAMES } from '../../charts/packing/words.ts';
-import { noDocumentsPanel, packingRequest } from '../../charts/scenes/packing.ts';
+import { noDocumentsPanel } from '../../charts/scenes/packing.ts';
 import { type GainRequest, gainPanel, gainRequest } from '../../charts/scenes/packing-gain.ts';
 import type { PackCurve, PackCurvePoint, PackReport } from '../../engine/types/pack.ts';
-import { ChartView } from '../figure/chart-view.ts';
 import { LongAnswer } from '../figure/long-answer.ts';
 import { documentsOf } from '../packing/documents.ts';
-import { sharedPack } from '../packing/shared-pack.ts';
-import { StandingAnswer } from '../state/answer.ts';
+import { PackView } from '../packing/pack-view.ts';
 import { withValue } from '../state/paths.ts';
 import { same } from '../state/rebase.ts';
 
@@ -26,7 +24,7 @@ function pointOf({ documents, gain, gain_over_packed, strategies }: PackReport):
 }
 
 /** The gain against the tail. A new tail moves only the marker, so the curve is not made again. */
-export default class PackingGainView extends ChartView {
+export default class PackingGainView extends PackView {
   private asked: GainRequest | undefined;
 
   private readonly curve = new LongAnswer(
@@ -34,12 +32,6 @@ export default class PackingGainView extends ChartView {
     () => this.requestForAnyTail(),
     (request, { signal, onProgress }): Promise<PackCurve> =>
       this.store.engine.call('pack_curve', request, { signal, onProgress }),
-  );
-
-  private readonly marked = new StandingAnswer(
-    this,
-    () => packingRequest(this.seen),
-    (request, work) => sharedPack(this.store, request, work),
   );
 
   private requestForAnyTail(): GainRequest | undefined {
@@ -68,7 +60,7 @@ export default class PackingGainView extends ChartView {
     if (!gainRequest(this.seen)) {
       return this.panel(noDocumentsPanel(this.seen, 'packing-gain', GAIN_TITLE));
     }
-    const marked = this.marked.result;
+    const marked = this.packed.result;
     return this.curve.show(
       (curve) => marked && guard([curve, marked, this.theme], () => this.figure(curve, marked)),
     );

@@ -4,18 +4,16 @@ import { PACKING_TITLE } from '../../charts/packing/packing.ts';
 import { noDocumentsPanel, packingPanel, packingRequest } from '../../charts/scenes/packing.ts';
 import type { PackReport } from '../../engine/types/pack.ts';
 import { control, parseControls } from '../fields/controls.ts';
-import { ChartView } from '../figure/chart-view.ts';
 import { setDocuments, writtenDocuments } from '../packing/documents.ts';
 import { lengthsInWords } from '../packing/lengths-words.ts';
-import { sharedPack } from '../packing/shared-pack.ts';
-import { StandingAnswer } from '../state/answer.ts';
+import { PackView } from '../packing/pack-view.ts';
 import type { Report } from '../state/store.ts';
 import { glossed } from '../wording/words.ts';
 
 /** One step of mixed documents on the GPUs, under a slider for the tail of their lengths. */
-export default class PackingView extends ChartView {
+export default class PackingView extends PackView {
   static override styles = [
-    ...ChartView.styles,
+    ...PackView.styles,
     css`
       .tail { display: grid; gap: 0 36px; align-items: center; margin-bottom: 14px;
         grid-template-columns: repeat(auto-fit, minmax(min(100%, 280px), 1fr)); }
@@ -26,12 +24,6 @@ export default class PackingView extends ChartView {
       ul { margin: 0; padding-left: 18px; }
     `,
   ];
-
-  private readonly packed = new StandingAnswer(
-    this,
-    () => packingRequest(this.seen),
-    (request, work) => sharedPack(this.store, request, work),
-  );
 
   /** The author has put the slider among the figure's controls. */
   private lendsSlider = false;

@@ -15,6 +15,7 @@ import {
 import { describeFailures } from '../../charts/timeline/events.ts';
 import type { Failures } from '../../engine/types/control.ts';
 import type { PlanReport } from '../../engine/types/plan.ts';
+import { mixedLengthsExample } from '../packing/example.ts';
 import { recommendationNotes } from '../parts/recommendation.ts';
 import { shortfallNotice } from '../parts/remedies.ts';
 import type { Report } from '../state/store.ts';
@@ -68,7 +69,7 @@ function onePhaseFigures({ verdict, totals, phase_unit }: PlanReport): TemplateR
 export default class VerdictView extends View {
   private readonly companion = this.ask('plan', () =>
     !this.report.plan.capabilities.real_job
-      ? { scenario: this.store.catalog.examples[1].scenario }
+      ? { scenario: mixedLengthsExample(this.store.catalog).scenario }
       : undefined,
   );
 
@@ -122,14 +123,17 @@ export default class VerdictView extends View {
       ? 'your layout, retuned'
       : term('static_robust', 'the best fixed layout');
     const { completed, switches, seconds } = plan.totals.adaptive;
-    if (plan.capabilities.real_job && completed && switches === 0) {
+    const regroups = plan.phases.some(
+      ({ adaptive }) => adaptive.packing === 'dynamic' || adaptive.packing === 'hybrid',
+    );
+    if (plan.capabilities.real_job && completed && switches === 0 && !regroups) {
       return html`<div class="figure"><b>${formatDuration(seconds)}</b>for the whole run</div>`;
     }
     if (plan.capabilities.real_job) {
       return html`<div class="figure" ?hidden=${plan.speedup === null}
         ><b>${formatSpeedup(plan.speedup)}</b>the speed of ${baseline}</div>`;
     }
-    const real = this.store.catalog.examples[1];
+    const real = mixedLengthsExample(this.store.catalog);
     return html`
       <div class="figure"><b>${formatSpeedup(plan.speedup)}</b>by the teaching formula, which overstates it</div>
       <div class="figure"><b>${formatSpeedup(this.companion.result?.speedup)}</b>on a real run
