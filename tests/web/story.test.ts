@@ -164,7 +164,7 @@ async function sweepFinding(
 ) {
   const kinds = new Set<string>();
   // A real model's plan on thousands of GPUs is slow, so its controls move one at a time.
-  for await (const at of sweep(scenario, controls, check !== realGain && check !== mixedLengths)) {
+  for await (const at of sweep(scenario, controls, check !== realGain)) {
     const claims = new Claims(finding(await factsOf(at, needs, engine.call)));
     kinds.add(await check(claims, at));
     claims.expectAllChecked();
@@ -186,7 +186,9 @@ describe('the tour', () => {
   test.each(STEPS.map((step, index) => [step.title, step, checks[index]] as const))(
     '“%s” is true wherever its controls stand',
     async (_, step, [check, reached]) => {
-      const kinds = await sweepFinding(step, step.scenario(catalog), step.controls, check);
+      // A step of short documents has thousands, and is slow to plan.
+      const controls = step.controls.replace('tail', 'tail:1.2..2');
+      const kinds = await sweepFinding(step, step.scenario(catalog), controls, check);
       expect(kinds).toEqual(expect.arrayContaining(reached));
     },
   );

@@ -40,7 +40,7 @@ std::string dynamic_text(const packing::PackingComparison& comparison, double er
   }
   return fill(
       "Giving each document only the GPUs that it needs trains {} as fast as the best fixed layout "
-      "with balanced packing: {}.",
+      "with balanced packing. Its own layout is {}.",
       {figure, strategy_text(dynamic)});
 }
 

@@ -58,14 +58,6 @@ const scenarios: Record<string, object> = {
   'a switch longer than the run': { ...teaching, switch: { seconds: 1e7 } },
   'nothing fits': { ...teaching, cluster: { gpus: 8 }, phases: [{ seq: 2 ** 20, tokens: 1e9 }] },
   'only the last phase fits': { ...teaching, phases: [{ seq: 2 ** 20, tokens: 1e9 }, ...counted] },
-  'documents on one GPU': { ...small, cluster: { gpus: 1, gpus_per_node: 1 }, phases: mixed(2048) },
-  'documents that fit nowhere': { ...small, cluster: { gpus: 2 }, phases: mixed(2 ** 22, 2 ** 21) },
-  'documents with no dynamic groups': {
-    ...small,
-    training: { ...small.training, framework: 'fsdp' },
-    cluster: { gpus: 2 },
-    phases: mixed(2048),
-  },
   'no valid layout': { ...real, cluster: { gpus: 8 }, search: { tp: [7] }, phases: counted },
 };
 
@@ -101,6 +93,34 @@ test.each(Object.entries(scenarios))(
       expectSound(chart(report, { ...options, selection }));
   },
 );
+
+test.each(
+  Object.entries({
+    'documents on one GPU': {
+      ...small,
+      cluster: { gpus: 1, gpus_per_node: 1 },
+      phases: mixed(2048),
+    },
+    'documents that fit nowhere': {
+      ...small,
+      cluster: { gpus: 2 },
+      phases: mixed(2 ** 22, 2 ** 21),
+    },
+    'documents with no dynamic groups': {
+      ...small,
+      training: { ...small.training, framework: 'fsdp' },
+      cluster: { gpus: 2 },
+      phases: mixed(2048),
+    },
+  }),
+)('with %s, their charts draw real numbers', async (_, scenario: any) => {
+  const seen = await seenOf({ call: engine.call, scenario });
+  for (const view of ['packing', 'packing-gain']) {
+    const [{ chart, report }] = await panelsOf(view, seen, engine.call);
+    expect(report.phase).toBe(0);
+    expectSound(chart(report, options));
+  }
+});
 
 test('each switch of a run that loses its nodes draws real numbers', async () => {
   const scenario: any = scenarios['all nodes but one lost'];
