@@ -1,5 +1,6 @@
 #include "analysis/cost_models.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -13,6 +14,21 @@
 namespace shardshift {
 namespace {
 
+// A measured peak above its prediction shows that this job needs that much more, in any layout.
+// One below it relaxes nothing, since the rank that reported it may not be the fullest.
+double margin_for(const Scenario& scenario) {
+  constexpr double spare = 0.02;
+  constexpr double max_margin = 0.35;
+  double margin = fit::memory_margin(scenario.job);
+  for (const MeasuredRun& run : scenario.calibration.runs) {
+    if (margin > 0 && run.weighed() && run.job.model == scenario.job.model) {
+      const double share = fit::predict(run).memory(run.memory_kind) / run.peak_memory;
+      margin = std::max(margin, std::min(1 - share + spare, max_margin));
+    }
+  }
+  return margin;
+}
+
 std::unique_ptr<CostModel> make_transformer(const Scenario& scenario) {
   const transformer::Slowdowns slowdowns =
       fit::Calibrated(scenario.calibration, scenario.job.cluster.accelerator).slowdowns();
@@ -23,7 +39,7 @@ std::unique_ptr<CostModel> make_transformer(const Scenario& scenario) {
                                               slowdowns);
   };
   auto model = with_memory(1);
-  const double margin = fit::memory_margin(scenario.job);
+  const double margin = margin_for(scenario);
   auto safe = margin > 0 ? with_memory(1 - margin) : nullptr;
   if (has_documents(scenario)) {
     return packing::with_documents(scenario, std::move(model), std::move(safe));

@@ -3,7 +3,7 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "domain/limits.hpp"
-#include "fit/accuracy.hpp"
+#include "fit/measured_accuracy.hpp"
 #include "io/tables/runs_table.hpp"
 
 namespace shardshift::api {
@@ -59,6 +59,10 @@ void Calibrating::add_table(std::string_view text, const Job* lender, const Fiel
   if (untimed > 0) {
     warnings_.push_back(fill("Rows left out, for a status other than ok or no step_time_s: {}.",
                              {grouped(static_cast<Count>(untimed))}));
+  }
+  // A table calibrates time alone, as it always has.
+  for (MeasuredRun& run : table.runs) {
+    run.peak_memory = {};
   }
   calibration_.runs.insert(calibration_.runs.end(), table.runs.begin(), table.runs.end());
   check_limit();

@@ -31,6 +31,8 @@ constexpr std::array rest{
     Command{"compare", compare_command},
     Command{"import", import_command},
     Command{"export", export_command},
+    Command{"read_log", read_log_command},
+    Command{"watch", watch_command},
     Command{"predict", predict_command},
     Command{"calibrate", calibrate_command},
     Command{"accuracy", accuracy_command},

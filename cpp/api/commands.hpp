@@ -39,6 +39,8 @@ Json calibrate_command(const Field& request, const Host& host);
 Json table_configs_command(const Field& request, const Host& host);
 Json accuracy_command(const Field& request, const Host& host);
 Json pipeline_command(const Field& request, const Host& host);
+Json read_log_command(const Field& request, const Host& host);
+Json watch_command(const Field& request, const Host& host);
 Json layers_command(const Field& request, const Host& host);
 Json baseline_command(const Field& request, const Host& host);
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "fit/restart_fit.hpp"
+#include "fit/restarts/restart_fit.hpp"
 #include "fit_tool/text.hpp"
 
 namespace shardshift::fit {

@@ -146,6 +146,10 @@ Json to_json(const MeasuredRun& run) {
   if (layout.pp > 1 && layout.split != default_split(layout, run.job)) {
     json.set("first_chunk_layers", layout.split.first).set("last_chunk_layers", layout.split.last);
   }
+  if (run.weighed()) {
+    json.set("peak_memory_gib", in_gib(run.peak_memory))
+        .set("memory_kind", memory_kind_names[std::to_underlying(run.memory_kind)]);
+  }
   return std::move(json.set("step_time_s", run.step_time));
 }
 

@@ -39,7 +39,8 @@ const choose = (page: Page, view: string, label: string, index: number) =>
 /** Each round opens one tab of each row and leaves no setting at its default. */
 const ROUNDS: {
   views: string[];
-  landing: string;
+  /** The tab at which a link lands; none for a view of the first screen. */
+  landing?: string;
   of?: object;
   act(page: Page): Promise<unknown>;
 }[] = [
@@ -130,6 +131,14 @@ const ROUNDS: {
     },
   },
   {
+    views: ['watch'],
+    of: { version: 1, cluster: { gpus: 8 }, phases: [{ seq: 4096, tokens: 1e9 }] },
+    async act(page) {
+      await page.locator('ss-import-view #files').setInputFiles('tests/data/logs/torchtitan.log');
+      await expect(page.locator('ss-watch-view')).toContainText('A steady step takes 2.34 s');
+    },
+  },
+  {
     views: ['cluster'],
     landing: 'The cluster',
     async act(page) {
@@ -181,10 +190,12 @@ for (const { views, landing, of = scenario, act } of ROUNDS) {
       await expect.poll(() => contentOf(page, name), `the embed's ${name}`).toEqual(seen[name]);
 
     await page.goto(link);
-    await expect(tab(page, landing)).toHaveAttribute('aria-selected', 'true');
-    await expect(page.locator('ss-mount:not([data-drawn]), ss-mount .place')).toHaveCount(0);
-    await expect.poll(async () => (await tab(page, landing).boundingBox())!.y).toBeLessThan(100);
-    await expect(tab(page, landing)).toBeInViewport();
+    if (landing) {
+      await expect(tab(page, landing)).toHaveAttribute('aria-selected', 'true');
+      await expect(page.locator('ss-mount:not([data-drawn]), ss-mount .place')).toHaveCount(0);
+      await expect.poll(async () => (await tab(page, landing).boundingBox())!.y).toBeLessThan(100);
+      await expect(tab(page, landing)).toBeInViewport();
+    }
     await page.keyboard.press('Shift');
     for (const name of views)
       await expect.poll(() => contentOf(page, name), `the link's ${name}`).toEqual(seen[name]);

@@ -36,6 +36,7 @@ export const sharedViews: Record<string, SharedView> = {
   timeline: { label: 'Timeline', scene: () => import('./scenes/timeline.ts') },
   breakeven: { label: 'Break-even', scene: () => import('./scenes/breakeven.ts') },
   launch: { label: 'Launch flags' },
+  watch: { label: 'Your job’s log', scene: () => import('./scenes/watch.ts') },
   accuracy: { label: 'Accuracy', scene: () => import('./scenes/accuracy.ts') },
 };
 

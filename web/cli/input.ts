@@ -14,9 +14,20 @@ const causes: Record<string, string> = {
   ENOENT: 'does not exist',
 };
 
+export function inputName(path: string): string {
+  return path === '-' ? 'standard input' : JSON.stringify(path.slice(0, 200));
+}
+
+/** What went wrong in reading a file, as bad input in `field`. */
+export function readProblem(error: unknown, path: string, field: string): unknown {
+  if (error instanceof EngineError) return error;
+  const cause = causes[(error as NodeJS.ErrnoException).code ?? ''];
+  return badInput(field, `${inputName(path)} ${cause ?? `cannot be read (${messageOf(error)})`}`);
+}
+
 /** The text of a file, or of standard input for `-`. An error names `field`. */
 export async function readText(path: string, field: string): Promise<string> {
-  const name = path === '-' ? 'standard input' : JSON.stringify(path.slice(0, 200));
+  const name = inputName(path);
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -28,9 +39,7 @@ export async function readText(path: string, field: string): Promise<string> {
       chunks.push(chunk);
     }
   } catch (error) {
-    if (error instanceof EngineError) throw error;
-    const cause = causes[(error as NodeJS.ErrnoException).code ?? ''];
-    throw badInput(field, `${name} ${cause ?? `cannot be read (${messageOf(error)})`}`);
+    throw readProblem(error, path, field);
   }
   return decodeText(Buffer.concat(chunks));
 }

@@ -30,6 +30,8 @@ export interface Shardshift extends Engine {
   controller: (scenario: ScenarioSource, options?: ControllerOptions) => Promise<Controller>;
   calibrate: OnRuns<'calibrate'>;
   predict: OnRuns<'predict'>;
+  /** For a log too large to hold as text, `LogReader` makes a digest in pieces. */
+  watch: (scenario: ScenarioSource, options: Options<'watch'>) => Promise<ResultOf<'watch'>>;
   accuracy: (options?: CallOptions) => Promise<ResultOf<'accuracy'>>;
   import: (
     /** A file's text or object, or a list of them that together make one job. */
@@ -72,6 +74,7 @@ export async function open(engine: Engine, full: FullModule): Promise<Shardshift
     controller: (scenario, options) => Controller.open(full, scenario, options),
     calibrate: taking('calibrate', 'table'),
     predict: taking('predict', 'table'),
+    watch: taking('watch', 'scenario'),
     accuracy: (options) => engine.call('accuracy', {}, options),
     import: async (file, { signal, onProgress, channel, name, scenario, ...supplied } = {}) =>
       importFiles(

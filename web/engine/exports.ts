@@ -3,6 +3,7 @@ export { Controller } from './controller.ts';
 export type { CallOptions, Engine, OnProgress, RequestOf, ResultOf, Stage } from './engine.ts';
 export { EngineError, EngineFailure, isAborted } from './errors.ts';
 export { decodeLink, encodeLink, type LinkState, linkTo } from './link.ts';
+export { LogReader } from './log-reader.ts';
 export type { ScenarioSource } from './scenario-source.ts';
 export { decodeText } from './text.ts';
 export type { CommandName } from './types/commands.ts';

@@ -1,5 +1,6 @@
 import type { CallOptions, Engine } from './engine.ts';
 import { EngineError } from './errors.ts';
+import { digestIfLog } from './log-reader.ts';
 import { parsedIfSettings } from './settings-file.ts';
 import type { ImportedFile, ImportReport, ImportRequest } from './types/import.ts';
 
@@ -33,7 +34,13 @@ export async function importFiles(
   const parsed = await Promise.all(
     files.map(async (each): Promise<ImportedFile> => {
       const { file, name, fileName } = each;
-      const read = typeof file === 'string' ? parsedIfSettings(file, fileName) : file;
+      // A log comes first, since one with srun's labels looks like YAML.
+      const read =
+        typeof file === 'string'
+          ? digestIfLog(engine, file, fileName).then(
+              (log) => log ?? parsedIfSettings(file, fileName),
+            )
+          : file;
       return {
         file: await Promise.resolve(read).catch((error) =>
           Promise.reject(several ? inFile(error, 'file', each) : error),

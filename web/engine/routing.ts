@@ -24,4 +24,5 @@ export const longCommands: readonly string[] = [
   'simulate',
   'sizing',
   'switch_curve',
+  'watch',
 ];

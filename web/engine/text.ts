@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 /** The most that the engine reads, so a larger file can be refused before it is loaded. */
 export const textLimitBytes = 32 * 2 ** 20;
@@ -9,4 +9,9 @@ export const textLimitBytes = 32 * 2 ** 20;
  */
 export function decodeText(file: ArrayBuffer | Uint8Array): string {
   return legacyHookDecode(file);
+}
+
+/** The same for a file that comes in pieces, of which `start` is the first. */
+export function decoderFor(start: Uint8Array): TextDecoder {
+  return new TextDecoder(getBOMEncoding(start) ?? 'utf-8');
 }

@@ -1,8 +1,9 @@
 #include <utility>
 
+#include "analysis/cost_models.hpp"
 #include "api/calibrating.hpp"
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
+#include "api/logs/import_log.hpp"
 #include "api/reports/calibrate_json.hpp"
 #include "api/reports/next_runs_json.hpp"
 #include "api/request.hpp"
@@ -31,7 +32,10 @@ MeasuredRun one_run(const Field& request, Scenario scenario) {
 }  // namespace
 
 Json calibrate_command(const Field& request, const Host& host) {
-  allow_workload_and(request, {"table", "configs", "layout", "step_time_s"});
+  allow_workload_and(request, {"table", "configs", "layout", "step_time_s", "log"});
+  if (std::optional<Json> report = calibrate_with_log(request, host)) {
+    return *std::move(report);
+  }
   const bool adds_one = request["step_time_s"] || request["layout"];
   const bool has_scenario = request["scenario"] || adds_one || !request["table"];
   Scenario scenario = has_scenario ? requested_scenario(request) : Scenario{};

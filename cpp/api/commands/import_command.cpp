@@ -1,8 +1,9 @@
 #include <utility>
 
+#include "analysis/cost_models.hpp"
 #include "api/calibrating.hpp"
 #include "api/commands.hpp"
-#include "api/cost_models.hpp"
+#include "api/logs/import_log.hpp"
 #include "api/reports/plan_json.hpp"
 #include "api/request.hpp"
 #include "api/wording/import_text.hpp"
@@ -77,9 +78,12 @@ void drop_stale_baseline(ImportedFile& import, const Scenario& scenario) {
 
 }  // namespace
 
-Json import_command(const Field& request, const Host& /*host*/) {
+Json import_command(const Field& request, const Host& host) {
   request.allow_only({"file", "name", "files", "scenario", "variables", "arguments", "model",
                       "keep_model", "gpus", "accelerator", "seq", "lengths_as", "column", "phase"});
+  if (std::optional<Json> report = import_with_log(request, host)) {
+    return *std::move(report);
+  }
   const Json given =
       request["scenario"] ? given_scenario(request) : Json::object({{"version", scenario_version}});
   ImportedFile import = import_files(request, given);

@@ -182,12 +182,13 @@ ImportedFile import_job(Recipe recipe, const Field& request, const Json& scenari
   const Scenario after = read_scenario(Field(import.scenario, "scenario"));
   import.summary = job_summary(job, after);
   import.warnings = std::move(job.warnings);
-  if (!accelerator) {
+  if (!accelerator && !recipe.names_accelerator) {
     job.assumed.emplace_back("accelerator");
     import.warnings.push_back(
         fill("A {} does not name its hardware, so the scenario's is kept: {} with {} Gbit/s to "
              "each GPU.",
-             {file_kind_names[std::to_underlying(import.kind)], after.job.cluster.accelerator.label,
+             {recipe.is_log ? "log" : file_kind_names[std::to_underlying(import.kind)],
+              after.job.cluster.accelerator.label,
               rounded(after.job.cluster.inter_node_bandwidth / gbit_per_s(1))}));
   }
   if (job.global_batch > 0) {

@@ -33,7 +33,7 @@ void append_warnings(RecipeJob& job, std::vector<std::string> warnings) {
 }
 
 std::string_view noun_for(const Recipe& recipe) {
-  return recipe.documents.empty() ? "script" : "recipe";
+  return recipe.is_log ? "log" : recipe.documents.empty() ? "script" : "recipe";
 }
 
 std::vector<const Form*> forms_in(const Field& document) {

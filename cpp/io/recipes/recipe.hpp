@@ -28,6 +28,8 @@ struct Recipe {
   bool keeps_gpus = true;    // the scenario's stand in for those not stated; else one node does
   int gpus = 0;              // 0: not supplied
   int seq = 0;               // likewise
+  bool is_log = false;       // its one document holds the arguments that a log states
+  bool names_accelerator = false;  // which is the scenario's, or has been supplied
 };
 
 // The job that a recipe launches. What the recipe does not say is the current scenario's.

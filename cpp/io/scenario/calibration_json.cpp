@@ -63,8 +63,13 @@ void read_measured_jobs(const Field& field, Calibration& calibration) {
             fill("holds more than the limit of {} runs", {grouped(limits::calibration_runs)}));
       }
       run_fields.refuse_unknown(run);
-      calibration.runs.push_back(read_run(run, job));
-      calibration.runs.back().step_time = read_step_time(run["step_time_s"]);
+      MeasuredRun& measured = calibration.runs.emplace_back(read_run(run, job));
+      measured.step_time = read_step_time(run["step_time_s"]);
+      if (const Field peak = run["peak_memory_gib"]) {
+        measured.peak_memory = gib(run_fields["peak_memory_gib"].values.number(peak));
+      }
+      measured.memory_kind = MemoryKind::allocated;
+      run["memory_kind"].read(measured.memory_kind, memory_kind_names);
     }
   }
 }

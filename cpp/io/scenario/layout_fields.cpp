@@ -74,6 +74,12 @@ constexpr auto run_rows = rows_of<MeasuredRun>({
      {"Last chunk", "The layers in its last chunk.", "", "the framework's split"}},
     {"step_time_s", read_by_caller, required(number_in(1e-6, 1e7)),
      {"Step time", "The time of one optimizer step.", "s"}},
+    {"peak_memory_gib", read_by_caller, number_in(0, 1e6),
+     {"Peak memory", "On the fullest GPU. Above the prediction, it widens the margin of safe layouts.",
+      "GiB"}},
+    {"memory_kind", read_by_caller, one_of(memory_kind_names),
+     {"Kind of peak", "PyTorch's allocated or reserved peak; the device's is not used.", "",
+      "`allocated`"}},
 }) + run_axis_rows;
 // clang-format on
 

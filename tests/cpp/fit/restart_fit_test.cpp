@@ -1,4 +1,4 @@
-#include "fit/restart_fit.hpp"
+#include "fit/restarts/restart_fit.hpp"
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>

@@ -23,6 +23,7 @@ import { morphChart } from '../../../web/charts/plan/morph.ts';
 import { throughputChart } from '../../../web/charts/plan/throughput.ts';
 import { accuracyChart, errorsChart } from '../../../web/charts/runs/accuracy.ts';
 import { calibratedTermsChart, calibrationChart } from '../../../web/charts/runs/calibration.ts';
+import { loggedStepsChart } from '../../../web/charts/runs/logged-steps.ts';
 import { sizingChart } from '../../../web/charts/sizing/sizing.ts';
 import { pipelineChart } from '../../../web/charts/step/pipeline.ts';
 import { memoryChart, timeChart } from '../../../web/charts/step/terms.ts';
@@ -178,6 +179,10 @@ const states: Record<string, [Chart<any>, Record<string, unknown>]> = {
       ],
       empty: [],
     },
+  ],
+  watch: [
+    loggedStepsChart,
+    { usual: made.watched(30), 'one step': made.watched(1), empty: made.watched(0) },
   ],
   accuracy: [accuracyChart, scores],
   errors: [errorsChart, scores],

@@ -434,3 +434,27 @@ export function layered(count: number, pp: number, vpp: number): any {
     stage_time_shares: shares,
   };
 }
+
+/** A job that restarts at step 120, and slows at step 220. */
+export function watched(readings: number): any {
+  const points = Array.from({ length: readings }, (_, index) => {
+    const warmsUp = index === 0 || index === 12;
+    return {
+      launch: index < 12 ? 1 : 2,
+      step: 10 * index,
+      step_time_s: warmsUp ? 90 : index < 22 ? 11 : 14,
+      kind: warmsUp ? 'warm_up' : 'steady',
+    };
+  });
+  const stretch = (first_step, last_step) => ({ first_step, last_step, predicted_s: 10 });
+  const isWhole = readings > 22;
+  return {
+    text: isWhole ? 'Switch.' : 'The log has no steady step yet.',
+    step: 10 * (readings - 1),
+    points,
+    stretches: isWhole ? [stretch(10, 110), stretch(130, 290)] : [],
+    launches: [1, 2].map((number) => ({ number, label: HOSTILE, restart_seconds: 300 })),
+    advice: isWhole ? { action: 'switch', predicted_step_time_s: 9 } : null,
+    slowdown: isWhole ? { first_step: 220, text: 'A lasting slowdown.' } : null,
+  };
+}

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 
 const file = (name) => readFileSync(`tests/data/import/${name}`, 'utf8');
+const log = (name) => readFileSync(`tests/data/logs/${name}`, 'utf8');
 
 const teaching = { version: 1, cost_model: 'teaching' };
 const dense = {
@@ -99,6 +100,7 @@ export const requests = {
   import: [
     ...['config.json', 'pretrain.sh', 'phases.csv', 'trace.csv', 'runs.csv'].map(file),
     '[512, 77]',
+    log('megatron.log'),
   ].map((text) => ({ file: text })),
   export: [
     ...['megatron', 'torchtitan', 'deepspeed', 'accelerate'].map((to) => ({ scenario: ramp, to })),
@@ -122,7 +124,12 @@ export const requests = {
   ]),
   predict: [{ table: file('runs.csv') }],
   table_configs: [{ table: 'config,seq,global_batch,dp\nconfig.json,1024,8,8' }],
-  calibrate: [calibrating, { scenario: dense }],
+  calibrate: [calibrating, { scenario: dense }, { log: log('torchtitan.log') }],
+  read_log: [{ text: log('megatron.log') }, { text: log('torchtitan.log'), at_end: true }],
+  watch: ['megatron.log', 'torchtitan.log', 'wandb.csv'].map((name) => ({
+    scenario: { ...dense, cluster: { gpus: 64 } },
+    log: log(name),
+  })),
   accuracy: [{}],
   layers: onEach({ phase: 0 }, [dense, moe, noLayout]),
   pipeline: onEach({ phase: 0, layout: 'pp=2' }, fitting),

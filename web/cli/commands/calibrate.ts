@@ -4,7 +4,7 @@ import type { CalibrateReport, SuggestedRun } from '../../engine/types/calibrate
 import { engine } from '../engine.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText, warn } from '../output.ts';
-import { readRuns } from '../runs-input.ts';
+import { readRunsOrLog } from '../runs-input.ts';
 
 function suggestion(run: SuggestedRun): string {
   const size = `${formatCount(run.seq, 'token')} on ${formatCount(run.gpus, 'GPU')}`;
@@ -43,15 +43,15 @@ function forPeople(report: CalibrateReport): string[] {
 }
 
 export const calibrate: Command = new Command('calibrate')
-  .description('adjust the predictor to a table of your own measured runs')
-  .argument('<runs>', 'a CSV or Markdown table, or - for standard input')
+  .description("adjust the predictor to a table of your own measured runs, or to a job's log")
+  .argument('<runs>', 'a CSV or Markdown table, a log, or - for standard input')
   .option(
     '--scenario <scenario>',
     'lend the rows its job, add to its calibration, and name the runs to measure next',
   )
   .addOption(jsonOption())
   .action(async (path: string, options: JsonOption & { scenario?: string }) => {
-    const report = await engine.call('calibrate', await readRuns(path, options.scenario));
+    const report = await engine.call('calibrate', await readRunsOrLog(path, options.scenario));
     for (const warning of report.warnings) warn(warning);
     printReport(report, options, forPeople);
   });

@@ -5,10 +5,12 @@ import { fetchHubConfig, hubName } from '../../engine/hub.ts';
 import { type FileToImport, importFiles, mayBeDocuments } from '../../engine/import-files.ts';
 import type { ImportReport, LengthsKind } from '../../engine/types/import.ts';
 import { engine } from '../engine.ts';
-import { readScenario, readText } from '../input.ts';
+import { readScenario } from '../input.ts';
+import { readTextOrLog } from '../log-input.ts';
 import { jsonOption, wholeNumber } from '../options.ts';
 import { type JsonOption, paragraph, printReport, tableText, warn } from '../output.ts';
 import { resultCells, resultColumns } from '../result-text.ts';
+import { flagBlocks } from '../watch-text.ts';
 
 interface Options extends JsonOption {
   hub?: boolean;
@@ -64,7 +66,8 @@ function forPeople(report: ImportReport, options: Options): (string | false)[] {
   );
   return [
     [...answer.map(paragraph), supply].filter(Boolean).join('\n'),
-    ...(hasModel ? [paragraph(report.summary), ...comparisonText(report)] : []),
+    ...flagBlocks(report.watch?.advice?.flags),
+    ...(hasModel || report.log ? [paragraph(report.summary), ...comparisonText(report)] : []),
     report.warnings.map((warning) => paragraph(`Warning: ${warning}`)).join('\n'),
     otherReading(report, options),
     listed('Files that it refers to, which you can name beside it', report.missing_files),
@@ -85,7 +88,7 @@ async function readFiles(paths: string[], { hub, name }: Options): Promise<FileT
   const read = async (path: string): Promise<FileToImport> => ({
     ...(hub && isHubName(path)
       ? await fromHub(path)
-      : { file: await readText(path, 'file'), fileName: path }),
+      : { file: await readTextOrLog(path, 'file'), fileName: path }),
     ...(name !== undefined && { name }),
   });
   return Promise.all(paths.map(read));
@@ -110,7 +113,7 @@ function withWaysOut(error: unknown, { model, as }: Options): never {
 
 export const importFile: Command = new Command('import')
   .description(
-    'read a recipe, a launch script, a config.json, or a table of phases, lengths or runs',
+    'read a recipe, a launch script, a log, a config.json, or a table of phases, lengths or runs',
   )
   .argument('<files...>', 'files that together make one job, or - for standard input')
   .option('--hub', 'take a name on the Hugging Face Hub in place of a file, and fetch its config')

@@ -15,6 +15,7 @@ import { search } from './search.ts';
 import { serve } from './serve.ts';
 import { simulate } from './simulate.ts';
 import { sizing } from './sizing.ts';
+import { watch } from './watch.ts';
 
 /** In the order of --help. */
 export const commands: Command[] = [
@@ -26,6 +27,7 @@ export const commands: Command[] = [
   ladder,
   sizing,
   simulate,
+  watch,
   // Measured runs.
   predict,
   calibrate,

@@ -108,9 +108,10 @@ const SCREENS: Record<Task, (store: Store, parts: Parts) => FirstScreen> = {
     files: { title: 'Your own files', shown: true },
   }),
   watch: (store, { scenario }) => ({
-    above: html`${opening('Bring the job’s launch script, and see whether a restart would pay.', scenario)}
-      ${store.report?.plan.yours ? verdict(store) : nothing}`,
-    files: { title: 'Its launch script', shown: true },
+    // The plan's verdict is from the start of the run, and a log's from where it is now.
+    above: html`${opening('Bring the job’s log or its launch script, and see whether a restart would pay.', scenario)}
+      ${store.report?.plan.yours && !store.view.log ? verdict(store) : nothing} ${mount('watch', store)}`,
+    files: { title: 'Its log or launch script', shown: true },
   }),
 };
 

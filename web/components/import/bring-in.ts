@@ -88,15 +88,22 @@ export async function bringIn(
     return bringIn(store, [], signal, { job: { ...waiting, files: [...waiting.files, ...files] } });
   }
   if (signal.aborted || (unasked && (kind === 'trace' || report.could_be))) return false;
-  const { assumed = [], unresolved = [], missing_files = [] } = report;
+  const { assumed = [], unresolved = [], missing_files = [], log } = report;
   const imported: Imported = {
     ...{ kind, summary, warnings, answer, ignored },
+    // On the page, a log's own view says what was found.
+    ...(log && store.ownsPage && { summary: 'Read the log.', warnings: [], answer: [] }),
     replaced: kind === 'scenario' ? 'It replaces your scenario.' : replacedBy(report, shown),
     job: report.layout && { files, supplied, assumed, unresolved, missing_files },
     other: report.could_be && { files, kind: report.could_be },
   };
   // The deadline, the tabs and the like stay. What pointed into the old scenario goes.
-  const view = { ...store.view, ...(kind === 'runs' ? {} : selectionOf({})) };
+  const view = {
+    ...store.view,
+    ...(kind === 'runs' ? {} : selectionOf({})),
+    ...(kind === 'scenario' && { log: undefined }),
+    ...(log && { log, task: 'watch' }),
+  };
   store.replace(rebase(written, store.scenario, after), view, { kind: 'import', imported });
   return true;
 }

@@ -4,7 +4,9 @@ import { decodeText, textLimitBytes } from '../../engine/text.ts';
 /** The text of a file that the reader chose or dropped. One past the limit is refused unread. */
 export async function fileText(file: File): Promise<string> {
   if (file.size > textLimitBytes) {
-    throw badInput(file.name, `is over the limit of ${textLimitBytes / 2 ** 20} MiB`);
+    const isLog = /\.(log|out|err|txt)$/i.test(file.name);
+    const way = isLog ? '. The command shardshift watch reads a log of any size' : '';
+    throw badInput(file.name, `is over the limit of ${textLimitBytes / 2 ** 20} MiB${way}`);
   }
   const bytes = await file.arrayBuffer().catch(() => {
     throw badInput(file.name, 'cannot be read. If it is a folder, drop the files in it');

@@ -40,7 +40,9 @@ export default class ImportView extends View {
   private over = false;
   private listening: AbortController | undefined;
 
-  private readonly compared = this.ask('compare', () => yoursAgainstPlan(this.seen));
+  private readonly compared = this.ask('compare', () =>
+    this.store.view.log ? undefined : yoursAgainstPlan(this.seen),
+  );
 
   static override styles = [
     View.styles,
@@ -221,7 +223,7 @@ export default class ImportView extends View {
     const job = this.openJob;
     return html`<form class=${this.over ? 'over' : ''} @submit=${this.submit}>
         <p>Drop a <code>config.json</code>, a training script or recipe with the files that it uses,
-          your documents’ lengths, or a table of phases or runs.
+          a job’s log, your documents’ lengths, or a table of phases or runs.
           Or <label for="files">choose files</label>.
           <input id="files" class="spoken" type="file" multiple @change=${this.choose}></p>
         <div class="entry">
@@ -236,7 +238,7 @@ export default class ImportView extends View {
       <div role="status">${this.outcome()}</div>
       ${progressLine(this.reading, ', so nothing is imported')}
       ${job ? keyed(job.files[0], supplyForm(job, this.store.catalog, this.supply)) : nothing}
-      ${yourLayout(plan)}
+      ${this.store.view.log ? nothing : yourLayout(plan)}
       ${this.compared.problem ? nothing : this.compared.show((compared) => reasons(this.seen, compared, this.theme))}`;
   }
 }

@@ -36,6 +36,7 @@ const views: Record<string, () => Promise<{ default: new () => View }>> = {
   layers: () => import('./layers.ts'),
   beside: () => import('./beside.ts'),
   accuracy: () => import('./accuracy.ts'),
+  watch: () => import('./watch.ts'),
   calibration: () => import('./calibration.ts'),
 };
 

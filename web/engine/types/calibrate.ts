@@ -2,6 +2,7 @@ import type * as fields from './generated/fields.ts';
 import type { Layout, LayoutRequest } from './layout.ts';
 import type { ModelShape } from './model.ts';
 import type { Amount, Scenario, WorkloadRequest } from './scenario.ts';
+import type { LogDigest } from './watch.ts';
 
 /** A run's length, layout and time, named as the columns of a runs table are. */
 export type MeasuredRun = fields.MeasuredRun<Amount>;
@@ -23,8 +24,10 @@ export interface Calibration {
  */
 export interface CalibrateRequest extends Omit<WorkloadRequest, 'scenario'> {
   scenario?: Scenario | string;
-  /** The text of a runs table. */
+  /** The text of a runs table, or of a log. */
   table?: string;
+  /** A job's log, or its digest. Its steady steps and peak memory become runs. */
+  log?: LogDigest | string;
   /** The text of each file that a `config` cell names, under that cell's path. */
   configs?: Record<string, string>;
   /** Axes left out take their best value. */

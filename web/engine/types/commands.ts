@@ -19,6 +19,7 @@ import type * as search from './search.ts';
 import type { SimulateReport, SimulateRequest } from './simulate.ts';
 import type { SizingReport, SizingRequest } from './sizing.ts';
 import type * as traffic from './traffic.ts';
+import type { ReadLogReport, ReadLogRequest, WatchReport, WatchRequest } from './watch.ts';
 
 /** Each of the engine's commands, with what it takes and what it gives. */
 export interface Commands {
@@ -52,6 +53,8 @@ export interface Commands {
   predict: { request: fit.PredictRequest; result: fit.PredictReport };
   table_configs: { request: fit.TableConfigsRequest; result: fit.TableConfigsReport };
   calibrate: { request: fit.CalibrateRequest; result: fit.CalibrateReport };
+  read_log: { request: ReadLogRequest; result: ReadLogReport };
+  watch: { request: WatchRequest; result: WatchReport };
   accuracy: { request: AccuracyRequest; result: AccuracyReport };
   layers: { request: traffic.LayoutAtWorkload; result: LayersReport };
   pipeline: { request: PipelineRequest; result: PipelineReport };

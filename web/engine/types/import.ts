@@ -2,6 +2,7 @@ import type { CompareReport } from './explain.ts';
 import type { Layout } from './layout.ts';
 import type { GroupedShape } from './model.ts';
 import type { Scenario } from './scenario.ts';
+import type { LogDigest, Watched } from './watch.ts';
 
 export interface ImportedFile {
   /** A file's text, or the object that its JSON, YAML or TOML holds. Its content tells its kind. */
@@ -44,7 +45,16 @@ export interface ImportRequest extends Partial<ImportedFile>, Supplied, LengthCh
 }
 
 export interface ImportReport {
-  kind: 'config' | 'shape' | 'script' | 'phases' | 'runs' | 'scenario' | 'recipe' | LengthsKind;
+  kind:
+    | 'config'
+    | 'shape'
+    | 'script'
+    | 'phases'
+    | 'runs'
+    | 'scenario'
+    | 'recipe'
+    | 'log'
+    | LengthsKind;
   /** For lengths that can be read in two ways: the way that they were not. */
   could_be?: LengthsKind;
   /** What was read, in a sentence. */
@@ -73,4 +83,7 @@ export interface ImportReport {
   assumed?: ('model' | 'accelerator' | 'gpus' | 'seq')[];
   /** Files that the job refers to, and that were not given. */
   missing_files?: string[];
+  /** Of a log: its digest, and its steps against the prediction with the advice. */
+  log?: LogDigest;
+  watch?: Watched;
 }

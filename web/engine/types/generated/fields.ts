@@ -1168,6 +1168,14 @@ export interface MeasuredRun<N = Amount> {
    */
   step_time_s: N;
   /**
+   * On the fullest GPU. Above the prediction, it widens the margin of safe layouts. In GiB.
+   */
+  peak_memory_gib?: N;
+  /**
+   * PyTorch's allocated or reserved peak; the device's is not used. Default: `allocated`.
+   */
+  memory_kind?: 'allocated' | 'reserved' | 'device';
+  /**
    * Replicas that each take a part of the batch. dp · tp · pp · cp + `idle_gpus` is the number of GPUs.
    */
   dp?: N;

@@ -1,4 +1,4 @@
-#include "fit/restart_fit.hpp"
+#include "fit/restarts/restart_fit.hpp"
 
 #include <algorithm>
 #include <cmath>
