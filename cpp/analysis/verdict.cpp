@@ -154,10 +154,10 @@ std::optional<RestartCost> restart_cost(const SwitchSettings& settings, const Re
 Verdict verdict_on(Plans& plans) {
   Verdict verdict = weighed(plans);
   verdict.restart = restart_cost(plans.cost.settings(), plans.cost.restart());
-  Plans& advised = verdict.kind == VerdictKind::stay_put ? plans.statics() : plans;
-  Run& run = advised.run;
   verdict.one_phase =
-      run.size() == 1 && !verdict.yours && verdict.kind != VerdictKind::switch_layout;
+      plans.run.size() == 1 && !verdict.yours && verdict.kind != VerdictKind::switch_layout;
+  Plans& advised = advised_plans(plans, verdict);
+  Run& run = advised.run;
   if (run.size() == 1 && verdict.kind == VerdictKind::stay_put) {
     verdict.only_layout =
         run.rates.tuned(run.segments.front().condition, advised.robust.schedule.front().sharding);

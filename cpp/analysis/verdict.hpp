@@ -84,6 +84,12 @@ struct Verdict {
 
 Verdict verdict_on(Plans& plans);
 
+// Those whose schedule the verdict advises. A run of one phase has no layout to stay on, so it gets
+// the fastest, even where regrouping gains little.
+inline Plans& advised_plans(Plans& plans, const Verdict& verdict) {
+  return verdict.kind == VerdictKind::stay_put && !verdict.one_phase ? plans.statics() : plans;
+}
+
 // Whether a speedup is more than `error` above 1, rounding aside.
 inline bool exceeds(std::optional<double> speedup, double error = 0) {
   return speedup.value_or(1) - 1 > error + rate_resolution;

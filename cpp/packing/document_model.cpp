@@ -29,6 +29,22 @@ void add_unevenness(Breakdown& breakdown, Seconds even_step, double filled_share
        .axis = regroups ? TrafficAxis::cp : TrafficAxis::dp});
 }
 
+// A rank sends its tokens once for each other member of its group, and the layout's own exchanges
+// are those of groups of cp.
+void scale_context_traffic(Breakdown& breakdown, const Layout& layout, const PlacedDraws& placed) {
+  double tokens = 0;
+  double sent = 0;
+  for (const LoadClass& like : placed.classes) {
+    tokens += like.count * like.tokens;
+    sent += like.count * like.tokens * (like.ranks - 1);
+  }
+  for (Collective& collective : breakdown.collectives) {
+    if (collective.axis == TrafficAxis::cp) {
+      collective.calls *= sent / tokens / (layout.cp - 1);
+    }
+  }
+}
+
 }  // namespace
 
 DocumentModel::DocumentModel(std::shared_ptr<const TransformerModel> whole,
@@ -90,6 +106,9 @@ Breakdown DocumentModel::explain(const Workload& workload, const Layout& layout)
                   run->packing == Packing::padded ? with_rounds(layout, run->max_rounds) : layout};
   if (may_regroup(run->packing)) {
     timed = lone_ranks(even, layout);
+    scale_context_traffic(
+        breakdown, layout,
+        *corpus(workload)->placed(Ranks::of(layout, workload.seq, run->packing), run->packing));
   }
   Breakdown terms = plain_->explain(timed.workload, timed.layout);
   breakdown.time = std::move(terms.time);

@@ -107,10 +107,10 @@ double DocumentScorer::regrouped_bound(const Layout& layout, Depth depth, BoundH
   }
   const bool settled = depth >= Depth::micro_batch;
   if (settled && layout.cp > 1 && layout.cp_comm == CpComm::a2a && layout.dp > 1 &&
-      timer_.draws().shortest != timer_.draws().longest) {
+      timer_.draws().lengths_vary()) {
     return 0;
   }
-  if (settled && !offers_rank_tokens(layout)) {
+  if (settled && !ranks_can_regroup(layout, workload_.seq)) {
     return 0;
   }
   const LoneRanks lone = lone_ranks(even_, layout);
@@ -123,7 +123,14 @@ double DocumentScorer::regrouped_bound(const Layout& layout, Depth depth, BoundH
     return layout.used_gpus() * scorer->per_gpu_bound(lone.layout);
   }
   hints.ring = true;
-  return even_bound(*scorer, lone.layout, depth, hints);
+  const double alone = even_bound(*scorer, lone.layout, depth, hints);
+  if (!settled || alone == 0) {
+    return alone;
+  }
+  // A short document may hide a little of a long one's traffic, so not all of it is counted.
+  constexpr double sure_share = 0.9;
+  return 1 / (1 / alone +
+              sure_share * timer_.min_sharing_time(layout).value / timer_.draws().step_tokens);
 }
 
 double DocumentScorer::bound(const Layout& layout, Depth depth, BoundHints hints) {

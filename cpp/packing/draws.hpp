@@ -26,6 +26,7 @@ struct Draws {
 
   [[nodiscard]] int size() const { return static_cast<int>(steps.size()); }
   [[nodiscard]] double documents_per_step() const { return documents / size(); }
+  [[nodiscard]] bool lengths_vary() const { return shortest != longest; }
 
   std::vector<DrawnStep> steps;
   int kinds = 0;

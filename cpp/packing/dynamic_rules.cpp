@@ -49,17 +49,17 @@ bool degrees_can_regroup(const Layout& layout, Packing scheduler) {
 
 // A rank holds micro_batch · seq / cp tokens. These give that every power of two of a sequence, and
 // a step between each two, once.
-bool offers_rank_tokens(const Layout& layout) {
-  return layout.cp == 1 || layout.micro_batch == 1 ||
-         (layout.micro_batch == 3 && layout.cp % 3 != 0);
+bool ranks_can_regroup(const Layout& layout, int seq) {
+  const bool offered =
+      layout.cp == 1 || layout.micro_batch == 1 || (layout.micro_batch == 3 && layout.cp % 3 != 0);
+  return offered && widest_group(layout.dp * layout.cp) * tokens_per_rank(layout, seq) >= seq;
 }
 
 // ZeRO 2 and 3 are Megatron-FSDP, which both refuse. Under `hybrid` ranks run different numbers of
 // passes, so an exchange of experts' tokens would hang.
 bool layout_can_regroup(const Layout& layout, int seq, Packing scheduler) {
-  return degrees_can_regroup(layout, scheduler) && offers_rank_tokens(layout) && layout.zero < 2 &&
-         widest_group(layout.dp * layout.cp) * tokens_per_rank(layout, seq) >= seq &&
-         (scheduler != Packing::hybrid || layout.ep == 1);
+  return degrees_can_regroup(layout, scheduler) && ranks_can_regroup(layout, seq) &&
+         layout.zero < 2 && (scheduler != Packing::hybrid || layout.ep == 1);
 }
 
 }  // namespace shardshift::packing

@@ -13,8 +13,8 @@ std::string why_no_regrouping(const Job& job, int gpus, Packing scheduler);
 
 // It reads only the degrees.
 bool degrees_can_regroup(const Layout& layout, Packing scheduler);
-// Whether its cp and micro-batch stand for a setting of tokens for each rank that is searched.
-bool offers_rank_tokens(const Layout& layout);
+// Whether its tokens for each rank are a setting that is searched, and let a group hold a sequence.
+bool ranks_can_regroup(const Layout& layout, int seq);
 bool layout_can_regroup(const Layout& layout, int seq, Packing scheduler);
 
 }  // namespace shardshift::packing

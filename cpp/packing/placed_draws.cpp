@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include "packing/waiting_documents.hpp"
+
 namespace shardshift::packing {
 namespace {
 
@@ -22,7 +24,7 @@ std::uint64_t class_key(const ClassedLoad& load) {
 
 PlacedDraws::PlacedDraws(const Draws& draws, const Ranks& offered,
                          std::span<const Placement> placements)
-    : ranks(offered) {
+    : ranks(offered), shapes_vary(offered.group == 0 && draws.lengths_vary()) {
   const auto kinds = static_cast<std::size_t>(draws.kinds);
   std::unordered_map<std::uint64_t, int> class_of;
   std::vector<double> class_work;
@@ -79,6 +81,37 @@ PlacedDraws::PlacedDraws(const Draws& draws, const Ranks& offered,
     }
     like.tokens /= like.count;
   }
+}
+
+const std::vector<LoadClass>& Corpus::by_ranks_needed(Count rank_tokens) {
+  std::vector<LoadClass>& classes = by_ranks_needed_[rank_tokens];
+  if (!classes.empty()) {
+    return classes;
+  }
+  const Ranks ranks{.tokens = rank_tokens};
+  const auto kinds = static_cast<std::size_t>(draws.kinds);
+  for (int level = 0; level <= min_level(draws.longest, ranks); ++level) {
+    classes.push_back({.ranks = 1 << level, .attention = std::vector<double>(kinds)});
+  }
+  for (const DrawnStep& step : draws.steps) {
+    for (std::size_t document = 0; document < step.lengths.size(); ++document) {
+      LoadClass& like = classes[min_level(step.lengths[document], ranks)];
+      like.tokens += step.lengths[document];
+      for (std::size_t kind = 0; kind < kinds; ++kind) {
+        like.attention[kind] += step.attention[document * kinds + kind];
+      }
+    }
+  }
+  std::erase_if(classes, [](const LoadClass& like) { return like.tokens == 0; });
+  for (LoadClass& like : classes) {
+    for (double& share : like.attention) {
+      share /= like.tokens;
+    }
+    const auto full = static_cast<double>(rank_tokens * like.ranks);
+    like.count = like.tokens / full;
+    like.tokens = full;
+  }
+  return classes;
 }
 
 std::shared_ptr<const PlacedDraws> Corpus::placed(const Ranks& ranks, Packing packing) {

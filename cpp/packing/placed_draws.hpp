@@ -34,10 +34,8 @@ struct PlacedStep {
 struct PlacedDraws {
   PlacedDraws(const Draws& draws, const Ranks& offered, std::span<const Placement> placements);
 
-  // Fixed groups run whole sequences, into which a loader joins the documents.
-  [[nodiscard]] bool shapes_vary() const { return ranks.group == 0 && classes.size() > 1; }
-
   Ranks ranks;
+  bool shapes_vary;  // never in fixed groups, whose loader joins documents into whole sequences
   std::vector<PlacedStep> steps;
   std::vector<LoadClass> classes;
   int max_rounds = 0;
@@ -51,10 +49,14 @@ class Corpus {
 
   std::shared_ptr<const PlacedDraws> placed(const Ranks& ranks, Packing packing);
 
+  // The documents of all draws by the fewest ranks that hold them, as full micro-batches.
+  const std::vector<LoadClass>& by_ranks_needed(Count rank_tokens);
+
   const Draws draws;
 
  private:
   std::map<std::pair<Packing, Ranks>, std::shared_ptr<const PlacedDraws>> placed_;
+  std::map<Count, std::vector<LoadClass>> by_ranks_needed_;
   std::size_t kept_loads_ = 0;
 };
 

@@ -15,7 +15,7 @@ struct ClassShares {
 std::vector<ClassShares> class_shares(const StepTimer& timer, const Layout& layout,
                                       const PlacedDraws& placed, Packing packing) {
   LoadTimer loads(timer.setup(), timer.seq(), layout);
-  if (placed.shapes_vary()) {
+  if (placed.shapes_vary) {
     loads.vary_shapes();
   }
   const bool pads = packing == Packing::padded || pads_micro_batches(timer.setup().job.training);

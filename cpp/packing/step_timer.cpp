@@ -105,8 +105,8 @@ std::optional<TimedRun> StepTimer::run(const Layout& layout, Packing packing) {
     TimedDraws& regrouped = timed(layout, packing);
     // An all-to-all splits the heads, which are only known to divide by cp. A group can outgrow
     // that, unless cp is all the ranks or every step is the same.
-    const bool stays_within_cp = layout.dp == 1 || (draws().shortest == draws().longest &&
-                                                    regrouped.placed()->max_group <= layout.cp);
+    const bool stays_within_cp =
+        layout.dp == 1 || (!draws().lengths_vary() && regrouped.placed()->max_group <= layout.cp);
     if (layout.cp > 1 && layout.cp_comm == CpComm::a2a && !stays_within_cp) {
       return std::nullopt;
     }
@@ -124,6 +124,28 @@ std::optional<TimedRun> StepTimer::run(const Layout& layout, Packing packing) {
     }
   }
   return run;
+}
+
+Seconds StepTimer::min_sharing_time(const Layout& layout) {
+  if (const Layout part = micro_batch_part(layout);
+      !last_sharing_ || last_sharing_->first != part) {
+    const Count tokens = tokens_per_rank(layout, workload_.seq);
+    LoadTimer loads(*setup_, workload_.seq, layout);
+    const Seconds alone =
+        draws().step_tokens / static_cast<double>(tokens) *
+        loads.time(1, static_cast<double>(tokens), draws().mean_attention).whole_model;
+    if (draws().lengths_vary()) {
+      loads.vary_shapes();
+    }
+    Seconds shared;
+    for (const LoadClass& like : corpus_->by_ranks_needed(tokens)) {
+      shared += like.count * like.ranks / draws().size() *
+                loads.time(like.ranks, like.tokens, like.attention).whole_model;
+    }
+    last_sharing_ = {part,
+                     std::max(shared - alone, Seconds{}) / (layout.dp * layout.cp * layout.pp)};
+  }
+  return last_sharing_->second;
 }
 
 // A micro-batch costs no less for each token where it is smaller, or shared by a group, and its

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "packing/timed_draws.hpp"
@@ -42,6 +43,10 @@ class StepTimer {
   // No placement of the draws on this layout has a shorter mean step.
   [[nodiscard]] Seconds min_step(const Layout& layout, Seconds optimizer) const;
 
+  // What regrouping adds to the mean step of ranks that each work alone, even where every document
+  // has the fewest ranks that hold it and nobody waits.
+  Seconds min_sharing_time(const Layout& layout);
+
   TimedDraws& timed(const Layout& layout, Packing packing);
   TimedRun run_of(const Layout& layout, Packing packing, TimedDraws& timed) const;
 
@@ -61,6 +66,7 @@ class StepTimer {
   Workload workload_;
   std::shared_ptr<Corpus> corpus_;
   bool regroups_;
+  std::optional<std::pair<Layout, Seconds>> last_sharing_;
   std::array<std::array<Kept, 2>, packing_names.size()> kept_;  // plain, and interleaved
 };
 

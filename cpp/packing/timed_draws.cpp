@@ -24,7 +24,7 @@ TimedDraws::TimedDraws(const transformer::Setup& setup, int seq, const Layout& l
                        std::shared_ptr<const PlacedDraws> placed)
     : TimedDraws(setup, seq, layout) {
   placed_ = std::move(placed);
-  if (placed_->shapes_vary()) {
+  if (placed_->shapes_vary) {
     timer_.vary_shapes();
   }
   double rank_rounds = 0;

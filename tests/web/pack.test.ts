@@ -58,6 +58,14 @@ test('a plan agrees with pack to the digit, and says where the gain comes from',
   expect(layouts[0].packing).toBe('dynamic');
 });
 
+test('a gain inside the error is called none, and the answer names the plan’s own layout', async () => {
+  const slight = scenarioOf({ seq: 131_072, documents: 'long-tail' }, { cluster: { gpus: 64 } });
+  const { verdict, phases } = await shardshift.plan(slight);
+  expect(verdict).toMatchObject({ kind: 'stay_put', stay_reason: 'inside_error', one_phase: true });
+  expect(verdict.text).toContain(phases[0].adaptive.label);
+  expect(verdict.text).toContain('no clear gain');
+});
+
 test('the curve gains nothing without a tail, and passes through pack', async () => {
   const curve = await shardshift.call('pack_curve', { scenario, points: 2, max_sigma: 1.3 });
   expect(curve.points[0].gain.expected).toBeLessThan(1.005);

@@ -17,9 +17,13 @@ export function throughputCell(result: Result): Cell {
   return trains(result) ? result.tokens_per_s : whyNot(result);
 }
 
+export function labelWithPacking({ label, packing }: Result): string {
+  return packing ? `${label}, ${packing} packing` : label;
+}
+
 export function resultCells(result: Result): Cell[] {
-  const { label, step_time_s, required_memory_gib, mfu } = result;
-  return [label, throughputCell(result), step_time_s, required_memory_gib, mfu];
+  const { step_time_s, required_memory_gib, mfu } = result;
+  return [labelWithPacking(result), throughputCell(result), step_time_s, required_memory_gib, mfu];
 }
 
 export function shortfallText({ text, remedies }: Shortfall): string {

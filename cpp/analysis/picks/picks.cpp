@@ -55,7 +55,7 @@ std::vector<Pick> picks_in(Run& run, const Plan& plan,
 }  // namespace
 
 std::optional<Picks> picks_of(Plans& plans, const Verdict& verdict) {
-  Plans& advised = verdict.kind == VerdictKind::stay_put ? plans.statics() : plans;
+  Plans& advised = advised_plans(plans, verdict);
   Run& run = advised.run;
   if (!run.model.capabilities().real_job) {
     return std::nullopt;

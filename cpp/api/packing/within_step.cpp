@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/trust.hpp"
 #include "api/packing/pack_json.hpp"
 #include "api/packing/pack_text.hpp"
+#include "api/wording/estimates.hpp"
 #include "base/text.hpp"
 
 namespace shardshift::api {
@@ -26,6 +28,20 @@ void add_once(std::vector<std::string>& notes, const std::string& note) {
   if (!note.empty() && !std::ranges::contains(notes, note)) {
     notes.push_back(note);
   }
+}
+
+std::string within_step_text(const Plans& plans, const packing::OverDraws& gain, int draws,
+                             std::string_view where) {
+  const std::string speed = fill(
+      "giving each document only the GPUs that it needs{} runs at {} the speed of balanced "
+      "packing on the best fixed layout",
+      {where, gain_text(gain, draws)});
+  if (const double error = tie_band(plans.run.scenario); gain.expected <= 1 + error) {
+    return fill(" Within the step, {}. That is no clear gain, given the prediction's error of {}%.",
+                {speed, estimate(100 * error)});
+  }
+  return fill(" {} comes from within the step: {}.",
+              {plans.optimal.outcome.switches > 0 ? "Part of the gain" : "The gain", speed});
 }
 
 }  // namespace
@@ -52,7 +68,6 @@ void add_once(std::vector<std::string>& notes, const std::string& note) {
     within.phases.push(
         Json::object({{"phase", phase},
                       {"packing", packing_json(adaptive)},
-
                       {"tokens_per_rank",
                        packing::tokens_per_rank(adaptive.scored->layout, adaptive.workload.seq)},
                       {"draws", draws},
@@ -64,14 +79,9 @@ void add_once(std::vector<std::string>& notes, const std::string& note) {
              packing_requirement(statics.run.scenario.phases[phase].workload.packing));
     if (const Seconds time = plans.optimal.outcome.phases[phase].time; gain && time > longest) {
       longest = time;
-      const std::string where = fill(" at {}", {counted(adaptive.workload.seq, "token")});
-      within.text = fill(
-          " {} within the step: giving each document only the GPUs that it needs{} runs at {} the "
-          "speed of balanced packing.",
-          {gain->expected <= 1                  ? "Nothing is gained"
-           : plans.optimal.outcome.switches > 0 ? "Part of the gain comes from"
-                                                : "The gain comes from",
-           moving.size() > 1 ? where : "", gain_text(*gain, draws)});
+      within.text = within_step_text(
+          plans, *gain, draws,
+          moving.size() > 1 ? fill(" at {}", {counted(adaptive.workload.seq, "token")}) : "");
     }
   }
   return within;

@@ -32,7 +32,7 @@ class VerdictWriter {
         verdict_(&verdict),
         price_(&plans.run.scenario.control.price),
         optimum_(&plans.optimal.outcome),
-        held_(&plans.statics().robust.outcome) {}
+        held_(&(verdict.one_phase ? plans : plans.statics()).robust.outcome) {}
 
   [[nodiscard]] std::string text() const {
     switch (verdict_->kind) {
@@ -187,10 +187,7 @@ class VerdictWriter {
 
   [[nodiscard]] std::string inside_error() const {
     if (verdict_->only_layout && !yours()) {
-      return fill(
-          "{} Dynamic context parallelism would gain {}%, inside the prediction's error of {}%.",
-          {one_phase(*verdict_->only_layout), estimate(100 * (*verdict_->speedup - 1)),
-           estimate(100 * verdict_->error)});
+      return one_phase(*verdict_->only_layout);
     }
     if (retuning_gains()) {
       return fill("stay put: retuning your layout would gain {}, inside the prediction's error. {}",

@@ -90,9 +90,13 @@ export const requests = {
   })),
   placement: [...onEach({ phase: 0 }), { scenario: moe, phase: 0, layout: 'tp=2,pp=2,cp=2,ep=2' }],
   search: onEach({ phase: 0, top: 2 }),
-  layouts: onEach({ phase: 0, status: ['fits', 'out_of_memory', 'rejected'] }),
+  layouts: [
+    ...onEach({ phase: 0, status: ['fits', 'out_of_memory', 'rejected'] }),
+    { scenario: { ...mixed, search: { pp: [1], tp: [4] } }, phase: 0 },
+  ],
   advice: onEach({ phase: 0 }, [...fitting, misfit, noLayout, oddBatch]),
   explain: [
+    { scenario: mixed, phase: 0 },
     ...onEach({ phase: 0 }, [...fitting, misfit]),
     { scenario: moe, phase: 0, layout: 'tp=2,pp=2,cp=2,ep=2' },
   ],
@@ -105,6 +109,7 @@ export const requests = {
   export: [
     ...['megatron', 'torchtitan', 'deepspeed', 'accelerate'].map((to) => ({ scenario: ramp, to })),
     { scenario: misfit },
+    { scenario: mixed },
   ],
   map_grid: onEach({ axis: 'gpus', size: 4 }, fitting),
   map: onEach({ ...cells, phases: [0], pinned: 'tp=2' }, fitting),

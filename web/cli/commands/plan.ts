@@ -13,7 +13,13 @@ import {
   scenarioCommand,
 } from '../options.ts';
 import { type JsonOption, paragraph, printReport, reportNoFit, tableText } from '../output.ts';
-import { resultCells, resultColumns, shortfallText, throughputCell } from '../result-text.ts';
+import {
+  labelWithPacking,
+  resultCells,
+  resultColumns,
+  shortfallText,
+  throughputCell,
+} from '../result-text.ts';
 
 function strategiesOf(plan: PlanReport): [Strategy, string][] {
   const yours = isRetuned(plan) ? 'Yours, retuned' : 'Yours';
@@ -41,7 +47,7 @@ function phasesText(plan: PlanReport): string {
       phase.gpus,
       ...strategies.map(([name]) => throughputCell(phase[name])),
       phase.gain,
-      phase.adaptive.label,
+      labelWithPacking(phase.adaptive),
     ]),
   });
   return `Tokens/s by phase\n${table}`;
