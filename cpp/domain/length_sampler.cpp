@@ -140,7 +140,7 @@ double LengthSampler::longest() const {
 
 int planned_seq(const Documents& documents, int max_seq) {
   const double longest = LengthSampler(documents).longest();
-  int seq = 128;
+  int seq = 8192;  // shorter ones would spare no layout its cp
   while (seq < longest && seq < max_seq) {
     seq *= 2;
   }

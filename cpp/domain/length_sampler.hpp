@@ -39,7 +39,7 @@ class LengthSampler {
 };
 
 // The length of the sequences that a phase is planned with: the next power of two that holds any of
-// its documents, up to `max_seq`. Nobody would shard for a document that never comes.
+// its documents, from 8,192 up to `max_seq`. Nobody would shard for a document that never comes.
 int planned_seq(const Documents& documents, int max_seq);
 
 }  // namespace shardshift

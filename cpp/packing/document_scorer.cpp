@@ -11,14 +11,14 @@
 namespace shardshift::packing {
 namespace {
 
-// Micro-batches that are not full are more and smaller, which shortens a pipeline's bubble. None
-// is under half full on average, so the bound is that of twice the batch.
-double even_bound(Scorer& even, Layout layout, Depth depth, const BoundHints& hints) {
-  if (depth < Depth::micro_batch) {
-    return even.hinted_bound(layout, depth, hints);
+// Of those on offer, the ones that `ranks_can_regroup` may take.
+BoundHints regrouped_hints(BoundHints hints, const Layout& layout) {
+  hints.ring = true;
+  const auto end = std::ranges::upper_bound(hints.micro_batches, max_regrouped_micro_batch);
+  if (layout.cp > 1 && end != hints.micro_batches.begin()) {
+    hints.micro_batches = {hints.micro_batches.begin(), end};
   }
-  return even.tokens_per_s_bound(
-      depth == Depth::stages ? with_rounds(layout, 2 * layout.micro_batches()) : layout, depth);
+  return hints;
 }
 
 }  // namespace
@@ -62,8 +62,8 @@ DocumentScorer::DocumentScorer(const TransformerModel& model, const Workload& wo
       even_scorer_(model.scorer(even_)) {}
 
 // Memory is that of full micro-batches, with as many in flight as any draw has.
-DocumentScorer::Outcome DocumentScorer::outcome_under(const Layout& layout, Packing packing) {
-  Outcome outcome{.run = timer_.run(layout, packing)};
+DocumentScorer::ScoredRun DocumentScorer::outcome_under(const Layout& layout, Packing packing) {
+  ScoredRun outcome{.run = timer_.run(layout, packing)};
   outcome.score =
       even_scorer_->score(outcome.run ? with_rounds(layout, outcome.run->max_rounds) : layout);
   outcome.score.fits = outcome.score.fits && outcome.run;
@@ -73,12 +73,12 @@ DocumentScorer::Outcome DocumentScorer::outcome_under(const Layout& layout, Pack
   return outcome;
 }
 
-DocumentScorer::Outcome DocumentScorer::outcome(const Layout& layout) {
+DocumentScorer::ScoredRun DocumentScorer::outcome(const Layout& layout) {
   if (workload_.packing != Packing::best) {
     return outcome_under(layout, workload_.packing);
   }
-  Outcome fixed = outcome_under(layout, Packing::balanced);
-  Outcome regrouped = outcome_under(layout, Packing::dynamic);
+  ScoredRun fixed = outcome_under(layout, Packing::balanced);
+  ScoredRun regrouped = outcome_under(layout, Packing::dynamic);
   constexpr double rounding = 1 + 1e-12;
   return std::move(regrouped.score.tokens_per_s > fixed.score.tokens_per_s * rounding ? regrouped
                                                                                       : fixed);
@@ -101,30 +101,46 @@ void DocumentScorer::score_all(const Layout& layout, const Variants& variants,
   }
 }
 
-double DocumentScorer::regrouped_bound(const Layout& layout, Depth depth, BoundHints hints) {
-  if (!timer_.regroups() || !degrees_can_regroup(layout, workload_.packing)) {
-    return 0;
+// Micro-batches that are not full are more and smaller, which shortens a pipeline's bubble. One
+// lacks about a document, and none is under half full on average.
+double DocumentScorer::even_bound(Scorer& even, const Layout& layout, Depth depth,
+                                  const BoundHints& hints) const {
+  if (depth < Depth::stages || workload_.packing == Packing::padded) {
+    return even.hinted_bound(layout, depth, hints);
   }
-  const bool settled = depth >= Depth::micro_batch;
-  if (settled && layout.cp > 1 && layout.cp_comm == CpComm::a2a && layout.dp > 1 &&
-      timer_.draws().lengths_vary()) {
-    return 0;
-  }
-  if (settled && !ranks_can_regroup(layout, workload_.seq)) {
-    return 0;
-  }
-  const LoneRanks lone = lone_ranks(even_, layout);
-  std::unique_ptr<Scorer>& scorer = lone_scorers_[layout.cp];
+  const double room = 1.0 * layout.micro_batch * workload_.seq;
+  const double fill = std::max(1 - timer_.draws().even_length / room, 0.5);
+  const int rounds = round_up(static_cast<int>(std::ceil(layout.micro_batches() / fill)),
+                              layout.interleaves() ? layout.pp : 1);
+  return even.hinted_bound(with_rounds(layout, rounds), depth, hints);
+}
+
+Scorer& DocumentScorer::lone_scorer(const LoneRanks& lone) {
+  std::unique_ptr<Scorer>& scorer = lone_scorers_[lone.workload.seq];
   if (!scorer) {
     scorer = model_->scorer(lone.workload);
   }
+  return *scorer;
+}
+
+double DocumentScorer::regrouped_bound(const Layout& layout, Depth depth, const BoundHints& hints) {
+  if (!regroups() || !degrees_can_regroup(layout, workload_.packing)) {
+    return 0;
+  }
+  const bool settled = depth >= Depth::micro_batch;
+  const bool may_outgrow_heads = layout.cp > 1 && layout.cp_comm == CpComm::a2a && layout.dp > 1 &&
+                                 timer_.draws().lengths_vary();
+  if (settled && (may_outgrow_heads || !ranks_can_regroup(layout, workload_.seq))) {
+    return 0;
+  }
+  const LoneRanks lone = lone_ranks(even_, layout);
+  Scorer& scorer = lone_scorer(lone);
   if (Count{lone.layout.dp} * (settled ? layout.micro_batch : 1) >
       BatchRange(lone.workload, 0).most()) {
-    return layout.used_gpus() * scorer->per_gpu_bound(lone.layout);
+    return layout.used_gpus() * scorer.per_gpu_bound(lone.layout);
   }
-  hints.ring = true;
-  const double alone = even_bound(*scorer, lone.layout, depth, hints);
-  if (!settled || alone == 0) {
+  const double alone = even_bound(scorer, lone.layout, depth, regrouped_hints(hints, layout));
+  if (!settled || alone == 0 || alone < hints.floor_tokens_per_s) {
     return alone;
   }
   // A short document may hide a little of a long one's traffic, so not all of it is counted.
@@ -133,28 +149,47 @@ double DocumentScorer::regrouped_bound(const Layout& layout, Depth depth, BoundH
               sure_share * timer_.min_sharing_time(layout).value / timer_.draws().step_tokens);
 }
 
-double DocumentScorer::bound(const Layout& layout, Depth depth, BoundHints hints) {
-  if (workload_.packing == Packing::padded) {
-    hints.floor_tokens_per_s /= real_share_;
-    const int rounds = padded_rounds(static_cast<int>(even_.batch_tokens / even_.seq),
-                                     Ranks::of(layout, even_.seq, Packing::padded));
-    return real_share_ * even_bound(*even_scorer_, with_rounds(layout, rounds), depth, hints);
-  }
-  const bool stays_fixed = !may_regroup(workload_.packing) || workload_.packing == Packing::best;
-  return std::max(stays_fixed ? even_bound(*even_scorer_, layout, depth, hints) : 0,
-                  may_regroup(workload_.packing) ? regrouped_bound(layout, depth, hints) : 0);
-}
-
-double DocumentScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
-  return bound(layout, depth, {});
+BoundHints DocumentScorer::even_hints(BoundHints hints) const {
+  hints.floor_tokens_per_s /= real_share_;
+  return hints;
 }
 
 double DocumentScorer::hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) {
-  return bound(layout, depth, hints);
+  const Layout batched =
+      workload_.packing == Packing::padded && depth >= Depth::stages
+          ? with_rounds(layout, padded_rounds(static_cast<int>(even_.batch_tokens / even_.seq),
+                                              Ranks::of(layout, even_.seq, Packing::padded)))
+          : layout;
+  const double fixed =
+      stays_fixed() ? real_share_ * even_bound(*even_scorer_, batched, depth, even_hints(hints))
+                    : 0;
+  return std::max(fixed, regrouped_bound(layout, depth, hints));
+}
+
+double DocumentScorer::tokens_per_s_bound(const Layout& layout, Depth depth) {
+  return hinted_bound(layout, depth, {});
 }
 
 double DocumentScorer::per_gpu_bound(const Layout& layout) {
   return real_share_ * even_scorer_->per_gpu_bound(layout);
+}
+
+double DocumentScorer::per_gpu_bound_of_grid(const Layout& layout, const BoundHints& hints) {
+  const double fixed =
+      stays_fixed() ? real_share_ * even_scorer_->per_gpu_bound_of_grid(layout, even_hints(hints))
+                    : 0;
+  if (!regroups()) {
+    return fixed;
+  }
+  const LoneRanks lone = lone_ranks(even_, layout);
+  return std::max(
+      fixed, lone_scorer(lone).per_gpu_bound_of_grid(lone.layout, regrouped_hints(hints, layout)));
+}
+
+MicroBatchRange DocumentScorer::micro_batches_that_reach_floor(const Layout& layout,
+                                                               const BoundHints& hints) {
+  return regroups() ? MicroBatchRange{}
+                    : even_scorer_->micro_batches_that_reach_floor(layout, even_hints(hints));
 }
 
 }  // namespace shardshift::packing

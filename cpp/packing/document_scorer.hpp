@@ -34,19 +34,31 @@ class DocumentScorer final : public Scorer {
   double tokens_per_s_bound(const Layout& layout, Depth depth) override;
   double hinted_bound(const Layout& layout, Depth depth, const BoundHints& hints) override;
   double per_gpu_bound(const Layout& layout) override;
+  double per_gpu_bound_of_grid(const Layout& layout, const BoundHints& hints) override;
+  MicroBatchRange micro_batches_that_reach_floor(const Layout& layout,
+                                                 const BoundHints& hints) override;
 
-  struct Outcome {
+  struct ScoredRun {
     Score score;
     std::optional<TimedRun> run;  // timed even where it does not fit
   };
-  Outcome outcome(const Layout& layout);
-
-  StepTimer& timer() { return timer_; }
+  ScoredRun outcome(const Layout& layout);
 
  private:
-  Outcome outcome_under(const Layout& layout, Packing packing);
-  double bound(const Layout& layout, Depth depth, BoundHints hints);
-  double regrouped_bound(const Layout& layout, Depth depth, BoundHints hints);
+  ScoredRun outcome_under(const Layout& layout, Packing packing);
+
+  // Whether it scores fixed groups, and whether it scores ranks that regroup. `best` does both.
+  [[nodiscard]] bool stays_fixed() const {
+    return !may_regroup(workload_.packing) || workload_.packing == Packing::best;
+  }
+  [[nodiscard]] bool regroups() const {
+    return may_regroup(workload_.packing) && timer_.regroups();
+  }
+
+  [[nodiscard]] BoundHints even_hints(BoundHints hints) const;
+  double even_bound(Scorer& even, const Layout& layout, Depth depth, const BoundHints& hints) const;
+  double regrouped_bound(const Layout& layout, Depth depth, const BoundHints& hints);
+  Scorer& lone_scorer(const LoneRanks& lone);
 
   const TransformerModel* model_;
   Workload workload_;
@@ -54,7 +66,7 @@ class DocumentScorer final : public Scorer {
   Workload even_;
   double real_share_;  // of the even workload's tokens
   std::unique_ptr<Scorer> even_scorer_;
-  std::map<int, std::unique_ptr<Scorer>> lone_scorers_;  // by cp
+  std::map<int, std::unique_ptr<Scorer>> lone_scorers_;  // by a rank's sequence
 };
 
 // A layout with the batch that has this many micro-batches.

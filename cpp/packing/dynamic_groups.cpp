@@ -203,9 +203,8 @@ class DynamicScheduler {
   }
 
   Placement laid_out(const std::vector<Round>& rounds) {
-    const int unit = ranks_.round_unit;
     Placement placement{.load_of = std::move(group_of_),
-                        .rounds = (static_cast<int>(rounds.size()) + unit - 1) / unit * unit};
+                        .rounds = round_up(static_cast<int>(rounds.size()), ranks_.round_unit)};
     std::vector<int> load_of_group(groups_.size());
     for (int round = 0; round < std::ssize(rounds); ++round) {
       int rank = 0;

@@ -51,7 +51,8 @@ bool degrees_can_regroup(const Layout& layout, Packing scheduler) {
 // a step between each two, once.
 bool ranks_can_regroup(const Layout& layout, int seq) {
   const bool offered =
-      layout.cp == 1 || layout.micro_batch == 1 || (layout.micro_batch == 3 && layout.cp % 3 != 0);
+      layout.cp == 1 || layout.micro_batch == 1 ||
+      (layout.micro_batch == max_regrouped_micro_batch && layout.cp % layout.micro_batch != 0);
   return offered && widest_group(layout.dp * layout.cp) * tokens_per_rank(layout, seq) >= seq;
 }
 

@@ -11,8 +11,6 @@
 namespace shardshift::packing {
 namespace {
 
-int round_up(int count, int unit) { return (count + unit - 1) / unit * unit; }
-
 // Load `round · dp + replica` is that replica's micro-batch.
 Placement in_rounds(std::vector<int> load_of, int rounds, const Ranks& ranks) {
   Placement placement{.load_of = std::move(load_of), .rounds = rounds};

@@ -7,7 +7,7 @@ namespace shardshift::packing {
 namespace {
 
 // One or more micro-batches of a group, which are drawn as one.
-struct Stretch {
+struct JoinedLoads {
   int rows = 0;
   TimedLoad load;
   std::vector<int> documents;
@@ -24,7 +24,7 @@ class Painter {
     if (rows == 0 || documents.empty() || load.start >= scale_) {
       return;
     }
-    Stretch& open = open_[row];
+    JoinedLoads& open = open_[row];
     const bool joins = open.rows > 0 && open.load.first_rank == load.first_rank &&
                        open.load.ranks == load.ranks && open.load.busy() < 2 * narrowest(rows) &&
                        load.busy() < 2 * narrowest(rows);
@@ -76,12 +76,12 @@ class Painter {
   }
 
   void close(int row) {
-    const Stretch stretch = std::exchange(open_[row], {});
-    if (stretch.rows == 0) {
+    const JoinedLoads joined = std::exchange(open_[row], {});
+    if (joined.rows == 0) {
       return;
     }
     double work = 0;
-    for (const int document : stretch.documents) {
+    for (const int document : joined.documents) {
       work += step_->work[document];
     }
     PictureBlock block;
@@ -89,14 +89,14 @@ class Painter {
       block = {.start = start,
                .end = start,
                .row = row,
-               .rows = stretch.rows,
-               .ranks = stretch.load.ranks};
+               .rows = joined.rows,
+               .ranks = joined.load.ranks};
     };
-    begin_at(stretch.load.start);
-    for (const int document : stretch.documents) {
-      const Seconds width = step_->work[document] / work * stretch.load.work;
+    begin_at(joined.load.start);
+    for (const int document : joined.documents) {
+      const Seconds width = step_->work[document] / work * joined.load.work;
       // Wide documents come first, so only narrow ones are ever joined.
-      if (block.documents == 1 && block.end - block.start >= narrowest(stretch.rows)) {
+      if (block.documents == 1 && block.end - block.start >= narrowest(joined.rows)) {
         paint(block);
         begin_at(block.end);
       }
@@ -105,8 +105,8 @@ class Painter {
       block.tokens += step_->lengths[document];
       block.longest = std::max(block.longest, step_->lengths[document]);
     }
-    for (const auto& [kind, width] : {std::pair{BlockKind::padding, stretch.load.padding},
-                                      std::pair{BlockKind::traffic, stretch.load.traffic}}) {
+    for (const auto& [kind, width] : {std::pair{BlockKind::padding, joined.load.padding},
+                                      std::pair{BlockKind::traffic, joined.load.traffic}}) {
       paint(block);
       begin_at(block.end);
       block.kind = kind;
@@ -118,7 +118,7 @@ class Painter {
   const DrawnStep* step_;
   int ranks_;
   Seconds scale_;
-  std::vector<Stretch> open_;  // by its first row
+  std::vector<JoinedLoads> open_;  // by its first row
   std::vector<PictureBlock> blocks_;
 };
 

@@ -49,6 +49,8 @@ Placement place_hybrid(const DrawnStep& step, const Ranks& ranks);
 // Any packing but `best`.
 Placement place(const DrawnStep& step, const Ranks& ranks, Packing packing);
 
+inline int round_up(int count, int unit) { return (count + unit - 1) / unit * unit; }
+
 inline int padded_rounds(int documents, const Ranks& ranks) {
   const Count unit = Count{ranks.count} / ranks.group * ranks.sequences * ranks.round_unit;
   return static_cast<int>((documents + unit - 1) / unit) * ranks.round_unit;

@@ -56,7 +56,7 @@ TimedDraws& StepTimer::timed(const Layout& layout, Packing packing) {
   return *kept.timed;
 }
 
-// The mean micro-batch says how the stages compare, and a draw's pace scales them all.
+// The mean micro-batch says how the stages compare, and a draw's slowdown scales them all.
 TimedRun StepTimer::run_of(const Layout& layout, Packing packing, TimedDraws& timed) const {
   using namespace transformer;
   const Setup& setup = *setup_;
@@ -85,10 +85,10 @@ TimedRun StepTimer::run_of(const Layout& layout, Packing packing, TimedDraws& ti
       update_time->second = update.total() + even.tied;
       run.optimizer = update.optimizer;
     }
-    const double pace = timed.pace(draw, lockstep);
+    const double slowdown = timed.slowdown(draw, lockstep);
     const Seconds passes =
-        pipeline_time(pace * even.slowest + even.transfers,
-                      pace * mean.whole_model + layout.pp * even.transfers, pipeline);
+        pipeline_time(slowdown * even.slowest + even.transfers,
+                      slowdown * mean.whole_model + layout.pp * even.transfers, pipeline);
     run.steps.push_back({.packing = packing,
                          .lockstep = lockstep,
                          .passes = passes * (1 + grid.straggler_share),

@@ -63,7 +63,7 @@ TimedDraws TimedDraws::padded(const transformer::Setup& setup, int seq, const La
   timed.mean_ = timed.timer_.time(layout.cp, tokens, std::vector<double>(draws.kinds, 1));
   timed.mean_.min_slowest = transformer::min_slowest_stage(timed.mean_, timed.shard(), layout.pp);
   timed.mean_batch_ = timed.timer_.batch(layout.cp, tokens);
-  timed.paces_.fill(std::vector<double>(draws.size(), 1));
+  timed.slowdowns_.fill(std::vector<double>(draws.size(), 1));
   return timed;
 }
 
@@ -116,22 +116,22 @@ std::vector<Seconds> TimedDraws::times_of(const PlacedStep& step) const {
   return times;
 }
 
-double TimedDraws::pace(int draw, bool lockstep) {
-  std::vector<double>& paces = paces_[lockstep ? 1 : 0];
-  if (paces.empty()) {
+double TimedDraws::slowdown(int draw, bool lockstep) {
+  std::vector<double>& slowdowns = slowdowns_[lockstep ? 1 : 0];
+  if (slowdowns.empty()) {
     for (const PlacedStep& step : placed_->steps) {
       Seconds busy;
       const std::vector<Seconds> times = times_of(step);
       for (std::size_t index = 0; index < times.size(); ++index) {
         busy += step.loads[index].ranks * times[index];
       }
-      paces.push_back(std::max(run_loads(step, placed_->ranks, times, pp_, lockstep) * pp_ /
-                                   (step.rounds + pp_ - 1),
-                               busy / placed_->ranks.count / step.rounds) /
-                      mean_.whole_model);
+      slowdowns.push_back(std::max(run_loads(step, placed_->ranks, times, pp_, lockstep) * pp_ /
+                                       (step.rounds + pp_ - 1),
+                                   busy / placed_->ranks.count / step.rounds) /
+                          mean_.whole_model);
     }
   }
-  return paces[draw];
+  return slowdowns[draw];
 }
 
 }  // namespace shardshift::packing

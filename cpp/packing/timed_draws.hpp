@@ -34,7 +34,7 @@ class TimedDraws {
   [[nodiscard]] const PlacedDraws* placed() const { return placed_.get(); }
 
   // Were all of a draw's micro-batches this many times `mean`, it would take as long as it does.
-  double pace(int draw, bool lockstep);
+  double slowdown(int draw, bool lockstep);
 
   // Of each of a step's loads, through the whole model.
   [[nodiscard]] std::vector<Seconds> times_of(const PlacedStep& step) const;
@@ -50,7 +50,7 @@ class TimedDraws {
   std::vector<Seconds> class_times_;
   transformer::MicroBatchTime mean_;
   transformer::MicroBatch mean_batch_;
-  std::array<std::vector<double>, 2> paces_;  // free, and in lockstep
+  std::array<std::vector<double>, 2> slowdowns_;  // free, and in lockstep
 };
 
 }  // namespace shardshift::packing

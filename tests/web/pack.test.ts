@@ -76,8 +76,8 @@ test('the curve gains nothing without a tail, and passes through pack', async ()
 test('sequences are no longer than the documents need, and the scenario keeps its own', async () => {
   const short = scenarioOf({ documents: { lengths: [900, 3000] } });
   const packed = await shardshift.pack(short, { sample: false });
-  expect(packed.workload.seq).toBe(4096);
-  expect(packed.notes.join()).toContain('planned with sequences of 4,096');
+  expect(packed.workload.seq).toBe(8192);
+  expect(packed.notes.join()).toContain('planned with sequences of 8,192');
   const resolved = await shardshift.call('scenario', { scenario: short });
   expect(resolved.scenario.phases).toEqual(short.phases);
 });
