@@ -106,6 +106,10 @@ export default class MapView extends ChartView {
     const cell = openCellOf(this.store);
     return html`<div class="notice">
       ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}
+      ${
+        this.report.plan.within_step &&
+        html`<p class="prose">The cells take whole sequences, and not your documents of mixed length.</p>`
+      }
       <div role="status">${
         cell &&
         html`<p class="callout">${describeOpenCell(cell)}
