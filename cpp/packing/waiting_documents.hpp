@@ -21,7 +21,7 @@ inline int min_level(int length, const Ranks& ranks) {
 class WaitingDocuments {
  public:
   explicit WaitingDocuments(const DrawnStep& step) : next_(step.size() + 1) {
-    std::iota(next_.begin(), next_.end(), 0);
+    std::ranges::generate(next_, [position = 0]() mutable { return position++; });
     lengths_.reserve(step.size());
     for (const int document : step.longest_first) {
       lengths_.push_back(step.lengths[document]);

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -20,7 +19,7 @@ namespace {
 DrawnStep step_of(std::vector<int> lengths) {
   DrawnStep step{.lengths = std::move(lengths)};
   step.longest_first.resize(step.lengths.size());
-  std::iota(step.longest_first.begin(), step.longest_first.end(), 0);
+  std::ranges::generate(step.longest_first, [index = 0]() mutable { return index++; });
   std::ranges::stable_sort(step.longest_first, {}, [&](int index) { return -step.lengths[index]; });
   for (const int length : step.lengths) {
     step.work.push_back(length * (1 + length / 4096.0));
@@ -63,6 +62,7 @@ bool is_sound(const DrawnStep& step, const Ranks& ranks, const Placement& placem
 
 std::vector<std::pair<int, int>> ranks_and_rounds(const Placement& placement) {
   std::vector<std::pair<int, int>> all;
+  all.reserve(placement.load_of.size());
   for (const int load : placement.load_of) {
     all.emplace_back(placement.loads[load].ranks, placement.loads[load].round);
   }
