@@ -17,6 +17,7 @@ namespace {
 // "0.2 s less on compute and 0.1 s less on the pipeline bubble"
 std::string term_changes_text(const std::vector<TermChange>& changes, std::string_view direction) {
   std::vector<std::string> clauses;
+  clauses.reserve(changes.size());
   for (const TermChange& change : changes) {
     clauses.push_back(fill("{} {} on {}", {duration_text(change.amount), direction, change.label}));
   }

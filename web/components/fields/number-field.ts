@@ -23,7 +23,7 @@ function written(value: unknown): string {
 }
 
 /** A number to type, with a slider where it has a `range`. The engine reads whatever is typed. */
-export class NumberField extends Field {
+class NumberField extends Field {
   static override properties = {
     unit: {},
     placeholder: {},
