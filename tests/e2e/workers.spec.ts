@@ -61,8 +61,9 @@ test('a slow plan shows its count, and cancelling it keeps the edit', async ({ p
     const phases = Array.from({ length: 1000 }, (_, i) => ({ seq: 4096 + 64 * i, tokens: 1e9 }));
     store.replace({ version: 1, model: 'deepseek-v3', cluster: { gpus: 2048 }, phases });
   });
-  await expect(page.locator('ss-progress').getByText(/\d of [\d,]+ \w/)).toBeVisible();
-  await page.getByRole('button', { name: 'Cancel' }).press('Enter');
+  // On a slow machine, a view below has a line of its own.
+  const line = page.locator('ss-progress', { hasText: /\d of 1,000 phases/ });
+  await line.getByRole('button', { name: 'Cancel' }).press('Enter');
   await expect(page.getByText('Your edit is kept')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Run again' })).toBeFocused();
   await expect(page.locator('shard-shift')).toHaveAttribute('data-state', 'cancelled');
