@@ -11,7 +11,12 @@ const { examples } = await engine.call('catalog', {});
 const preset = (name) => examples.find((example) => example.name === name).scenario;
 
 function native(program, args, input = '') {
-  return JSON.parse(execFileSync(`build/release/${program}`, args, { input, encoding: 'utf8' }));
+  return JSON.parse(
+    execFileSync(`build/${process.env.BUILD ?? 'release'}/${program}`, args, {
+      input,
+      encoding: 'utf8',
+    }),
+  );
 }
 
 function timed(command, request, repeats = 1) {

@@ -133,18 +133,22 @@ Json simulate_command(const Field& request, const Host& host) {
   const std::optional<Fault>& fault = scenario.control.controller.fault;
   const TimeKind* kind = fault ? terms.kind_of(fault->kind) : nullptr;
   const auto faulty = kind != nullptr ? terms.model({kind->terms, fault->factor}) : nullptr;
-  const Progress progress = host.progress.part(0, faulty ? 0.5 : 1);
-  Plans plans(faulty ? *faulty : *model, scenario, Plans::BreakEven::skip, progress.part(0, 0.4));
+  const Progress progress = host.progress.part(faulty ? 0.6 : 0.4, 1);
+  Plans plans(faulty ? *faulty : *model, scenario, Plans::BreakEven::skip,
+              host.progress.part(0, faulty ? 0.2 : 0.4));
   check_interval(plans);
   PolicyResults results{.plans = &plans, .wholly_logged = wholly_logged};
   if (with_timeline) {
     results.timeline.emplace(plans);
   }
 
+  std::optional<FaultReport> untold;
+  if (kind != nullptr) {
+    untold = add_untold(results, *model, *kind, fault->factor, host.progress.part(0.2, 0.6));
+  }
   std::string standings;
   for (const Policy& policy : policies()) {
-    const Progress its_part =
-        progress.part(0.4, 1).nth_part(&policy - policies().data(), policies().size());
+    const Progress its_part = progress.nth_part(&policy - policies().data(), policies().size());
     // Beside a fault, the lanes are of those who are not told of it, and of the optimum.
     const bool has_lane = with_timeline && (!faulty || policy.plan == &Plans::optimal);
     const std::string standing =
@@ -161,11 +165,9 @@ Json simulate_command(const Field& request, const Host& host) {
         "Every policy here may use dynamic context parallelism, so they differ only in when they "
         "switch. In a plan, the static strategies may not.");
   }
-  if (kind != nullptr) {
-    FaultReport untold =
-        add_untold(results, *model, *kind, fault->factor, host.progress.part(0.5, 1));
-    standings = std::move(untold.standings);
-    report.set("fault", std::move(untold.json));
+  if (untold) {
+    standings = std::move(untold->standings);
+    report.set("fault", std::move(untold->json));
   } else if (fault) {
     notes.push_back(
         fill("The {} has no {} time, so the hidden fault is left out.",

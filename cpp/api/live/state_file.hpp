@@ -7,7 +7,7 @@
 #include "domain/scenario.hpp"
 #include "io/field.hpp"
 
-// A controller's state as text. docs/reference/control.md describes the format.
+// A controller's state as text. docs/reference/live-control.md describes the format.
 namespace shardshift::api {
 
 inline constexpr int controller_state_version = 1;

@@ -100,8 +100,8 @@ std::string fault_text(std::string_view label, double factor, const std::optiona
                                                {label, rounded(factor)})
                                         : "Nothing is slower than predicted.";
   if (finding) {
-    return fill("{} From {} into the run, it holds that {}.",
-                {hidden, duration_text(found_at), finding_text(*finding)});
+    return fill("{} After {}, the controller finds {} {}.",
+                {hidden, duration_text(found_at), finding->label, off_by_text(finding->factor)});
   }
   return hidden + (factor > 1 ? " The layouts that it runs do not single that out."
                               : " The controller finds no fault.");

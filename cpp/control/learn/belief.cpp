@@ -52,7 +52,8 @@ void solve_transposed(std::span<const double> lower, std::span<double> b) {
 
 }  // namespace
 
-Belief::Belief(Worlds& worlds, std::span<const Reading> readings, double noise) : worlds_(&worlds) {
+Belief::Belief(Worlds& worlds, std::span<const Reading> readings, double noise)
+    : worlds_(&worlds), noise_(noise) {
   std::vector<Worlds::Profile*> profiles;
   std::vector<double> misses;
   for (const Reading& reading : readings) {
@@ -78,8 +79,8 @@ Belief::Belief(Worlds& worlds, std::span<const Reading> readings, double noise) 
       add(world, tight, prior);
       add(world, loose, prior * second_fault_share);
     }
-    const auto [least, most] = std::ranges::minmax(misses);
-    is_as_predicted_ = most - least < 2 * own + 3 * noise;
+    const auto [min_miss, max_miss] = std::ranges::minmax(misses);
+    is_as_predicted_ = max_miss - min_miss < 2 * own + 3 * noise;
   }
   std::ranges::stable_sort(explanations_, std::greater{}, &Explanation::probability);
   const double top = explanations_.front().probability;
@@ -232,7 +233,7 @@ Forecast Belief::forecast(const Trial& trial) const {
   own.reserve(points_.size());
   for (const Point& point : points_) {
     own.push_back(own_covariance(1, point.sharding == made.sharding, point.reading.trial == trial));
-    made.is_timed = made.is_timed || point.reading.trial == trial;
+    made.lines = point.reading.trial == trial ? point.reading.lines : made.lines;
   }
   std::vector<double> with_readings(points_.size());
   std::vector<std::pair<double, double>> ranked;
@@ -287,9 +288,11 @@ Prospect Belief::prospect(const Forecast& current, const Forecast& candidate, do
   constexpr double logistic_for_normal = 1.702;
   const double spread = std::max(doubt(current, candidate), tie);
   const bool model_agrees = log_tokens + current.sound_log_time - candidate.sound_log_time > tie;
-  // Between two layouts that have both been timed, only the doubt keeps noise from deciding.
-  const bool both_timed = current.is_timed && candidate.is_timed;
-  const double margin = std::clamp(spread, both_timed ? tie : min_margin, max_margin);
+  // A small gain can wait for more lines, which cost less than a switch does.
+  const bool both_timed = current.lines > 0 && candidate.lines > 0;
+  const double unsettled = current.lines > 0 ? 1.5 * noise_ / std::sqrt(current.lines) : 0;
+  const double margin =
+      std::max(unsettled, std::clamp(spread, both_timed ? tie : min_margin, max_margin));
   Prospect made;
   double any_faster = 0;
   for (std::size_t index = 0; index < explanations_.size(); ++index) {
@@ -297,13 +300,18 @@ Prospect Belief::prospect(const Forecast& current, const Forecast& candidate, do
     const double log_speedup = log_tokens + current.log_times[index] - candidate.log_times[index];
     const double gain = 1 - std::exp(-log_speedup);
     made.support += log_speedup > margin ? probability : 0;
-    any_faster += log_speedup > tie ? probability : 0;
+    any_faster += log_speedup > std::max(tie, unsettled) ? probability : 0;
     made.upside += probability * std::max(gain, 0.0);
     made.downside += probability * std::max(-gain, 0.0);
     made.risk += probability / (1 + std::exp(logistic_for_normal * log_speedup / spread));
   }
   if (model_agrees && any_faster >= 0.5 && !both_timed && !is_wary) {
     made.support = any_faster;
+  }
+  // A layout that has been timed is not tried again on an off chance.
+  if (candidate.lines > 0) {
+    made.support = made.support >= 0.5 ? made.support : 0;
+    made.upside = std::max(0.0, made.upside - made.downside);
   }
   return made;
 }

@@ -20,7 +20,7 @@ struct Forecast {
   std::vector<double> log_times;  // in each explanation
   double log_time = 0;            // their median
   double sound_log_time = 0;      // before any measurement
-  bool is_timed = false;          // it has a reading
+  double lines = 0;               // of its reading, if it has one
   // In the likeliest explanation: what its doubt is made of, and the part that the readings settle.
   Trial trial;
   Layout sharding;
@@ -83,6 +83,7 @@ class Belief {
   void keep_the_likely();
 
   Worlds* worlds_;
+  double noise_;
   std::vector<Point> points_;
   std::vector<Explanation> explanations_;  // the likeliest first
   std::vector<WorldId> suspects_;

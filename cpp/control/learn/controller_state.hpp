@@ -17,6 +17,10 @@ struct Trial {
   Workload workload;
 
   auto operator<=>(const Trial&) const = default;
+  // Workloads differ more often, and are quicker to compare.
+  bool operator==(const Trial& other) const {
+    return workload == other.workload && layout == other.layout;
+  }
 };
 
 // The measurements of a trial.

@@ -8,9 +8,8 @@
 #include "base/input_error.hpp"
 #include "control/learn/horizon.hpp"
 #include "control/learn/learned_estimator.hpp"
+#include "control/learn/stated_layout.hpp"
 #include "frameworks/checkpoints.hpp"
-#include "search/recommended.hpp"
-#include "search/ruled_out.hpp"
 
 namespace shardshift {
 
@@ -58,7 +57,8 @@ class JobController::Session {
   }
 
   Advice observe(const Observation& observation) {
-    const std::optional<Trial> stated = stated_layout(observation);
+    const std::optional<Trial> stated =
+        stated_layout(scenario_, estimator_.model(), state_.held, observation);
     check(observation, stated);
     keep_within_limits();
     if (stated && (stated != state_.held || state_.is_stopped)) {
@@ -106,61 +106,6 @@ class JobController::Session {
 
   [[nodiscard]] Score score_of(const Trial& trial) const {
     return estimator_.terms().score(estimator_.model(), trial.workload, trial.layout);
-  }
-
-  // The best layout that agrees with the pins, or the one nearest to fitting.
-  [[nodiscard]] std::optional<Trial> pinned(const AxisLimits& pins,
-                                            const Workload& workload) const {
-    if (workload.gpus == 0) {
-      return std::nullopt;
-    }
-    const AxisLimits limits = scenario_.search.stating(pins);
-    std::optional<Scored> found = recommended_layout(estimator_.model(), workload, limits);
-    if (!found) {
-      found = min_memory_layout(estimator_.model(), workload, limits);
-    }
-    return found.transform([&](const Scored& scored) { return Trial{scored.layout, workload}; });
-  }
-
-  // The layout that the job says it runs; or at first, the scenario's baseline.
-  [[nodiscard]] std::optional<Trial> stated_layout(const Observation& observation) const {
-    const std::optional<AxisLimits>& baseline = scenario_.control.baseline;
-    if (!observation.running && (state_.held || !baseline)) {
-      return std::nullopt;
-    }
-    const bool has_run = observation.measured || observation.out_of_memory;
-    Workload workload = state_.held && has_run ? state_.held->workload : observation.workload;
-    if (observation.measured) {
-      workload.seq = observation.measured->seq.value_or(workload.seq);
-    }
-    if (observation.running) {
-      const AxisLimits& pins = *observation.running;
-      if (state_.held && state_.held->workload == workload && agrees(pins, state_.held->layout)) {
-        return state_.held;
-      }
-      std::optional<Trial> found = pinned(pins, workload);
-      if (!found && !(found = pinned(pins, observation.workload))) {
-        throw InputError(
-            "running", why_no_layout(estimator_.model(), workload, scenario_.search.stating(pins)));
-      }
-      return found;
-    }
-    // A global batch is in sequences, so it holds only for the length that it was stated for.
-    const Workload& first = scenario_.phases.front().workload;
-    AxisLimits pins = *baseline;
-    if (workload.seq != first.seq || workload.batch_tokens != first.batch_tokens) {
-      pins[Axis::global_batch].clear();
-    }
-    const std::optional<Trial> found = pinned(pins, workload);
-    return found ? found : pinned(*baseline, first);
-  }
-
-  static bool agrees(const AxisLimits& pins, const Layout& layout) {
-    return std::ranges::all_of(
-               axis_table,
-               [&](const AxisRow& row) { return pins.allows(row.axis, row.value_in(layout)); }) &&
-           (pins.stage_layers.empty() ||
-            std::ranges::contains(pins.stage_layers, layout.split.by_stage(layout.pp, layout.vpp)));
   }
 
   void check(const Observation& observation, const std::optional<Trial>& stated) const {

@@ -32,15 +32,19 @@ std::ptrdiff_t readings_of_sharding(const StepRecord& record, const Layout& layo
 // Differences between shardings say the most, so it drops the oldest of the best-covered one.
 void make_room(StepRecord& record) {
   if (std::ssize(record.readings) >= StepRecord::max_readings) {
-    std::vector<Layout> shardings;
-    shardings.reserve(record.readings.size());
-    for (const Reading& reading : record.readings) {
-      shardings.push_back(sharding_of(reading.trial.layout));
+    struct Coverage {
+      Layout sharding;
+      std::ptrdiff_t oldest = 0;
+      int readings = 0;
+    };
+    std::vector<Coverage> all;
+    for (std::ptrdiff_t index = 0; index < std::ssize(record.readings); ++index) {
+      const Layout sharding = sharding_of(record.readings[index].trial.layout);
+      const auto known = std::ranges::find(all, sharding, &Coverage::sharding);
+      ++(known != all.end() ? *known : all.emplace_back(sharding, index)).readings;
     }
-    const auto covered = std::ranges::max_element(shardings, {}, [&](const Layout& sharding) {
-      return std::ranges::count(shardings, sharding);
-    });
-    record.readings.erase(record.readings.begin() + (covered - shardings.begin()));
+    record.readings.erase(record.readings.begin() +
+                          std::ranges::max_element(all, {}, &Coverage::readings)->oldest);
   }
 }
 

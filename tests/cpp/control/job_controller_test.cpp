@@ -226,6 +226,17 @@ TEST_CASE("a controller keeps a baseline that is worth keeping, and no other") {
   CHECK(first_answer(R"(, "baseline": {"tp": 1, "pp": 1})").reason == AdviceReason::cannot_run);
 }
 
+TEST_CASE("noise does not make a controller swap between two layouts that it has timed") {
+  Scenario scenario = scenario_of(teaching + R"(, "switch": {"seconds": 5})");
+  const TimeTerms terms(scenario);
+  const auto faulty = terms.model({terms.kind_of(FaultKind::in_node)->terms, 16});
+  Plans truth(*faulty, scenario);
+  for (int seed = 1; seed <= 3; ++seed) {
+    scenario.control.controller.seed = seed;
+    CHECK(run_learning(truth).outcome.switches <= 3 * truth.optimal.outcome.switches);
+  }
+}
+
 TEST_CASE("a measurement of no layout is refused") {
   FollowingJob job(teaching);
   CHECK_THROWS_AS(job.tell({.workload = job.controller.workload_at(1024), .out_of_memory = true}),
