@@ -9,7 +9,7 @@ test('a reader hides a fault, sees the controller find it, and can share and und
   const chart = view.locator('svg').first();
   await expect(chart).toContainText('hysteresis');
 
-  await view.getByLabel('Hidden fault').selectOption('in_node');
+  await view.getByLabel('Hidden fault', { exact: true }).selectOption('in_node');
   await expect(chart).toContainText('finds NVLink');
   await expect(chart).toContainText('open loop');
   await expect(chart).not.toContainText('hysteresis');
@@ -17,8 +17,8 @@ test('a reader hides a fault, sees the controller find it, and can share and und
 
   await page.reload();
   await expect(chart).toContainText('finds NVLink');
-  await expect(view.getByLabel('Hidden fault')).toHaveValue('in_node');
+  await expect(view.getByLabel('Hidden fault', { exact: true })).toHaveValue('in_node');
   await page.goBack();
   await expect(chart).toContainText('hysteresis');
-  await expect(view.getByLabel('Hidden fault')).toHaveValue('none');
+  await expect(view.getByLabel('Hidden fault', { exact: true })).toHaveValue('none');
 });
