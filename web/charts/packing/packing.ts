@@ -15,7 +15,7 @@ import { centre, vertical } from '../kit/geometry.ts';
 import { drawKey, emptyDrawing, type KeyEntry } from '../kit/labels.ts';
 import { Sheet, type Spot } from '../kit/sheet.ts';
 import { listTargets } from '../kit/targets.ts';
-import { SMALL, shorten, textWidth } from '../kit/text.ts';
+import { lineHeight, SMALL, shorten, textWidth, wrap } from '../kit/text.ts';
 import type { Table } from '../table.ts';
 import type { Palette } from '../theme.ts';
 import {
@@ -96,7 +96,9 @@ function drawHeading(sheet: Sheet, report: PackReport, name: PackStrategy, box: 
 function drawAbsence(sheet: Sheet, reason: string, plot: Box): void {
   const { muted, wash } = sheet.palette;
   sheet.boxes([plot], { fill: wash });
-  const top: Spot = { x: centre(plot).x, y: plot.y + plot.height / 2 - 22, anchor: 'middle' };
+  const { x, y } = centre(plot);
+  const height = wrap(reason, plot.width - 16, SMALL).length * lineHeight(SMALL);
+  const top: Spot = { x, y: y - height / 2, anchor: 'middle' };
   sheet.paragraph(reason, top, plot.width - 16, { ...SMALL, fill: muted });
 }
 
@@ -182,8 +184,8 @@ function drawStrategy(sheet: Sheet, report: PackReport, name: PackStrategy, plot
   const quiet = { ...SMALL, fill: palette.muted };
   const side = (words: string, y: number): Box =>
     sheet.text(words, { x: plot.x - 5, y, anchor: 'end' }, quiet);
-  side('GPU', frame.top + 6);
-  side('1', frame.top + 20);
+  side('GPU', centre(plot).y);
+  if (gpus > 1) side('1', frame.top + 6);
   if (gpus > 1) side(formatInteger(gpus), frame.bottom - 6);
   return [
     whole,
