@@ -121,13 +121,14 @@ const ROUNDS: {
       model: 'qwen3-0.6b',
       cluster: { gpus: 4 },
       training: { batch_tokens: 131_072 },
+      search: { pp: [1], micro_batch: [1], recompute: ['none'] },
       phases: [{ seq: 32_768, tokens: 1e9 }],
     },
     async act(page) {
       await tab(page, 'Mixed lengths').click();
       await button(page, 'Try a long-context corpus').click();
-      await page.getByRole('slider', { name: /Tail/ }).press('End');
-      await expect(page.getByText('now σ 2.5')).toBeAttached();
+      await page.getByRole('textbox', { name: /Tail/ }).fill('1');
+      await expect(page.getByText('now σ 1', { exact: true })).toBeAttached();
     },
   },
   {

@@ -55,8 +55,9 @@ void refuse_length_choices(const Field& request) {
 }
 
 bool states_documents(const Json& scenario) {
-  return std::ranges::any_of(Field(scenario)["phases"].items(limits::phases),
-                             [](const Field& phase) { return bool(phase["documents"]); });
+  return std::ranges::any_of(
+      Field(scenario)["phases"].items(limits::phases),
+      [](const Field& phase) { return static_cast<bool>(phase["documents"]); });
 }
 
 ImportedFile import_documents(CorpusLengths corpus, const LengthChoices& choices,

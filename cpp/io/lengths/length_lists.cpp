@@ -79,7 +79,8 @@ Field list_in(const Field& document) {
 
 // Empty for a comment.
 std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+  const std::string_view line(text.begin(), std::ranges::find_if(text, ends_line));
   text.remove_prefix(line.size());
   text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
   const std::string_view content = trimmed(line);
@@ -117,6 +118,9 @@ CorpusLengths read_length_list(const Field& document, std::string_view chosen) {
 }
 
 bool is_length_lines(std::string_view text, std::string_view chosen) {
+  if (text.starts_with('[')) {
+    return false;
+  }
   const auto take_record = [&text] {
     std::string_view line;
     while (line.empty() && !text.empty()) {

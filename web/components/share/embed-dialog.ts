@@ -3,13 +3,13 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Engine } from '../../engine/engine.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { define } from '../define.ts';
-import { hasOnePhase } from '../fields/controls.ts';
+import { applies, hasOnePhase } from '../fields/controls.ts';
 import { saveFile } from '../figure/save.ts';
 import { toPng } from '../figure/save-picture.ts';
 import { progressLine } from '../frame/progress-line.ts';
 import { Latest } from '../state/latest.ts';
 import { linkOf, seenIn } from '../state/source.ts';
-import type { Report } from '../state/store.ts';
+import type { Report, Store } from '../state/store.ts';
 import { Dialog } from './dialog.ts';
 import { type Choices, settingsOf, titleOf } from './embed-choices.ts';
 import { checkbox, figureForm, formStyles, textInput } from './embed-form.ts';
@@ -41,11 +41,16 @@ function leftOut({ picture, unpictured }: Stills): string {
 }
 
 /** Until the author ticks a view, it is the chart of the page's first screen. */
-const [OF_SWITCHING, OF_ONE_PHASE] = [['throughput'], ['ladder']];
+const FIRST_VIEWS = { switching: ['throughput'], onePhase: ['ladder'], documents: ['packing'] };
+
+function firstViews(store: Store): string[] {
+  if (applies('tail', store)) return FIRST_VIEWS.documents;
+  return hasOnePhase(store) ? FIRST_VIEWS.onePhase : FIRST_VIEWS.switching;
+}
 
 /** They outlast the dialog, since a post's second figure wants the first one's folder and group. */
 let choices: Choices = {
-  views: OF_SWITCHING,
+  views: FIRST_VIEWS.switching,
   controls: { gpus: {} },
   theme: 'auto',
   group: '',
@@ -94,8 +99,8 @@ export default class EmbedDialog extends Dialog {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    if (choices.views === OF_SWITCHING || choices.views === OF_ONE_PHASE)
-      choices = { ...choices, views: hasOnePhase(this.store) ? OF_ONE_PHASE : OF_SWITCHING };
+    if (Object.values(FIRST_VIEWS).includes(choices.views))
+      choices = { ...choices, views: firstViews(this.store) };
     if (isOfflineCopy()) this.useFolder();
   }
 
