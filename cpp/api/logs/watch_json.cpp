@@ -163,12 +163,15 @@ Json watch_json(const LoggedJob& job) {
          {"before_s", slowdown.before.step_time},
          {"during_s", slowdown.during.step_time}});
   };
+  const std::string assumption =
+      job.assumes_layout ? "Your layout is not known, so this holds only for the one assumed. "
+                         : "";
   fit::CalibratedPredictor predictor(job.earlier_calibration);
   const auto restart =
       advised ? restart_of(scenario, advised->running.workload.gpus) : std::nullopt;
   return Json::object(
       {{"form", log_form_names[std::to_underlying(log.form)]},
-       {"text", advised ? log_advice_text(*advised, restart) : no_advice},
+       {"text", advised ? assumption + log_advice_text(*advised, restart) : no_advice},
        {"advice", advised ? log_advice_json(*advised, restart, last.total_steps) : Json()},
        {"slowdown", lasting_slowdown(job.launches).transform(slowdown_json)},
        {"measured", job.runs.empty() ? Json() : latest_run_json(job.runs.back(), predictor)},

@@ -154,7 +154,10 @@ export default class ImportView extends View {
       ),
     );
     await this.updateComplete;
-    this.scrollIntoView({ block: 'nearest' });
+    // A log's answer stands above this box, at the top of the page.
+    const isLog = !this.problem && standingImport(this.store)?.[0].kind === 'log';
+    if (isLog && this.store.ownsPage) window.scrollTo(0, 0);
+    else this.scrollIntoView({ block: 'nearest' });
   }
 
   private async read(sources: Source[], signal: AbortSignal, how: Bringing): Promise<void> {

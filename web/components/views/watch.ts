@@ -35,7 +35,7 @@ export default class WatchView extends ChartView {
     flagStyles,
     css`
       .prose { margin: 0 0 10px; }
-      .answer { font-size: 17px; }
+      .detail { max-width: 680px; margin: 0 0 8px; font-size: 15px; }
       .pair { margin: 16px 0 10px; }
       .needs { margin-bottom: 14px; padding-left: 12px; border-left: 2px solid var(--ss-rule); }
       ss-text { display: block; max-width: 360px; }
@@ -48,7 +48,7 @@ export default class WatchView extends ChartView {
 
   private needs({ needs, states_job }: WatchReport): TemplateResult | typeof nothing {
     if (!needs) return nothing;
-    return html`<div class="needs"><p class="prose">${glossed(needs)}</p>
+    return html`<div class="needs"><p class="detail">${glossed(needs)}</p>
       ${states_job ? nothing : html`<ss-text .store=${this.store} path="baseline" label="Your layout" placeholder="dp=8,tp=8,micro_batch=1"></ss-text>`}
     </div>`;
   }
@@ -64,9 +64,9 @@ export default class WatchView extends ChartView {
   private answer(report: WatchReport): TemplateResult {
     const { text, slowdown, measured, advice, summary, warnings } = report;
     const flags = advice?.flags;
-    return html`<p class="prose answer" role="status">${glossed(text)}</p>
-      ${slowdown ? html`<p class="prose ${slowdown.ended_at_step === null ? 'problem' : ''}">${slowdown.text}</p>` : nothing}
-      ${measured ? html`<p class="prose">${measured.text}</p>` : nothing}
+    return html`<p class="prose" role="status">${glossed(text)}</p>
+      ${slowdown ? html`<p class="detail ${slowdown.ended_at_step === null ? 'problem' : ''}">${slowdown.text}</p>` : nothing}
+      ${measured ? html`<p class="detail">${measured.text}</p>` : nothing}
       ${this.needs(report)} ${this.recalibration(report)}
       <div class="pair">${this.panel(watchPanel(report))}${flags ? html`<div>${flagsToSwitch(flags)}</div>` : nothing}</div>
       <p class="note">${summary}</p>
