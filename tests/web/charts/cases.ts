@@ -1,4 +1,5 @@
 import type { Chart } from '../../../web/charts/chart.ts';
+import { fillingChart } from '../../../web/charts/filling/filling.ts';
 import { ladderChart } from '../../../web/charts/ladder/ladder.ts';
 import {
   lossMapChart,
@@ -56,6 +57,7 @@ const calibrations = {
 const states: Record<string, [Chart<any>, Record<string, unknown>]> = {
   throughput: [throughputChart, plans],
   morph: [morphChart, plans],
+  filling: [fillingChart, { usual: made.filling(64), 'nothing fits': made.filling(1, 4096) }],
   time: [timeChart, terms],
   memory: [memoryChart, terms],
   timeline: [

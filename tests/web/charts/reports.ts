@@ -15,6 +15,37 @@ const terms = (amounts: object) =>
     amount,
   }));
 
+/** Teams double whenever 80 GiB would overflow. */
+export function filling(gpus: number, firstSeq = 512): any {
+  const filled = (seq: number, tp: number) => {
+    const [state_gib, activations_gib] = [20 / tp, seq / 16 / tp];
+    const required_memory_gib = state_gib + activations_gib;
+    const label_parts = { dp: `dp ${gpus / tp}`, ...(tp > 1 && { tp: `tp ${tp}` }) };
+    return {
+      ...{ state_gib, activations_gib, other_gib: 0, required_memory_gib, label_parts },
+      label: Object.values(label_parts).join(' · '),
+      layout: { dp: gpus / tp, tp, pp: 1 },
+      gpus_per_replica: tp,
+      fits: required_memory_gib <= 80,
+    };
+  };
+  const seqs = upTo(10).map((step) => firstSeq * 2 ** Math.floor(step / 2) * (step % 2 ? 1.5 : 1));
+  const teams = seqs.map((seq) =>
+    [1, 2, 4, 8, 16].find((tp) => tp <= gpus && filled(seq, tp).fits),
+  );
+  const points = seqs.map((seq, at) => {
+    const tp = teams[at];
+    return {
+      seq,
+      held: tp ? filled(seq, tp) : null,
+      former: tp && tp > 1 ? filled(seq, tp / 2) : null,
+      changes: at > 0 && tp !== teams[at - 1],
+      text: `At ${seq} tokens.`,
+    };
+  });
+  return { gpus, capacity_gib: 80, points };
+}
+
 export function explained(activations: number): any {
   return {
     label: 'dp 8 · tp 8',

@@ -157,6 +157,8 @@ export default class LayoutsView extends View {
         ${rows.some((row) => row.fits && !row.safe) ? html`A ${term('safe')} layout needs at most ${formatGib(safe_capacity_gib)}.` : nothing}
         ${this.planNote(rows)}
         ${rows.some((row) => row.tight && row.safe) ? html`${term('tight', 'Tight')} is close to the memory limit.` : nothing}
+        ${rows.some((row) => (row.layout.vpp ?? 1) > 1) ? html`${term('vpp')} is the runs of layers in each pipeline stage.` : nothing}
+        ${rows.some((row) => row.mfu) ? html`${term('mfu', 'MFU')} is the share of the GPUs’ peak arithmetic that is put to use.` : nothing}
       </p>`;
   }
 
