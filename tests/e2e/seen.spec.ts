@@ -93,7 +93,7 @@ const ROUNDS: {
   {
     views: ['sizing', 'formulas', 'launch'],
     landing: 'Cluster size',
-    of: small,
+    of: { ...small, phases: [2048, 8192].map((seq) => ({ seq, tokens: 1e9 })) },
     async act(page) {
       await tab(page, 'Formulas').click();
       await page.locator('ss-formulas-view summary').first().click();

@@ -17,8 +17,11 @@ test('on a phone, a learner sees memory force a change, and the tour does what i
   );
   await expect(filling.locator('svg')).toContainText('in teams of 2');
   expect((await reportOf(page)).scenario).toEqual(scenario);
-  await page.getByText('degree', { exact: true }).first().click();
-  await expect(page.getByRole('tooltip')).toContainText('How many ways');
+  // A scroll closes a meaning, and the first click has to scroll.
+  await expect(async () => {
+    await page.getByText('degree', { exact: true }).first().click();
+    await expect(page.getByRole('tooltip')).toContainText('How many ways', { timeout: 500 });
+  }).toPass();
   await expect(page.getByRole('button', { name: /^(Import|Launch)$/ })).toHaveCount(0);
 
   await page.getByRole('button', { name: 'Take the tour' }).first().click();

@@ -26,6 +26,7 @@ export const FILLING_AXIS = {
   /** From this width the GPUs stand beside the curve, which then has `share` of it. */
   widePixels: 720,
   share: 0.6,
+  gapPixels: 36,
 };
 
 /** Room over the limit, for what does not fit. */
@@ -118,14 +119,14 @@ function labelLayouts({ sheet, frame, points, x }: Plot, cursor: number): void {
 function drawCurve(sheet: Sheet, frame: Frame, curve: MemoryCurve, cursor: number): void {
   const { palette } = sheet;
   const { points, capacity_gib } = curve;
-  const most = capacity_gib * HEADROOM;
-  const scale = linearScale([0, most], [frame.bottom, frame.top]);
+  const maxGib = capacity_gib * HEADROOM;
+  const scale = linearScale([0, maxGib], [frame.bottom, frame.top]);
   const x = linearScale([0, points.length - 1], [frame.left, frame.right]);
-  const plot = { sheet, frame, points, x, y: (gib: number) => scale(Math.min(gib, most)) };
+  const plot = { sheet, frame, points, x, y: (gib: number) => scale(Math.min(gib, maxGib)) };
   const box = frameBox(frame);
   const limit = scale(capacity_gib);
 
-  const ticks = roundValues(0, most, 4).map((gib) => ({
+  const ticks = roundValues(0, maxGib, 4).map((gib) => ({
     at: scale(gib),
     label: formatNumber(gib),
   }));
@@ -184,7 +185,7 @@ function tabulate({ points }: MemoryCurve): Table {
 export const fillingChart: Chart<MemoryCurve> = (curve, options) => {
   const { points } = curve;
   const { width } = options;
-  const { leftPixels, rightPixels, widePixels, share } = FILLING_AXIS;
+  const { leftPixels, rightPixels, widePixels, share, gapPixels } = FILLING_AXIS;
   const cursor = clamp(options.selection ?? 0, 0, points.length - 1);
   const sheet = new Sheet(options);
   const wide = width >= widePixels;
@@ -199,7 +200,12 @@ export const fillingChart: Chart<MemoryCurve> = (curve, options) => {
     bottom: top + 26 + (wide ? 216 : GPUS_HEIGHT + 130),
   };
   const gpus = wide
-    ? { x: width * share + 36, y: top, width: width * (1 - share) - 36, height: frame.bottom - top }
+    ? {
+        x: width * share + gapPixels,
+        y: top,
+        width: width * (1 - share) - gapPixels,
+        height: frame.bottom - top,
+      }
     : { x: 0, y: top, width, height: GPUS_HEIGHT - 4 };
   drawCurve(sheet, frame, curve, cursor);
   drawGpus(sheet, gpus, curve, points[cursor].held);

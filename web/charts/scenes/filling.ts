@@ -6,15 +6,20 @@ import type { Panel, Scene } from './scene.ts';
 import { phaseOf, type Seen } from './seen.ts';
 import { subjectOf } from './subject.ts';
 
+/** The index of the item whose length is the nearest by ratio. */
+export function nearestInLength(items: readonly { seq: number }[], seq: number): number {
+  return Math.max(
+    0,
+    minIndex(items, (item) => Math.abs(Math.log(item.seq / seq))),
+  );
+}
+
 /** The point nearest to the view's `length`, or to the chosen phase's, or else to the run's start. */
 export function cursorOf(seen: Seen, { points }: MemoryCurve): number {
   const { length, phase } = seen.view;
   const ofPhase = seen.plan.phases[Number.isInteger(phase) ? phaseOf(seen) : 0].seq;
   const seq = typeof length === 'number' && length > 0 ? length : ofPhase;
-  return Math.max(
-    0,
-    minIndex(points, (point) => Math.abs(Math.log(point.seq / seq))),
-  );
+  return nearestInLength(points, seq);
 }
 
 export function fillingPanel(seen: Seen, report: MemoryCurve): Panel<MemoryCurve> {

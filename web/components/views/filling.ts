@@ -1,15 +1,14 @@
-import { least } from 'd3-array';
 import { css, html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { FILLING_AXIS } from '../../charts/filling/filling.ts';
 import { formatCount } from '../../charts/format.ts';
-import { cursorOf, fillingPanel } from '../../charts/scenes/filling.ts';
+import { cursorOf, fillingPanel, nearestInLength } from '../../charts/scenes/filling.ts';
 import type { MemoryCurve, MemoryPoint } from '../../engine/types/memory-curve.ts';
 import { ChartView } from '../figure/chart-view.ts';
 import { LongAnswer } from '../figure/long-answer.ts';
 import { glossed } from '../wording/words.ts';
 
-const { leftPixels, rightPixels, widePixels, share } = FILLING_AXIS;
+const { leftPixels, rightPixels, widePixels, share, gapPixels } = FILLING_AXIS;
 const HALF_THUMB_PIXELS = 9;
 
 /** A GPU's memory as sequences grow. The slider moves through the run, and edits nothing. */
@@ -28,7 +27,7 @@ export default class FillingView extends ChartView {
       @container (width >= ${widePixels}px) {
         .whole { min-height: 376px; }
         .under { grid-template-columns: ${share * 100}% minmax(0, 1fr); }
-        .prose { position: relative; margin: -30px 0 0 36px; }
+        .prose { position: relative; margin: -30px 0 0 ${gapPixels}px; }
       }
     `,
   ];
@@ -44,10 +43,8 @@ export default class FillingView extends ChartView {
   private moveTo({ seq, held }: MemoryPoint): void {
     const { phases } = this.report.plan;
     const alike = phases.filter(({ adaptive }) => adaptive.label === held?.label);
-    const nearest = least(alike.length > 0 ? alike : phases, (phase) =>
-      Math.abs(Math.log(phase.seq / seq)),
-    );
-    this.store.setView({ phase: nearest && phases.indexOf(nearest), length: seq });
+    const among = alike.length > 0 ? alike : phases;
+    this.store.setView({ phase: phases.indexOf(among[nearestInLength(among, seq)]), length: seq });
   }
 
   private figure(curve: MemoryCurve): TemplateResult {
