@@ -80,6 +80,8 @@ describe.each(pages)('%s', (page) => {
   test('snippets run', { timeout: 300_000 }, () => {
     mkdirSync(join(folder, 'node_modules'));
     symlinkSync(root, join(folder, 'node_modules/shardshift'));
+    // The README names a sample log in the checkout.
+    symlinkSync(join(root, 'tests'), join(folder, 'tests'));
     for (const { language, file, code } of blocksOf(text)) {
       if (file) writeFileSync(join(folder, file), code);
       if (language === 'sh' && !file) runShell(folder, code);
