@@ -1,6 +1,7 @@
 #include "analysis/map_cells.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "analysis/cost_models.hpp"
 #include "search/recommended.hpp"
@@ -20,20 +21,35 @@ int region_of(std::vector<Layout>& regions, const Layout& layout) {
   return static_cast<int>(index);
 }
 
-void add_cell(MapCells& map, const CostModel& model, const Workload& workload,
-              const AxisLimits& limits, const std::optional<AxisLimits>& pins) {
-  MapCell& cell = map.cells.emplace_back();
+struct FoundCell {
+  MapCell cell;
+  std::optional<Layout> best;
+};
+
+FoundCell search_cell(const CostModel& model, const Workload& workload, const AxisLimits& limits,
+                      const std::optional<AxisLimits>& pins) {
   const auto best = recommended_layout(model, workload, limits);
   if (!best) {
-    return;
+    return {};
   }
-  cell.region = region_of(map.regions, best->layout);
-  cell.tokens_per_s = best->score.tokens_per_s;
-  cell.tokens_per_s_per_gpu = cell.tokens_per_s / workload.gpus;
+  const double rate = best->score.tokens_per_s;
+  MapCell cell{.tokens_per_s = rate, .tokens_per_s_per_gpu = rate / workload.gpus};
   if (const auto held =
           pins ? recommended_layout(model, workload, limits.stating(*pins)) : std::nullopt) {
-    cell.pinned_loss = std::max(0.0, 1 - held->score.tokens_per_s / cell.tokens_per_s);
+    cell.pinned_loss = std::max(0.0, 1 - held->score.tokens_per_s / rate);
   }
+  return {cell, best->layout};
+}
+
+MapCells with_regions(std::span<const FoundCell> found) {
+  MapCells map;
+  for (const auto& [cell, best] : found) {
+    map.cells.push_back(cell);
+    if (best) {
+      map.cells.back().region = region_of(map.regions, *best);
+    }
+  }
+  return map;
 }
 
 }  // namespace
@@ -48,26 +64,33 @@ AxisLimits map_pins(const AxisLimits& layout) {
 MapCells search_map(Scenario scenario, MapAxis axis, std::span<const int> seqs,
                     std::span<const double> values, const std::optional<AxisLimits>& pins,
                     const Progress& progress) {
-  MapCells map;
-  for (const double value : values) {
-    set_value(axis, scenario, value);
-    const auto model = make_cost_model(scenario);
-    for (const int seq : seqs) {
-      add_cell(map, *model, scenario.workload_at(seq), scenario.search, pins);
-      progress.count(map.cells.size(), seqs.size() * values.size(), "cells searched");
+  // A model that serves every row searches a column at a time, each cell from the one before it.
+  const bool one_model = axis == MapAxis::gpus;
+  const std::size_t cells = seqs.size() * values.size();
+  std::vector<FoundCell> found(cells);
+  std::unique_ptr<CostModel> model;
+  for (std::size_t done = 0; done < cells; ++done) {
+    const std::size_t row = one_model ? done % values.size() : done / seqs.size();
+    const std::size_t column = one_model ? done / values.size() : done % seqs.size();
+    set_value(axis, scenario, values[row]);
+    if (done == 0 || (!one_model && column == 0)) {
+      model = make_cost_model(scenario);
     }
+    found[row * seqs.size() + column] =
+        search_cell(*model, scenario.workload_at(seqs[column]), scenario.search, pins);
+    progress.count(done + 1, cells, "cells searched");
   }
-  return map;
+  return with_regions(found);
 }
 
 MapCells search_phases(const Scenario& scenario, std::span<const int> phases,
                        const std::optional<AxisLimits>& pins) {
-  MapCells map;
+  std::vector<FoundCell> found;
   const auto model = make_cost_model(scenario);
   for (const int phase : phases) {
-    add_cell(map, *model, scenario.phases[phase].workload, scenario.search, pins);
+    found.push_back(search_cell(*model, scenario.phases[phase].workload, scenario.search, pins));
   }
-  return map;
+  return with_regions(found);
 }
 
 }  // namespace shardshift

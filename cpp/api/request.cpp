@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "control/rate_table.hpp"
 #include "domain/limits.hpp"
+#include "fit/calibrated.hpp"
 #include "io/layout_json.hpp"
 #include "io/scenario/scenario_json.hpp"
 #include "search/recommended.hpp"
@@ -28,11 +29,11 @@ Json given_scenario(const Field& request) {
 }
 
 Scenario requested_scenario(const Field& request) {
-  if (!request["scenario"].is_text()) {
-    return read_scenario(request["scenario"]);
-  }
-  const Json given = given_scenario(request);
-  return read_scenario(Field(given, "scenario"));
+  const Field given = request["scenario"];
+  const Json parsed = given.is_text() ? given_scenario(request) : Json();
+  Scenario scenario = read_scenario(given.is_text() ? Field(parsed, "scenario") : given);
+  fit::keep_fits(scenario.calibration);
+  return scenario;
 }
 
 Workload requested_workload(const Field& request, const Scenario& scenario) {

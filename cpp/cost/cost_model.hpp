@@ -8,8 +8,8 @@
 
 #include "cost/bound_hints.hpp"
 #include "cost/breakdown.hpp"
-#include "cost/pipeline_offers.hpp"
 #include "cost/pipeline_simulation.hpp"
+#include "cost/search_memory.hpp"
 #include "cost/variants.hpp"
 #include "domain/capabilities.hpp"
 #include "domain/job.hpp"
@@ -124,12 +124,11 @@ class CostModel {
   // `smaller` must differ from this model only in its capacity.
   void keep_margin(std::shared_ptr<const CostModel> smaller) { smaller_ = std::move(smaller); }
 
-  // Where searches keep the pipelines that they offer when no limit names any.
-  [[nodiscard]] PipelineOffers& pipeline_offers() const { return *pipeline_offers_; }
+  [[nodiscard]] SearchMemory& search_memory() const { return *search_memory_; }
 
  private:
   std::shared_ptr<const CostModel> smaller_;
-  std::shared_ptr<PipelineOffers> pipeline_offers_ = std::make_shared<PipelineOffers>();
+  std::shared_ptr<SearchMemory> search_memory_ = std::make_shared<SearchMemory>();
 };
 
 }  // namespace shardshift

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
+#include <utility>
 
 #include "fit/errors.hpp"
 
@@ -42,6 +44,19 @@ double shared_spread(const std::vector<const MeasuredRun*>& runs,
 
 }  // namespace
 
+struct KeptFits {
+  struct Fit {
+    Accelerator accelerator;
+    std::vector<Seconds> step_times;  // of the runs that it was fitted on
+    Experience experience;
+    Slowdowns slowdowns;
+    Matrix precision;
+  };
+  std::vector<Fit> fits;
+};
+
+void keep_fits(Calibration& calibration) { calibration.kept_fits = std::make_shared<KeptFits>(); }
+
 double share_of(double Slowdowns::* factor, const MeasuredRun& run,
                 const transformer::Constants& constants, const Slowdowns& slowdowns) {
   constexpr double nudge = 1e-4;
@@ -68,14 +83,38 @@ Calibrated::Calibrated(const Calibration& calibration, const Accelerator& accele
   for (const MeasuredRun& run : calibration.runs) {
     if (same_speeds(run.job.cluster.accelerator, accelerator)) {
       runs_.push_back(&run);
-      experience_.add(run);
     }
+  }
+  const bool keeps = calibration.kept_fits && !runs_.empty() && &constants == &fitted_constants();
+  if (!keeps) {
+    fit();
+    return;
+  }
+  std::vector<Seconds> times(runs_.size());
+  std::ranges::transform(runs_, times.begin(), &MeasuredRun::step_time);
+  for (const KeptFits::Fit& kept : calibration.kept_fits->fits) {
+    if (kept.step_times == times && same_speeds(kept.accelerator, accelerator)) {
+      experience_ = kept.experience;
+      slowdowns_ = kept.slowdowns;
+      precision_ = kept.precision;
+      return;
+    }
+  }
+  fit();
+  calibration.kept_fits->fits.push_back(
+      {accelerator, std::move(times), experience_, slowdowns_, precision_});
+}
+
+void Calibrated::fit() {
+  for (const MeasuredRun* run : runs_) {
+    experience_.add(*run);
   }
   constexpr double max_shared_log = 4.6;  // a hundred times
   constexpr double max_own_log = 2.3;
-  Problem problem{.priors = {{0, shared_spread(runs_, constants), -max_shared_log, max_shared_log}},
-                  .weights = std::vector<double>(runs_.size(), 1),
-                  .scale = run_spread};
+  Problem problem{
+      .priors = {{0, shared_spread(runs_, *constants_), -max_shared_log, max_shared_log}},
+      .weights = std::vector<double>(runs_.size(), 1),
+      .scale = run_spread};
   for (const CalibratedTerm& term : calibrated_terms) {
     problem.priors.push_back({0, term.spread, -max_own_log, max_own_log});
   }

@@ -66,12 +66,18 @@ class Calibrated {
   static constexpr double run_spread = 0.03;
 
  private:
+  void fit();
+
   const transformer::Constants* constants_;
   std::vector<const MeasuredRun*> runs_;
   Experience experience_;
   transformer::Slowdowns slowdowns_;
   Matrix precision_;  // of the shared log factor, and then each term's own
 };
+
+// From then on the calibration and its copies are fitted once for each accelerator, however often a
+// `Calibrated` is made. It is for one thread, and a run must not change but for its step time.
+void keep_fits(Calibration& calibration);
 
 // Predicts runs on any accelerator, and fits each accelerator once. It refers to the calibration.
 class CalibratedPredictor {

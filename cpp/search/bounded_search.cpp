@@ -15,7 +15,7 @@ BoundedSearch::BoundedSearch(const CostModel& model, const Workload& workload,
     : area_(std::make_shared<Area>(model, workload, limits)),
       prunes_(prunes && area_->space.is_bounded()) {}
 
-// The most promising grids go first, so that the floor rises early. Degrees wait under a rough
+// The most promising grids go first, so that the floor rises early. Degrees wait under a quick
 // bound, which costs less, and their grids are bounded only if the floor has not passed it.
 void BoundedSearch::run(std::span<const Degrees> all, const Progress& progress) {
   std::priority_queue<std::pair<double, const Degrees*>> waiting;
@@ -24,9 +24,8 @@ void BoundedSearch::run(std::span<const Degrees> all, const Progress& progress) 
       progress.count(&degrees - all.data(), all.size(), "factorisations searched");
       area_->space.walk(degrees, *this);
     } else if (area_->space.check(degrees) == Rejection::none) {
-      if (const double rough = area_->bounds.rough_bound(degrees, hinted_floor());
-          rough >= floor_) {
-        waiting.emplace(rough, &degrees);
+      if (const double quick = area_->bounds.quick_bound(degrees); quick >= floor_) {
+        waiting.emplace(quick, &degrees);
       }
     }
   }
@@ -37,9 +36,9 @@ void BoundedSearch::run(std::span<const Degrees> all, const Progress& progress) 
   };
   for (unsigned opened = 1; !waiting.empty() && waiting.top().first >= floor_; ++opened) {
     progress.count(all.size() - waiting.size(), all.size(), "factorisations searched");
-    const auto [rough, degrees] = waiting.top();
+    const Degrees* degrees = waiting.top().second;
     waiting.pop();
-    area_->bounds.each_grid(*degrees, floor_, [&](BoundedGrid grid) {
+    area_->bounds.each_grid(*degrees, hinted_floor(), [&](BoundedGrid grid) {
       if (grid.degrees.dp % grid.dp_unit() == 0) {
         grid.tokens_per_s = area_->bounds.bound(grid, hinted_floor());
         if (grid.tokens_per_s >= floor_) {
@@ -57,6 +56,15 @@ void BoundedSearch::run(std::span<const Degrees> all, const Progress& progress) 
   }
 }
 
+// With the dp that fills the cluster, if one does.
+void BoundedSearch::run_like(const Layout& layout) {
+  for (const Degrees& degrees : area_->full_degrees) {
+    if (degrees.tp == layout.tp && degrees.pp == layout.pp && degrees.cp == layout.cp) {
+      run({&degrees, 1});
+    }
+  }
+}
+
 void BoundedSearch::walk(const BoundedGrid& grid) {
   reaching_.clear();
   area_->space.walk_grid(area_->bounds.layout_of(grid), *this);
@@ -65,13 +73,18 @@ void BoundedSearch::walk(const BoundedGrid& grid) {
 void BoundedSearch::run_idle() {
   const std::optional<IdleDegrees> idle = area_->space.idle();
   // Documents split over any dp, so a smaller one than those on offer has nothing to gain.
-  if (!idle || idle->offers_every_dp() || !area_->space.is_bounded() || area_->has_documents) {
+  if (!idle || idle->offers_every_dp() || !area_->space.is_bounded() ||
+      area_->workload.documents != nullptr) {
     run(area_->space.idle_degrees());
     return;
   }
   std::vector<BoundedGrid> families;
   std::vector<Degrees> offered;
-  for (const Degrees& head : idle->heads()) {
+  // An exhaustive search scores all that are on offer.
+  const auto fewest_gpus = [&](int tp, int cp) {
+    return prunes_ ? area_->bounds.fewest_gpus(tp, cp, area_->workload.gpus, hinted_floor()) : 1;
+  };
+  for (const Degrees& head : idle->heads(fewest_gpus)) {
     const std::size_t before = families.size();
     add_families(*idle, head, families);
     if (!prunes_ || families.size() > before) {
@@ -92,11 +105,13 @@ void BoundedSearch::add_families(const IdleDegrees& idle, const Degrees& head,
   if (area_->space.check(head) != Rejection::none) {
     return;
   }
-  area_->bounds.each_grid(head, floor_, [&](BoundedGrid grid) {
+  area_->bounds.each_grid(head, hinted_floor(), [&](BoundedGrid grid) {
     if (const int unit = grid.dp_unit(); head.dp % unit != 0) {
-      grid.degrees.dp = idle.largest_dp(head.replica_gpus(), head.used_gpus(), unit);
+      grid.degrees.dp =
+          idle.largest_dp(head.replica_gpus(), head.used_gpus(), unit, area_->bounds.min_gpus());
     }
-    grid.tokens_per_s = area_->bounds.family_bound(grid, idle, hinted_floor());
+    grid.tokens_per_s =
+        grid.degrees.dp > 0 ? area_->bounds.family_bound(grid, idle, hinted_floor()) : 0;
     if (grid.tokens_per_s >= floor_) {
       families.push_back(grid);
     }

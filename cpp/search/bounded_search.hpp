@@ -18,7 +18,9 @@ class BoundedSearch : public LayoutVisitor {
   BoundedSearch(const CostModel& model, const Workload& workload, const AxisLimits& limits,
                 bool prunes);
 
-  void run_full(const Progress& progress = {}) { run(space().full_degrees(), progress); }
+  void run_full(const Progress& progress = {}) { run(area_->full_degrees, progress); }
+  // Some of those, which raise the floor early if a like workload found `layout` fastest.
+  void run_like(const Layout& layout);
   // The idle degrees on offer, and then any others that hold the fastest layout of all.
   void run_idle();
 
@@ -38,16 +40,18 @@ class BoundedSearch : public LayoutVisitor {
  protected:
   // What is searched. A search within another shares it, and so what the scorer has kept.
   struct Area {
-    Area(const CostModel& model, const Workload& workload, const AxisLimits& limits)
-        : space(model, workload, limits),
+    Area(const CostModel& model, const Workload& searched, const AxisLimits& limits)
+        : workload(searched),
+          space(model, workload, limits),
+          full_degrees(space.full_degrees()),
           scorer(model.scorer(workload)),
-          bounds(space, *scorer),
-          has_documents(workload.documents != nullptr) {}
+          bounds(space, *scorer) {}
 
+    Workload workload;
     LayoutSpace space;
+    std::vector<Degrees> full_degrees;
     std::unique_ptr<Scorer> scorer;
     GridBounds bounds;
-    bool has_documents;
   };
 
   explicit BoundedSearch(std::shared_ptr<Area> area) : area_(std::move(area)), prunes_(true) {}

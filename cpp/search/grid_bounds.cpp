@@ -12,6 +12,7 @@ const BoundHints& GridBounds::hints_for(const Layout& layout, double floor_token
     hinted_ = Degrees::of(layout);
     hints_ = space_->hints_for(layout, 0);
   }
+  hints_.min_gpus = min_gpus_;
   hints_.floor_tokens_per_s = floor_tokens_per_s;
   return hints_;
 }
@@ -26,16 +27,22 @@ Layout GridBounds::layout_of(const BoundedGrid& grid) const {
 std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
                                                   double floor_tokens_per_s) {
   constexpr double worth_bounding_again = 1.25;  // times the floor
-  const std::pair key(degrees.tp, degrees.cp);
-  const auto known = grids_.find(key);
-  if (known != grids_.end() && floor_tokens_per_s >= known->second.floor_tokens_per_s &&
-      floor_tokens_per_s <= worth_bounding_again * known->second.floor_tokens_per_s) {
-    return known->second.bounded;
-  }
-  if (degrees.used_gpus() * scorer_->per_gpu_bound(space_->outline(degrees)) < floor_tokens_per_s) {
+  if (degrees.used_gpus() < min_gpus_) {
     return {};
   }
-  Grids& grids = grids_[key] = {.floor_tokens_per_s = floor_tokens_per_s};
+  if (const std::pair key(degrees.tp, degrees.cp);
+      latest_grids_ == nullptr || latest_grids_->first != key) {
+    latest_grids_ = &*grids_.try_emplace(key).first;
+  }
+  Grids& grids = latest_grids_->second;
+  if (floor_tokens_per_s >= grids.floor_tokens_per_s &&
+      floor_tokens_per_s <= worth_bounding_again * grids.floor_tokens_per_s) {
+    return grids.bounded;
+  }
+  if (quick_bound(degrees) < floor_tokens_per_s) {
+    return {};
+  }
+  grids = {.floor_tokens_per_s = floor_tokens_per_s};
   for (const Layout& layout : space_->expert_grids(degrees)) {
     const double per_gpu =
         scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, floor_tokens_per_s));
@@ -47,9 +54,18 @@ std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
   return grids.bounded;
 }
 
-double GridBounds::rough_bound(const Degrees& degrees, double floor_tokens_per_s) {
-  const std::span<const BoundedGrid> grids = grids_of(degrees, floor_tokens_per_s);
-  return grids.empty() ? 0 : grids.front().per_gpu * degrees.used_gpus();
+double GridBounds::quick_bound(const Degrees& degrees) {
+  return degrees.used_gpus() * scorer_->per_gpu_bound(space_->outline(degrees));
+}
+
+int GridBounds::fewest_gpus(int tp, int cp, int max_gpus, double floor_tokens_per_s) {
+  // No cluster is smaller than these degrees, so no grid is passed over.
+  const Degrees largest{.dp = (max_gpus - 1) / (tp * cp) + 1, .tp = tp, .cp = cp};
+  const std::span<const BoundedGrid> grids = grids_of(largest, floor_tokens_per_s);
+  const double per_gpu = grids.empty() ? 0 : grids.front().per_gpu;
+  return per_gpu == 0 || per_gpu * max_gpus < floor_tokens_per_s
+             ? max_gpus + 1
+             : std::max(min_gpus_, static_cast<int>(floor_tokens_per_s / per_gpu));
 }
 
 double GridBounds::bound(const BoundedGrid& grid, double floor_tokens_per_s) {
@@ -58,7 +74,7 @@ double GridBounds::bound(const BoundedGrid& grid, double floor_tokens_per_s) {
 }
 
 // The scorer bounds the members that lie on nodes alike, so each way to lie is bounded at its
-// largest dp. The rough bound covers those too small to reach the floor.
+// largest dp. `per_gpu` covers those too small to reach the floor.
 double GridBounds::family_bound(const BoundedGrid& grid, const IdleDegrees& idle,
                                 double floor_tokens_per_s) {
   Layout member = layout_of(grid);
@@ -67,7 +83,8 @@ double GridBounds::family_bound(const BoundedGrid& grid, const IdleDegrees& idle
   const int node_gpus = idle.node_gpus();
   std::vector<std::array<int, 5>> bounded;
   double bound = 0;
-  while (member.dp > 0 && member.used_gpus() * grid.per_gpu >= floor_tokens_per_s) {
+  while (member.used_gpus() >= min_gpus_ &&
+         member.used_gpus() * grid.per_gpu >= floor_tokens_per_s) {
     const int smaller_gpus = next_job_placed_otherwise(member.used_gpus(), node_gpus);
     bool is_new = true;
     if (node_gpus > max_server_gpus) {
@@ -81,11 +98,11 @@ double GridBounds::family_bound(const BoundedGrid& grid, const IdleDegrees& idle
     if (is_new) {
       bound = std::max(bound, scorer_->bound_over_smaller_dp(member, Depth::experts, hints));
     }
-    member.dp = smaller_gpus < replica_gpus
+    member.dp = smaller_gpus < std::max(replica_gpus, min_gpus_)
                     ? 0
                     : idle.largest_dp(replica_gpus, smaller_gpus, grid.dp_unit());
   }
-  return std::max(bound, member.dp > 0 ? member.used_gpus() * grid.per_gpu : 0);
+  return std::max(bound, member.used_gpus() >= min_gpus_ ? member.used_gpus() * grid.per_gpu : 0);
 }
 
 }  // namespace shardshift

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <numeric>
 #include <span>
@@ -32,9 +33,15 @@ class GridBounds {
  public:
   GridBounds(const LayoutSpace& space, Scorer& scorer) : space_(&space), scorer_(&scorer) {}
 
-  // From the number of GPUs alone, for these degrees and any smaller dp.
-  double rough_bound(const Degrees& degrees, double floor_tokens_per_s);
-  // Calls `then` with each grid whose rough bound reaches the floor, for some dp up to this one.
+  // From then on, degrees that use fewer have no grids.
+  void pass_over_fewer_gpus_than(int gpus) { min_gpus_ = gpus; }
+  [[nodiscard]] int min_gpus() const { return min_gpus_; }
+
+  // From tp and the number of GPUs alone. It costs next to nothing.
+  double quick_bound(const Degrees& degrees);
+  // The fewest GPUs with which this tp and cp may reach the floor, where `max_gpus` may.
+  int fewest_gpus(int tp, int cp, int max_gpus, double floor_tokens_per_s);
+  // Calls `then` with each grid whose `per_gpu` may reach the floor, with some dp up to this one.
   template <typename Then>
   void each_grid(const Degrees& degrees, double floor_tokens_per_s, Then then) {
     for (BoundedGrid grid : grids_of(degrees, floor_tokens_per_s)) {
@@ -62,9 +69,12 @@ class GridBounds {
   Scorer* scorer_;
   struct Grids {
     std::vector<BoundedGrid> bounded;
-    double floor_tokens_per_s = 0;  // they hold of the layouts that reach this
+    double floor_tokens_per_s =
+        std::numeric_limits<double>::infinity();  // they hold of the layouts that reach this
   };
   std::map<std::pair<int, int>, Grids> grids_;  // by tp and cp
+  std::pair<const std::pair<int, int>, Grids>* latest_grids_ = nullptr;
+  int min_gpus_ = 1;
   Degrees hinted_{.tp = 0};
   BoundHints hints_;
 };

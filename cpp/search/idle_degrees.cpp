@@ -100,10 +100,18 @@ std::vector<Degrees> IdleDegrees::offered() const {
   return found;
 }
 
-std::vector<Degrees> IdleDegrees::heads() const {
+std::vector<Degrees> IdleDegrees::heads(
+    const std::function<int(int tp, int cp)>& fewest_gpus) const {
   std::vector<Degrees> found;
+  Degrees asked{.tp = 0};
+  int min_gpus = 0;
   any_replica(true, [&](Degrees degrees) {
-    degrees.dp = largest_dp(degrees.replica_gpus(), full_gpus_ - 1);
+    if (degrees.tp != asked.tp || degrees.cp != asked.cp) {
+      asked = degrees;
+      min_gpus = fewest_gpus(degrees.tp, degrees.cp);
+    }
+    degrees.dp =
+        min_gpus < full_gpus_ ? largest_dp(degrees.replica_gpus(), full_gpus_ - 1, 1, min_gpus) : 0;
     if (degrees.dp > 0) {
       found.push_back(degrees);
     }
@@ -138,24 +146,25 @@ bool IdleDegrees::has_batch(int dp) const {
                         : std::ranges::any_of(listed, [dp](int batch) { return batch % dp == 0; });
 }
 
-int IdleDegrees::largest_dp(int replica_gpus, int max_gpus, int dp_unit) const {
+int IdleDegrees::largest_dp(int replica_gpus, int max_gpus, int dp_unit, int min_gpus) const {
   int max_dp = max_gpus / replica_gpus;
   if ((*limits_)[Axis::global_batch].empty()) {
     max_dp = std::min(max_dp, batches_->most());
   }
-  const int step = std::lcm(dp_unit, server_ / std::gcd(replica_gpus, server_));
-  int on_whole_servers = max_dp - max_dp % step;
-  while (on_whole_servers > 0 && !has_batch(on_whole_servers)) {
-    on_whole_servers -= step;
+  const auto largest_up_to = [&](int most, int step) {
+    int dp = most - most % step;
+    while (dp * replica_gpus >= min_gpus && !has_batch(dp)) {
+      dp -= step;
+    }
+    return dp * replica_gpus >= min_gpus ? dp : 0;
+  };
+  if (max_dp * replica_gpus < min_gpus) {
+    return 0;
   }
-  if (on_whole_servers > 0) {
-    return on_whole_servers;
-  }
-  int in_one_server = std::min(max_dp, server_ / replica_gpus) / dp_unit * dp_unit;
-  while (in_one_server > 0 && !has_batch(in_one_server)) {
-    in_one_server -= dp_unit;
-  }
-  return in_one_server;
+  const int on_whole_servers =
+      largest_up_to(max_dp, std::lcm(dp_unit, server_ / std::gcd(replica_gpus, server_)));
+  return on_whole_servers > 0 ? on_whole_servers
+                              : largest_up_to(std::min(max_dp, server_ / replica_gpus), dp_unit);
 }
 
 // Where some dp makes the degrees use that many GPUs.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "domain/layout/batch.hpp"
@@ -29,14 +30,18 @@ class IdleDegrees {
   [[nodiscard]] bool needs_part_of_a_server() const;
 
   // These are for when not every dp is on offer.
-  [[nodiscard]] std::vector<Degrees> heads() const;
+  // `fewest_gpus` gives, for a tp and cp, the size below which no head is wanted.
+  [[nodiscard]] std::vector<Degrees> heads(const std::function<int(int tp, int cp)>& fewest_gpus =
+                                               [](int, int) { return 1; }) const;
   // Adds a family's head, and any dp that fills a half, a quarter, … of the cluster, which a slow
   // network can favour. A cp that is no power of two adds none.
   void add_offered(const Degrees& head, std::vector<Degrees>& found) const;
   // The family's next smaller dp; 0 where there is none.
   [[nodiscard]] int dp_below(const Degrees& degrees, int dp_unit = 1) const;
-  // Of the multiples of `dp_unit` that have a batch and use at most `max_gpus`; 0 where none does.
-  [[nodiscard]] int largest_dp(int replica_gpus, int max_gpus, int dp_unit = 1) const;
+  // Of the multiples of `dp_unit` that have a batch and use from `min_gpus` to `max_gpus`; 0 where
+  // none does.
+  [[nodiscard]] int largest_dp(int replica_gpus, int max_gpus, int dp_unit = 1,
+                               int min_gpus = 1) const;
 
  private:
   // Calls `then` with each tp, pp and cp, at dp 1, until it returns true. Tells whether it did.

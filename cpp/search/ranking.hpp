@@ -5,15 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "cost/breakdown.hpp"
-#include "domain/layout/layout.hpp"
+#include "cost/scored.hpp"
 
 namespace shardshift {
-
-struct Scored {
-  Layout layout;
-  Score score;
-};
 
 // Two rates closer than this share can round to the same nine digits.
 inline constexpr double rate_resolution = 2e-8;

@@ -1,5 +1,7 @@
 #include "search/search.hpp"
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <map>
 
@@ -22,6 +24,15 @@ class TopSearch final : public BoundedSearch {
     raise_floor(best_full_rate_);
     run_idle();
     return {.layouts = leaders_.take_sorted(), .evaluated = evaluated()};
+  }
+
+  // For the fastest layout alone, which may be offered twice.
+  void start_from(const Layout& layout) { run_like(layout); }
+
+  // Only what beats the best of a smaller cluster is wanted, and that must use more GPUs.
+  void look_beyond(const BestLayouts::OnCluster& smaller) {
+    bounds().pass_over_fewer_gpus_than(smaller.gpus + 1);
+    raise_floor(smaller.best ? smaller.best->score.tokens_per_s : 0);
   }
 
  private:
@@ -93,6 +104,47 @@ class MinMemorySearch final : public LayoutVisitor {
   int min_micro_batch_ = 0;
 };
 
+std::optional<Scored> first_of(const SearchResult& result) {
+  return result.layouts.empty() ? std::nullopt : std::optional(result.layouts.front());
+}
+
+// Whether a larger cluster has every layout of a smaller one, as IdleDegrees says.
+bool clusters_nest(const AxisLimits& limits) {
+  const auto is_free = [&](Axis axis) { return limits[axis].empty(); };
+  const auto allows_one = [&](Axis axis) { return limits.allows(axis, 1); };
+  return !limits.plain && limits[Axis::sequence_parallel].size() < 2 &&
+         std::ranges::all_of(std::array{Axis::dp, Axis::idle_gpus, Axis::global_batch}, is_free) &&
+         std::ranges::all_of(std::array{Axis::tp, Axis::pp, Axis::cp}, allows_one);
+}
+
+std::optional<Scored> on_cluster(int gpus, std::optional<Scored> scored) {
+  if (scored) {
+    scored->layout.idle_gpus = gpus - scored->layout.used_gpus();
+  }
+  return scored;
+}
+
+std::optional<Scored> best_beside(const BestLayouts::Neighbours& near, const CostModel& model,
+                                  const Workload& workload, const AxisLimits& limits) {
+  const auto& [below, above, latest] = near;
+  if (above && (!above->best || above->best->layout.used_gpus() <= workload.gpus)) {
+    return on_cluster(workload.gpus, above->best);
+  }
+  TopSearch search(model, workload, limits, {.top = 1});
+  if (below) {
+    search.look_beyond(*below);
+  }
+  if (const std::optional<Layout> like = below && below->best ? below->best->layout : latest) {
+    search.start_from(*like);
+  }
+  const std::optional<Scored> found = first_of(search.result({}));
+  const std::optional<Scored> smaller =
+      below ? on_cluster(workload.gpus, below->best) : std::nullopt;
+  return found && !(smaller && faster(smaller->score.tokens_per_s, found->score.tokens_per_s))
+             ? found
+             : smaller;
+}
+
 }  // namespace
 
 SearchResult search(const CostModel& model, const Workload& workload, const AxisLimits& limits,
@@ -102,8 +154,17 @@ SearchResult search(const CostModel& model, const Workload& workload, const Axis
 
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
                                   const AxisLimits& limits) {
-  const SearchResult result = search(model, workload, limits, {.top = 1});
-  return result.layouts.empty() ? std::nullopt : std::optional(result.layouts.front());
+  if (!model.capabilities().idles_gpus || workload.documents != nullptr || !clusters_nest(limits)) {
+    return first_of(search(model, workload, limits, {.top = 1}));
+  }
+  BestLayouts& known = model.search_memory().best_layouts;
+  const BestLayouts::Neighbours near = known.around(workload, limits);
+  if (near.at_or_below && near.at_or_below->gpus == workload.gpus) {
+    return near.at_or_below->best;
+  }
+  const std::optional<Scored> best = best_beside(near, model, workload, limits);
+  known.add(workload, limits, best);
+  return best;
 }
 
 std::vector<Scored> best_of_each_sharding(const CostModel& model, const Workload& workload,

@@ -26,6 +26,7 @@ struct SearchResult {
 SearchResult search(const CostModel& model, const Workload& workload, const AxisLimits& limits,
                     const SearchOptions& options = {});
 
+// It starts from what the model's earlier searches found on other clusters and workloads.
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
                                   const AxisLimits& limits);
 

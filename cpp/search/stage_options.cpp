@@ -169,7 +169,7 @@ std::vector<StageSplit> StageOptions::splits_of(int pp, int vpp) const {
 }
 
 const PipelineOffer& StageOptions::for_pipeline(int pp) const {
-  return (limited_offers_ ? *limited_offers_ : model_->pipeline_offers()).get(pp, [&] {
+  return (limited_offers_ ? *limited_offers_ : model_->search_memory().pipelines).get(pp, [&] {
     const ModelShape& shape = model_->job()->model;
     const std::vector<int>& listed = (*limits_)[Axis::vpp];
     PipelineOffer offer{.plain = {.max_vpp = 0}, .interleaved = {.max_vpp = 0}};

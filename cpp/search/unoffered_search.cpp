@@ -24,7 +24,7 @@ void UnofferedSearch::descend(BoundedGrid family) {
   constexpr int max_walks = 4000;
   Degrees& degrees = family.degrees;
   for (int bounded_dp = degrees.dp;
-       degrees.dp > 0 &&
+       degrees.used_gpus() >= bounds().min_gpus() &&
        std::min(family.tokens_per_s, family.per_gpu * degrees.used_gpus()) >= floor();
        degrees.dp = idle_->dp_below(degrees, family.dp_unit())) {
     if (degrees.dp <= bounded_again_below * bounded_dp) {

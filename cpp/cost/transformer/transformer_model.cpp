@@ -11,10 +11,11 @@ namespace shardshift {
 using namespace transformer;
 
 TransformerModel::TransformerModel(Job job, const Constants& constants, const Slowdowns& slowdowns)
-    : setup_(std::move(job), constants, slowdowns) {}
+    : setup_(std::move(job), constants, slowdowns),
+      kept_costs_(std::make_shared<WorkloadCostsPool>()) {}
 
 std::unique_ptr<Scorer> TransformerModel::scorer(const Workload& workload) const {
-  return std::make_unique<StepScorer>(setup_, workload);
+  return std::make_unique<StepScorer>(setup_, workload, kept_costs_);
 }
 
 Breakdown TransformerModel::explain(const Workload& workload, const Layout& layout) const {

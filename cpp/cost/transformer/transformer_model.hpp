@@ -7,6 +7,10 @@
 
 namespace shardshift {
 
+namespace transformer {
+class WorkloadCostsPool;
+}
+
 // One training step of a real model, in closed form: see docs/reference/transformer-model.md.
 class TransformerModel final : public CostModel {
  public:
@@ -36,6 +40,7 @@ class TransformerModel final : public CostModel {
 
  private:
   transformer::Setup setup_;
+  std::shared_ptr<transformer::WorkloadCostsPool> kept_costs_;
 };
 
 }  // namespace shardshift

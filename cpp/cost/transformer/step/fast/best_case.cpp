@@ -52,9 +52,11 @@ const BestCases::Ranks& BestCases::ranks(const Layout& layout, NodePlacement job
   const bool pipelined = layout.pp > 1 && layout.tp > 1 && spans_nodes != 0;
   const bool all_to_all = layout.cp > 1 && hints.all_to_all;
   const bool ring = !all_to_all || hints.ring;
+  const bool overlaps =
+      layout.ep > 1 && std::ranges::any_of(hints.recomputes, &RecomputeChoice::ep_overlap);
   int flags = 0;
   for (const bool flag :
-       {pipelined, ring, all_to_all, layout.sequence_parallel, hints.every_dispatcher}) {
+       {pipelined, ring, all_to_all, layout.sequence_parallel, hints.every_dispatcher, overlaps}) {
     flags = 2 * flags + (flag ? 1 : 0);
   }
   const auto make = [&] {
@@ -71,8 +73,7 @@ const BestCases::Ranks& BestCases::ranks(const Layout& layout, NodePlacement job
     if (hints.every_dispatcher && layout.ep > 1) {
       made.one.dispatch = &setup_->best_dispatch;
     }
-    made.cheapest.ep_overlap =
-        layout.ep > 1 && std::ranges::any_of(hints.recomputes, &RecomputeChoice::ep_overlap);
+    made.cheapest.ep_overlap = overlaps;
     const PassTime largest = timed(made, made.cheapest, max_sequences);
     made.per_sequence = {largest.whole_model / max_sequences, largest.output / max_sequences,
                          largest.common_layer / max_sequences};

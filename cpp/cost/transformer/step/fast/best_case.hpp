@@ -66,6 +66,10 @@ class BestCases {
   SequenceMemory memory(const Ranks& ranks, const RecomputeChoice& choice);
   PassTime time(const Ranks& ranks, const RecomputeChoice& choice, int sequences);
 
+  [[nodiscard]] std::size_t bytes() const {
+    return ranks_.bytes() + memories_.bytes() + times_.bytes();
+  }
+
  private:
   [[nodiscard]] PassTime timed(const Ranks& ranks, const RecomputeChoice& choice,
                                int sequences) const;

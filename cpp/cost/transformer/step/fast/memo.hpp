@@ -36,6 +36,10 @@ class Memo {
     return add(hash, key, make);
   }
 
+  [[nodiscard]] std::size_t bytes() const {
+    return places_.size() * sizeof(places_[0]) + entries_.size() * sizeof(Entry);
+  }
+
   void forget() {
     for (const Entry& entry : entries_) {
       places_[entry.slot] = 0;

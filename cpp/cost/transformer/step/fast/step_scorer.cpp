@@ -20,17 +20,20 @@ void each_placement(int min_gpus, int node_gpus, Then then) {
 
 }  // namespace
 
-StepScorer::StepScorer(const Setup& setup, const Workload& workload)
+StepScorer::StepScorer(const Setup& setup, const Workload& workload,
+                       std::shared_ptr<WorkloadCostsPool> pool)
     : setup_(&setup),
       workload_(workload),
       batches_(workload, setup.job.training.batch_tolerance),
       settled_{.tp = 0},
-      best_cases_(setup, workload.seq) {}
+      pool_(std::move(pool)),
+      costs_(pool_->take(setup, workload)) {}
 
-StepScorer::Shard& StepScorer::shard_of(int tp) {
-  const auto known = shards_.find(tp);
-  return (known != shards_.end() ? known
-                                 : shards_.emplace(tp, shard_model(*setup_, workload_, tp)).first)
+WorkloadCosts::Shard& StepScorer::shard_of(int tp) {
+  auto& shards = costs_->shards;
+  const auto known = shards.find(tp);
+  return (known != shards.end() ? known
+                                : shards.emplace(tp, shard_model(*setup_, workload_, tp)).first)
       ->second;
 }
 
@@ -185,7 +188,7 @@ void StepScorer::score_all(const Layout& layout, const Variants& variants,
 }
 
 double StepScorer::per_gpu_bound(const Layout& layout) {
-  Shard& shard = shard_of(layout.tp);
+  WorkloadCosts::Shard& shard = shard_of(layout.tp);
   if (!shard.per_gpu_bound) {
     shard.per_gpu_bound = Bounds::per_gpu_given_tp(*setup_, workload_.seq, batches_, shard.model);
   }
@@ -194,8 +197,8 @@ double StepScorer::per_gpu_bound(const Layout& layout) {
 
 inline const BestCases::Ranks& StepScorer::best_ranks(const Layout& layout, NodePlacement job,
                                                       const BoundHints& hints) {
-  return best_cases_.ranks(layout, job, shard_of(layout.tp).model, hints,
-                           std::clamp(batches_.most(), 1, hints.micro_batches.back()));
+  return costs_->best_cases.ranks(layout, job, shard_of(layout.tp).model, hints,
+                                  std::clamp(batches_.most(), 1, hints.micro_batches.back()));
 }
 
 // It is the best over the ways in which a job may lie on nodes.
@@ -208,9 +211,9 @@ double StepScorer::per_gpu_bound_of_grid(const Layout& layout, const BoundHints&
   double bound = 0;
   each_placement(std::max(layout.tp * layout.cp, layout.ep * layout.etp), setup_->fabric.node_gpus,
                  [&](NodePlacement job) {
-                   bound = std::max(
-                       bound, Bounds::per_gpu_given_grid(
-                                  best_cases_, best_ranks(one_stage, job, hints), batches_, hints));
+                   bound = std::max(bound, Bounds::per_gpu_given_grid(
+                                               costs_->best_cases,
+                                               best_ranks(one_stage, job, hints), batches_, hints));
                  });
   return bound;
 }
@@ -225,14 +228,14 @@ double StepScorer::bound_of_grid(const Layout& layout, const BoundHints& hints,
     return layout.dp * per_replica;
   }
   // Any dp below this has too few GPUs to reach the floor.
+  const auto fewest_replicas = [&] {
+    const double for_floor = hints.floor_tokens_per_s / per_replica;
+    return std::ceil(std::max(for_floor, 1.0 * hints.min_gpus / layout.replica_gpus()));
+  };
   const int min_dp =
-      over_smaller_dp
-          ? std::clamp(static_cast<int>(std::ceil(hints.floor_tokens_per_s / per_replica)), 1,
-                       layout.dp)
-          : layout.dp;
-  const double bound = Bounds(*setup_, workload_.seq, batches_, layout, *ranks.shard, min_dp)
-                           .given_experts(best_cases_, ranks, hints);
-  return over_smaller_dp ? std::max(bound, (min_dp - 1) * per_replica) : bound;
+      over_smaller_dp ? std::clamp(static_cast<int>(fewest_replicas()), 1, layout.dp) : layout.dp;
+  return Bounds(*setup_, workload_.seq, batches_, layout, *ranks.shard, min_dp)
+      .given_experts(costs_->best_cases, ranks, hints);
 }
 
 double StepScorer::bound_over_smaller_dp(const Layout& layout, Depth depth,
@@ -253,7 +256,7 @@ const Bounds& StepScorer::settled_bounds(const Layout& layout) {
 MicroBatchRange StepScorer::micro_batches_that_reach_floor(const Layout& layout,
                                                            const BoundHints& hints) {
   const Bounds& bounds = settled_bounds(layout);
-  return bounds.sizes_that_reach_floor(best_cases_, best_ranks(layout, grid_.job, hints),
+  return bounds.sizes_that_reach_floor(costs_->best_cases, best_ranks(layout, grid_.job, hints),
                                        RecomputeChoice::of(layout), hints);
 }
 

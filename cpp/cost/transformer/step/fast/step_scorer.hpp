@@ -1,14 +1,16 @@
 #pragma once
 
 #include <array>
-#include <map>
+#include <memory>
 #include <optional>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "cost/cost_model.hpp"
 #include "cost/transformer/step/fast/bounds.hpp"
 #include "cost/transformer/step/fast/memo.hpp"
+#include "cost/transformer/step/fast/workload_costs.hpp"
 #include "cost/transformer/step/whole_step.hpp"
 #include "domain/layout/batch.hpp"
 
@@ -18,7 +20,11 @@ namespace shardshift::transformer {
 // layouts that follow can use it, and times a layout only once it fits.
 class StepScorer final : public Scorer {
  public:
-  StepScorer(const Setup& setup, const Workload& workload);
+  StepScorer(const Setup& setup, const Workload& workload,
+             std::shared_ptr<WorkloadCostsPool> pool = std::make_shared<WorkloadCostsPool>());
+  StepScorer(const StepScorer&) = delete;
+  StepScorer& operator=(const StepScorer&) = delete;
+  ~StepScorer() override { pool_->give_back(std::move(costs_)); }
 
   Score score(const Layout& layout) override;
   void score_all(const Layout& layout, const Variants& variants,
@@ -62,12 +68,7 @@ class StepScorer final : public Scorer {
     Update update;
   };
 
-  struct Shard {
-    ModelShard model;
-    std::optional<double> per_gpu_bound;  // on tokens/s
-  };
-
-  Shard& shard_of(int tp);
+  WorkloadCosts::Shard& shard_of(int tp);
   const BestCases::Ranks& best_ranks(const Layout& layout, NodePlacement job,
                                      const BoundHints& hints);
   double bound_of_grid(const Layout& layout, const BoundHints& hints, bool over_smaller_dp);
@@ -98,8 +99,8 @@ class StepScorer final : public Scorer {
   std::optional<Bounds> settled_bounds_;
   std::vector<Score> one_score_;
   std::vector<StageActivations> held_;  // by each critical stage, for its micro-batches
-  BestCases best_cases_;
-  std::map<int, Shard> shards_;  // by tp
+  std::shared_ptr<WorkloadCostsPool> pool_;
+  std::unique_ptr<WorkloadCosts> costs_;
 
   // Tuples compare inline, where arrays would call memcmp in WASM.
   Memo<std::tuple<int, int, int, int, int>, MicroBatchCost, 8192> micro_batches_;
