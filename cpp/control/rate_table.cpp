@@ -1,10 +1,29 @@
 #include "control/rate_table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "search/recommended.hpp"
 
 namespace shardshift {
+
+namespace {
+
+std::array<int, 6> grid_key(const Layout& layout) {
+  return {layout.dp, layout.tp, layout.pp, layout.cp, layout.ep, layout.etp};
+}
+
+}  // namespace
+
+AxisLimits pin_grid(const Layout& layout) {
+  AxisLimits pins;
+  for (const AxisRow& row : axis_table) {
+    if (row.depth <= Depth::experts && row.moves_state) {
+      pins[row.axis] = {row.value_in(layout)};
+    }
+  }
+  return pins;
+}
 
 std::optional<Scored> best_on_whole_replicas(const CostModel& model, Workload workload,
                                              const AxisLimits& limits, int replica_gpus) {
@@ -25,7 +44,18 @@ ConditionId RateTable::id_of(const Condition& condition) { return id_under(*mode
 
 void RateTable::take_conditions(const RateTable& whole) {
   for (const Row& row : whole.rows_) {
-    id_under(*row.model, row.condition);
+    const std::optional<Scored> best =
+        row.best.runs() ? row.cells.at(row.best.sharding).tuned : std::nullopt;
+    if (best && !scenario_->search.allows(Axis::zero, best->layout.zero)) {
+      id_under(*row.model, row.condition);
+      continue;
+    }
+    const ConditionId id = conditions();
+    condition_ids_.emplace(row.condition, id);
+    rows_.push_back({.condition = row.condition, .model = row.model});
+    if (best) {
+      rows_[id].best = keep(id, *best);
+    }
   }
 }
 
@@ -116,16 +146,56 @@ std::vector<Throughput> RateTable::rescalings(ConditionId id, ShardingId shardin
 
 std::vector<Throughput> RateTable::among(ConditionId id, const std::set<ShardingId>& shardings,
                                          double min_tokens_per_s) {
-  std::vector<Throughput> throughputs;
+  std::map<ShardingId, double> min_rates;
   for (const ShardingId sharding : shardings) {
-    if (const Throughput found = throughput(id, sharding);
-        found.runs() && !faster(min_tokens_per_s, found.tokens_per_s)) {
-      throughputs.insert(std::ranges::upper_bound(throughputs, found.tokens_per_s, std::greater{},
-                                                  &Throughput::tokens_per_s),
-                         found);
+    min_rates.emplace_hint(min_rates.end(), sharding, min_tokens_per_s);
+  }
+  std::vector<Throughput> throughputs = reaching(id, min_rates);
+  std::ranges::sort(throughputs, {}, [](const Throughput& throughput) {
+    return std::pair(-throughput.tokens_per_s, throughput.sharding);
+  });
+  return throughputs;
+}
+
+// The shardings of one grid share most of their work, so they are searched together.
+std::vector<Throughput> RateTable::reaching(ConditionId id,
+                                            const std::map<ShardingId, double>& min_rates) {
+  const auto waits_for_grid = [&](ShardingId sharding, double min_rate) {
+    return min_rate > 0 && !rows_[id].cells.contains(sharding) &&
+           is_found_with_its_grid(id, sharding);
+  };
+  std::map<std::array<int, 6>, std::pair<ShardingId, double>> grids;
+  for (const auto& [sharding, min_rate] : min_rates) {
+    if (waits_for_grid(sharding, min_rate)) {
+      double& lowest = grids.try_emplace(grid_key(first_tunings_[sharding]), sharding, min_rate)
+                           .first->second.second;
+      lowest = std::min(lowest, min_rate);
+    }
+  }
+  for (const auto& [key, wanted] : grids) {
+    const auto [sharding, min_rate] = wanted;
+    const auto [searched, is_new] = rows_[id].grids_from.try_emplace(key, min_rate);
+    if (is_new || searched->second > min_rate) {
+      searched->second = min_rate;
+      matching(id, pin_grid(first_tunings_[sharding]), min_rate);
+    }
+  }
+  std::vector<Throughput> throughputs;
+  for (const auto& [sharding, min_rate] : min_rates) {
+    const Throughput found =
+        waits_for_grid(sharding, min_rate) ? Throughput{} : throughput(id, sharding);
+    if (found.runs() && !faster(min_rate, found.tokens_per_s)) {
+      throughputs.push_back(found);
     }
   }
   return throughputs;
+}
+
+// The user's own layout need not be on offer.
+bool RateTable::is_found_with_its_grid(ConditionId id, ShardingId sharding) const {
+  return sharding != no_sharding && model_->capabilities().idles_gpus &&
+         first_tunings_[sharding].used_gpus() <= rows_[id].condition.workload.gpus &&
+         !(own_family_ && family_of(this->sharding(sharding)) == *own_family_);
 }
 
 const RateTable::Cell& RateTable::cell(ConditionId id, ShardingId sharding) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -41,6 +42,9 @@ inline Layout family_of(Layout sharding) {
   return sharding;
 }
 
+// Limits that hold a layout's degrees and its expert grid, and nothing else.
+AxisLimits pin_grid(const Layout& layout);
+
 // For a model that idles no GPU itself: the best layout on as many whole replicas as the GPUs hold.
 std::optional<Scored> best_on_whole_replicas(const CostModel& model, Workload workload,
                                              const AxisLimits& limits, int replica_gpus);
@@ -52,7 +56,8 @@ class RateTable {
   RateTable(const CostModel& model, const Scenario& scenario);
 
   ConditionId id_of(const Condition& condition);
-  // Numbers the conditions as `whole` does, and keeps the margin of memory wherever that does.
+  // Numbers the conditions as `whole` does, and keeps the margin of memory wherever that does. Its
+  // limits must be those of `whole` but for ZeRO.
   void take_conditions(const RateTable& whole);
   ShardingId sharding_id(const Layout& layout);
   [[nodiscard]] int conditions() const { return static_cast<int>(rows_.size()); }
@@ -87,6 +92,8 @@ class RateTable {
   // Those of `shardings` that run and reach a rate, best first.
   std::vector<Throughput> among(ConditionId id, const std::set<ShardingId>& shardings,
                                 double min_tokens_per_s = 0);
+  // The same with a rate for each, in the order of their numbers.
+  std::vector<Throughput> reaching(ConditionId id, const std::map<ShardingId, double>& min_rates);
 
  private:
   struct Cell {
@@ -98,6 +105,8 @@ class RateTable {
     const CostModel* model = nullptr;
     Throughput best;
     std::map<ShardingId, Cell> cells;
+    // By degrees and expert grid: `cells` has each of its shardings that reaches this rate.
+    std::map<std::array<int, 6>, double> grids_from;
     std::map<Layout, std::vector<Throughput>> families;
     std::vector<Throughput> listed;
     std::optional<double> listed_from;  // `listed` has every sharding that reaches this rate
@@ -105,6 +114,7 @@ class RateTable {
 
   ConditionId id_under(const CostModel& model, const Condition& condition);
   const Cell& cell(ConditionId id, ShardingId sharding);
+  [[nodiscard]] bool is_found_with_its_grid(ConditionId id, ShardingId sharding) const;
   Throughput waiting_throughput(ConditionId id, ShardingId sharding);
   std::optional<Scored> with_gpus_left_over(ConditionId id, const AxisLimits& pins,
                                             int replica_gpus);

@@ -45,7 +45,8 @@ std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
   grids = {.floor_tokens_per_s = floor_tokens_per_s};
   for (const Layout& layout : space_->expert_grids(degrees)) {
     const double per_gpu =
-        scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, floor_tokens_per_s));
+        is_bounded_ ? scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, floor_tokens_per_s))
+                    : no_bound;
     grids.bounded.push_back({.ep = layout.ep, .etp = layout.etp, .per_gpu = per_gpu});
   }
   std::ranges::sort(grids.bounded, std::greater{}, [](const BoundedGrid& grid) {
@@ -55,7 +56,8 @@ std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
 }
 
 double GridBounds::quick_bound(const Degrees& degrees) {
-  return degrees.used_gpus() * scorer_->per_gpu_bound(space_->outline(degrees));
+  return is_bounded_ ? degrees.used_gpus() * scorer_->per_gpu_bound(space_->outline(degrees))
+                     : no_bound;
 }
 
 int GridBounds::fewest_gpus(int tp, int cp, int max_gpus, double floor_tokens_per_s) {
@@ -70,7 +72,9 @@ int GridBounds::fewest_gpus(int tp, int cp, int max_gpus, double floor_tokens_pe
 
 double GridBounds::bound(const BoundedGrid& grid, double floor_tokens_per_s) {
   const Layout layout = layout_of(grid);
-  return scorer_->hinted_bound(layout, Depth::experts, hints_for(layout, floor_tokens_per_s));
+  return is_bounded_
+             ? scorer_->hinted_bound(layout, Depth::experts, hints_for(layout, floor_tokens_per_s))
+             : no_bound;
 }
 
 // The scorer bounds the members that lie on nodes alike, so each way to lie is bounded at its

@@ -31,7 +31,8 @@ struct BoundedGrid {
 // A scorer's bounds over what a space offers. It must not outlive either.
 class GridBounds {
  public:
-  GridBounds(const LayoutSpace& space, Scorer& scorer) : space_(&space), scorer_(&scorer) {}
+  GridBounds(const LayoutSpace& space, Scorer& scorer)
+      : space_(&space), scorer_(&scorer), is_bounded_(space.is_bounded()) {}
 
   // From then on, degrees that use fewer have no grids.
   void pass_over_fewer_gpus_than(int gpus) { min_gpus_ = gpus; }
@@ -62,11 +63,14 @@ class GridBounds {
   const BoundHints& hints_for(const Layout& layout, double floor_tokens_per_s);
 
  private:
+  static constexpr double no_bound = std::numeric_limits<double>::infinity();
+
   // Fastest for each GPU first. It may be empty where none reaches the floor.
   std::span<const BoundedGrid> grids_of(const Degrees& degrees, double floor_tokens_per_s);
 
   const LayoutSpace* space_;
   Scorer* scorer_;
+  bool is_bounded_;
   struct Grids {
     std::vector<BoundedGrid> bounded;
     double floor_tokens_per_s =

@@ -167,6 +167,13 @@ std::optional<Scored> best_layout(const CostModel& model, const Workload& worklo
   return best;
 }
 
+bool reaches(const CostModel& model, const Workload& workload, const AxisLimits& limits,
+             double tokens_per_s) {
+  TopSearch search(model, workload, limits, {.top = 1});
+  search.raise_floor(tokens_per_s);
+  return !search.result({}).layouts.empty();
+}
+
 std::vector<Scored> best_of_each_sharding(const CostModel& model, const Workload& workload,
                                           const AxisLimits& limits, double min_tokens_per_s) {
   ShardingSearch search(model, workload, limits, true);

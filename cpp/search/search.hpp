@@ -30,6 +30,10 @@ SearchResult search(const CostModel& model, const Workload& workload, const Axis
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
                                   const AxisLimits& limits);
 
+// Whether any layout is as fast as this.
+bool reaches(const CostModel& model, const Workload& workload, const AxisLimits& limits,
+             double tokens_per_s);
+
 // For each sharding that reaches `min_tokens_per_s`, its best tuning, best first. Shardings with
 // idle GPUs are included.
 std::vector<Scored> best_of_each_sharding(const CostModel& model, const Workload& workload,

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
+#include <vector>
 
+#include "control/plan/held_grids.hpp"
 #include "control/plan/shortlist.hpp"
 #include "control/plan/static_plans.hpp"
 
@@ -102,6 +105,22 @@ double min_regret_within(const Run& limited, const Run& run) {
   return run.has_outages ? 0 : std::abs(limited.ideal - run.ideal);
 }
 
+// It asks only of the condition that weighs most, and a search that is given a floor is quick.
+bool may_lose_less(const Run& run, const CheckpointFormat& format, double regret) {
+  if (run.has_outages || !std::isfinite(regret)) {
+    return true;
+  }
+  const ConditionUse use = std::ranges::max(
+      run.uses, {}, [&](const ConditionUse& each) { return weight_of(run, each); });
+  const Throughput best = run.rates.best(use.condition);
+  AxisLimits limits = run.scenario.search;
+  limits[Axis::zero] = format.stages_among(limits[Axis::zero]);
+  return !best.runs() || format.holds(run.rates.sharding(best.sharding).zero) ||
+         (!limits[Axis::zero].empty() &&
+          reaches(run.rates.model_in(use.condition), run.rates.condition(use.condition).workload,
+                  limits, run.rate_within(use.condition, use.amount, regret)));
+}
+
 }  // namespace
 
 Plan optimal_plan(Run& run, SwitchCost& cost, const Plan& robust) {
@@ -110,8 +129,16 @@ Plan optimal_plan(Run& run, SwitchCost& cost, const Plan& robust) {
     return unchecked;
   }
   Plan best = robust;
-  for (const CheckpointFormat& format : checkpoint_formats(run.scenario.job.training)) {
-    Run* limited = run.in_format(format);
+  // The format that the run begins in is the likeliest, and its plan can rule out the others.
+  const std::span<const CheckpointFormat> all = checkpoint_formats(run.scenario.job.training);
+  std::vector<CheckpointFormat> formats(all.begin(), all.end());
+  if (const ShardingId first = unchecked.schedule.front().sharding; first != no_sharding) {
+    std::ranges::partition(formats, [&](const CheckpointFormat& format) {
+      return format.holds(run.rates.sharding(first).zero);
+    });
+  }
+  for (const CheckpointFormat& format : formats) {
+    Run* limited = may_lose_less(run, format, best.regret) ? run.in_format(format) : nullptr;
     if (limited != nullptr && min_regret_within(*limited, run) < best.regret) {
       if (Plan plan = optimum_within(*limited, run, cost); beats(run, plan, best)) {
         best = std::move(plan);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <limits>
 #include <set>
+#include <utility>
+
+#include "control/plan/useful_stays.hpp"
 
 namespace shardshift {
 namespace {
@@ -181,6 +184,9 @@ Shortlist shallow_list(Run& run, const Plan& robust, double allowance) {
 }  // namespace
 
 Shortlist shortlist(Run& run, const SwitchCost& cost, const Plan& known, const Plan& robust) {
+  if (std::optional<Choices> useful = choices_for_useful_stays(run, cost, known, robust)) {
+    return {.choices = std::move(*useful)};
+  }
   const double allowance = regret_allowance(run, cost, known) + run.ideal * 1e-12;
   const bool shallow = !lists_deeply(run);
   Shortlist list = shallow ? shallow_list(run, robust, allowance)

@@ -2,22 +2,15 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <set>
+#include <span>
 
-#include "control/plan/degree_bounds.hpp"
+#include "control/plan/held_grids.hpp"
 #include "control/plan/shortest_path.hpp"
 
 namespace shardshift {
 namespace {
-
-AxisLimits pin_degrees(const Degrees& degrees) {
-  AxisLimits pins;
-  pins[Axis::dp] = {degrees.dp};
-  pins[Axis::tp] = {degrees.tp};
-  pins[Axis::pp] = {degrees.pp};
-  pins[Axis::cp] = {degrees.cp};
-  return pins;
-}
 
 // Branch and bound over families: the shardings that differ only in what rescaling changes.
 class RobustSearch {
@@ -44,27 +37,10 @@ class RobustSearch {
     for (const ConditionUse& use : uses) {
       consider(run_->rates.best(use.condition).sharding);
     }
-    // A better family must come close to the best in every condition, so the condition that
-    // leaves it the least room can list them all. Where nothing fits, the list is empty.
-    const ConditionUse listing = std::ranges::max(uses, {}, [&](const ConditionUse& use) {
-      const double best = run_->rates.best(use.condition).tokens_per_s;
-      return best == 0 ? std::numeric_limits<double>::infinity()
-                       : use.amount * (run_->timed() ? best : 1 / best);
-    });
     if (run_->gpus_vary) {
-      consider_each(listing, run_->rates.at_least(listing.condition, min_rate(listing, 0)), 0);
-      return best_.schedule.empty() ? furthest() : best_;
-    }
-    const std::vector<DegreesBound> bounds = degree_bounds(*run_, listing.condition, slack());
-    for (const DegreesBound& bound : bounds) {
-      run_->progress.count(&bound - bounds.data(), bounds.size(), "static layouts weighed");
-      if (bound.regret > slack()) {
-        break;
-      }
-      const double least = min_rate(listing, bound.elsewhere);
-      consider_each(listing,
-                    run_->rates.matching(listing.condition, pin_degrees(bound.degrees), least),
-                    bound.elsewhere);
+      consider_each_family(uses);
+    } else {
+      consider_each_grid();
     }
     return best_.schedule.empty() ? furthest() : best_;
   }
@@ -87,16 +63,70 @@ class RobustSearch {
     return run_->rate_within(use.condition, use.amount, slack() - regret_elsewhere);
   }
 
-  void consider_each(const ConditionUse& use, const std::vector<Throughput>& throughputs,
-                     double regret_elsewhere) {
-    for (const Throughput& throughput : throughputs) {
-      if (run_->gpus_vary) {
-        run_->progress.count(&throughput - throughputs.data(), throughputs.size(),
-                             "static layouts weighed");
-      }
-      if (!faster(min_rate(use, regret_elsewhere), throughput.tokens_per_s)) {
+  // A better family must come close to the best in every condition, so the condition that
+  // leaves it the least room can list them all. Where nothing fits, the list is empty.
+  void consider_each_family(const std::vector<ConditionUse>& uses) {
+    const ConditionUse listing =
+        std::ranges::max(uses, {}, [&](const ConditionUse& use) { return weight_of(*run_, use); });
+    const std::vector<Throughput> listed =
+        run_->rates.at_least(listing.condition, min_rate(listing, 0));
+    for (const Throughput& throughput : listed) {
+      run_->progress.count(&throughput - listed.data(), listed.size(), "static layouts weighed");
+      if (!faster(min_rate(listing, 0), throughput.tokens_per_s)) {
         consider(throughput.sharding);
       }
+    }
+  }
+
+  // Bounds cost less the less regret they allow, so it looks among the least first.
+  void consider_each_grid() {
+    constexpr double first_share = 0.01;  // of the run
+    constexpr double growth = 3;
+    const std::vector<ConditionUse> uses = most_telling_first(*run_);
+    const std::vector<Degrees> degrees = offered_degrees(*run_);
+    double done = -1;
+    for (double share = first_share; done < slack(); share *= growth) {
+      const double reach = share < 1 ? std::min(share * run_->ideal, slack()) : slack();
+      const std::vector<HeldGrid> grids = held_grids(*run_, degrees, uses, reach);
+      for (const HeldGrid& held : grids) {
+        run_->progress.count(&held - grids.data(), grids.size(), "static layouts weighed");
+        if (held.regret > done * (1 - rate_resolution) && held.regret <= slack()) {
+          consider_shardings(held, uses);
+        }
+      }
+      done = reach;
+    }
+  }
+
+  // Each condition in turn puts what its shardings really lose in the place of the grid's bound.
+  void consider_shardings(const HeldGrid& held, std::span<const ConditionUse> uses) {
+    Layout grid = held.grid.degrees.layout(0);
+    grid.ep = held.grid.ep;
+    grid.etp = held.grid.etp;
+    std::map<ShardingId, double> regrets;
+    for (std::size_t index = 0; index < held.in_first_uses.size(); ++index) {
+      const ConditionUse& use = uses[index];
+      const double bounded = held.in_first_uses[index];
+      std::map<ShardingId, double> min_rates;
+      for (const auto& [sharding, regret] : regrets) {
+        min_rates[sharding] = min_rate(use, regret - bounded);
+      }
+      std::map<ShardingId, double> left;
+      for (const Throughput& throughput :
+           index == 0 ? run_->rates.matching(use.condition, pin_grid(grid),
+                                             min_rate(use, held.regret - bounded))
+                      : run_->rates.reaching(use.condition, min_rates)) {
+        left[throughput.sharding] =
+            (index == 0 ? held.regret : regrets[throughput.sharding]) - bounded +
+            run_->regret(use.condition, use.amount, throughput.tokens_per_s);
+      }
+      regrets = std::move(left);
+      if (regrets.empty()) {
+        return;
+      }
+    }
+    for (const auto& [sharding, regret] : regrets) {
+      consider(sharding);
     }
   }
 

@@ -79,4 +79,36 @@ Reshard reshard(const StateMap& state, const Layout& from, const Layout& to, int
   return result;
 }
 
+// The ranks of a stage all need as much, so a stage is done with once some rank lacks that. Those
+// at its ends are the likeliest to have been on another stage, or lost.
+Reshard busiest_of_reshard(const StateMap& state, const Layout& from, const Layout& to,
+                           int lost_gpus) {
+  const int survivors = std::max(0, from.used_gpus() - lost_gpus);
+  const int stage_ranks = to.used_gpus() / to.pp;
+  CommonBytes needed(state, to, to);
+  CommonBytes kept(state, from, to);
+  Reshard result{.from_checkpoint = only_on_lost_ranks(state, from, survivors)};
+  const auto weigh = [&](int rank, Bytes needs) {
+    const Bytes has =
+        rank < survivors ? kept.of_ranks(shard_of(from, rank), shard_of(to, rank)) : Bytes{};
+    result.most = std::max(result.most, needs - has);
+  };
+  std::vector<Bytes> needs;
+  for (int first = 0; first < to.used_gpus(); first += stage_ranks) {
+    const RankShard shard = shard_of(to, first);
+    needs.push_back(needed.of_ranks(shard, shard));
+    for (const int rank : {first + stage_ranks - 1, first}) {
+      if (needs.back() > result.most) {
+        weigh(rank, needs.back());
+      }
+    }
+  }
+  for (int stage = 0; stage < to.pp; ++stage) {
+    for (int place = 1; place + 1 < stage_ranks && needs[stage] > result.most; ++place) {
+      weigh(stage * stage_ranks + place, needs[stage]);
+    }
+  }
+  return result;
+}
+
 }  // namespace shardshift

@@ -17,4 +17,9 @@ struct Reshard {
 // of `from` have failed, so whatever takes their place holds nothing.
 Reshard reshard(const StateMap& state, const Layout& from, const Layout& to, int lost_gpus);
 
+// The same with only `most` and `from_checkpoint`, which set a switch's time. It looks at few
+// ranks.
+Reshard busiest_of_reshard(const StateMap& state, const Layout& from, const Layout& to,
+                           int lost_gpus);
+
 }  // namespace shardshift

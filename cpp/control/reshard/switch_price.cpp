@@ -44,7 +44,7 @@ Seconds SwitchPrice::min_stall(const Interruption& interruption, bool switches) 
 Seconds SwitchPrice::transfer(const Layout& from, const Layout& to, int lost_gpus) const {
   const bool one_node = std::max(from.used_gpus(), to.used_gpus()) <= model_->gpus_per_node();
   const Link link = one_node ? model_->in_node_link() : model_->inter_node_link();
-  const Reshard moved = reshard(state_, from, to, lost_gpus);
+  const Reshard moved = busiest_of_reshard(state_, from, to, lost_gpus);
   return moved.most / link.bandwidth + moved.from_checkpoint / settings_.storage_bandwidth;
 }
 
