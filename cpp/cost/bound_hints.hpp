@@ -44,6 +44,7 @@ struct BoundHints {
   std::span<const int> micro_batches;
   ScheduleOffer plain;
   ScheduleOffer interleaved{.min_vpp = 2, .max_vpp = std::numeric_limits<int>::max()};
+  int max_zero = 3;
   int min_gpus = 1;               // a layout that uses fewer is of no interest
   double floor_tokens_per_s = 0;  // a bound is worth more work only to bring it below this
 

@@ -99,6 +99,13 @@ void BoundedSearch::run_idle() {
   }
 }
 
+void BoundedSearch::run_idle_beside(const Scored& fastest) {
+  run(area_->space.idle_degrees());
+  if (faster(fastest.score.tokens_per_s, best_rate_)) {
+    run(std::array{Degrees::of(fastest.layout)});
+  }
+}
+
 // A family is a grid with its largest dp and every smaller one.
 void BoundedSearch::add_families(const IdleDegrees& idle, const Degrees& head,
                                  std::vector<BoundedGrid>& families) {

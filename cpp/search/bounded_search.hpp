@@ -23,6 +23,8 @@ class BoundedSearch : public LayoutVisitor {
   void run_like(const Layout& layout);
   // The idle degrees on offer, and then any others that hold the fastest layout of all.
   void run_idle();
+  // The same, where that layout is known.
+  void run_idle_beside(const Scored& fastest);
 
   bool enter(const Layout& layout, Depth depth) final;
   MicroBatchRange micro_batches_for(const Layout& layout) final;

@@ -223,14 +223,22 @@ BoundHints LayoutSpace::hints_for(const Layout& layout, double floor_tokens_per_
     return limits_->allows(Axis::cp_comm, std::to_underlying(comm)) &&
            rules_->check_cp_comm(layout.tp, layout.cp, comm) == Rejection::none;
   };
-  const PipelineOffer& pipeline = stage_options_->for_pipeline(layout.pp);
+  const FrameworkRules& framework = rules_of(job_->training.framework);
+  int max_zero = layout.pp > 1 ? framework.highest_zero_with_pipeline : every_zero_stage.back();
+  while (max_zero >= 0 && (((framework.zero_stages >> max_zero) & 1) == 0 ||
+                           !limits_->allows(Axis::zero, max_zero))) {
+    --max_zero;
+  }
+  const PipelineOffer none{.plain = {.max_vpp = 0}, .interleaved = {.max_vpp = 0}};
+  const PipelineOffer& pipeline = max_zero < 0 ? none : stage_options_->for_pipeline(layout.pp);
   return {.ring = allows(CpComm::ring),
           .all_to_all = allows(CpComm::a2a),
-          .every_dispatcher = rules_of(job_->training.framework).deduplicating_dispatchers,
+          .every_dispatcher = framework.deduplicating_dispatchers,
           .recomputes = recomputes_,
           .micro_batches = micro_batches_,
           .plain = pipeline.plain,
           .interleaved = pipeline.interleaved,
+          .max_zero = std::clamp(max_zero, 0, every_zero_stage.back()),
           .floor_tokens_per_s = floor_tokens_per_s};
 }
 
@@ -396,8 +404,9 @@ void LayoutSpace::walk_experts() {
 
 void LayoutSpace::walk_options(std::span<const Option> unsettled) {
   if (unsettled.empty()) {
-    if (accepts(rules_->check_options(layout_), Depth::micro_batch)) {
-      walk_micro_batches();
+    const MicroBatchRange sizes = visitor_->micro_batches_for(layout_);
+    if (sizes.min <= sizes.max && accepts(rules_->check_options(layout_), Depth::micro_batch)) {
+      walk_micro_batches(sizes);
     }
     return;
   }
@@ -409,9 +418,8 @@ void LayoutSpace::walk_options(std::span<const Option> unsettled) {
   }
 }
 
-void LayoutSpace::walk_micro_batches() {
+void LayoutSpace::walk_micro_batches(MicroBatchRange sizes) {
   const bool states_batches = !(*limits_)[Axis::global_batch].empty();
-  const MicroBatchRange sizes = visitor_->micro_batches_for(layout_);
   for (Batching& batching : batchings_) {
     if (batching.micro_batch < sizes.min || batching.micro_batch > sizes.max) {
       continue;

@@ -16,7 +16,8 @@ class LayoutVisitor {
 
   // False skips every layout that agrees with this one down to `depth`.
   virtual bool enter(const Layout& /*layout*/, Depth /*depth*/) { return true; }
-  // Of a layout that is settled but for its micro-batch and stages: the sizes to enter.
+  // Of a layout that is settled but for its micro-batch and stages: the sizes to enter. The
+  // rules may yet reject it.
   virtual MicroBatchRange micro_batches_for(const Layout& /*layout*/) { return {}; }
   virtual void visit(const Layout& layout) = 0;
   // Enters and visits each of them. A visitor that scores them together is faster.
@@ -93,7 +94,7 @@ class LayoutSpace {
   void each_expert_grid(Layout& layout, Then then) const;
   void walk_experts();
   void walk_options(std::span<const Option> unsettled);
-  void walk_micro_batches();
+  void walk_micro_batches(MicroBatchRange sizes);
   void tell_rejected_variants(const Batching& batching);
 
   Capabilities capabilities_;

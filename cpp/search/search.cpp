@@ -54,9 +54,14 @@ class ShardingSearch final : public BoundedSearch {
  public:
   using BoundedSearch::BoundedSearch;
 
-  std::vector<Scored> result() {
+  // `fastest` is of every layout, where that is known.
+  std::vector<Scored> result(const std::optional<Scored>& fastest) {
     run_full();
-    run_idle();
+    if (fastest) {
+      run_idle_beside(*fastest);
+    } else {
+      run_idle();
+    }
     Leaders<Scored, decltype(&ranks_before)> ranked(best_.size(), ranks_before);
     for (const auto& [sharding, scored] : best_) {
       ranked.offer(scored);
@@ -167,18 +172,19 @@ std::optional<Scored> best_layout(const CostModel& model, const Workload& worklo
   return best;
 }
 
-bool reaches(const CostModel& model, const Workload& workload, const AxisLimits& limits,
-             double tokens_per_s) {
+std::optional<Scored> best_layout_reaching(const CostModel& model, const Workload& workload,
+                                           const AxisLimits& limits, double min_tokens_per_s) {
   TopSearch search(model, workload, limits, {.top = 1});
-  search.raise_floor(tokens_per_s);
-  return !search.result({}).layouts.empty();
+  search.raise_floor(min_tokens_per_s);
+  return first_of(search.result({}));
 }
 
 std::vector<Scored> best_of_each_sharding(const CostModel& model, const Workload& workload,
                                           const AxisLimits& limits, double min_tokens_per_s) {
   ShardingSearch search(model, workload, limits, true);
   search.raise_floor(min_tokens_per_s);
-  return search.result();
+  const auto known = model.search_memory().best_layouts.around(workload, limits).at_or_below;
+  return search.result(known && known->gpus == workload.gpus ? known->best : std::nullopt);
 }
 
 std::optional<Scored> retune(const CostModel& model, const Workload& workload,

@@ -30,9 +30,9 @@ SearchResult search(const CostModel& model, const Workload& workload, const Axis
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
                                   const AxisLimits& limits);
 
-// Whether any layout is as fast as this.
-bool reaches(const CostModel& model, const Workload& workload, const AxisLimits& limits,
-             double tokens_per_s);
+// The same where that is as fast as `min_tokens_per_s`, and else empty. It takes far less time.
+std::optional<Scored> best_layout_reaching(const CostModel& model, const Workload& workload,
+                                           const AxisLimits& limits, double min_tokens_per_s);
 
 // For each sharding that reaches `min_tokens_per_s`, its best tuning, best first. Shardings with
 // idle GPUs are included.

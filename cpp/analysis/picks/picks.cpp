@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t max_weighed_picks = 16;
 
 void weigh_margin(Pick& pick, const Run& run, double best_safe_tokens_per_s) {
-  const auto fastest = best_layout(run.model, pick.workload, run.scenario.search);
+  const auto fastest =
+      best_layout_reaching(run.model, pick.workload, run.scenario.search, best_safe_tokens_per_s);
   if (fastest && faster(fastest->score.tokens_per_s, best_safe_tokens_per_s)) {
     pick.passed_over = fastest;
     pick.margin_cost = 1 - best_safe_tokens_per_s / fastest->score.tokens_per_s;

@@ -117,8 +117,9 @@ bool may_lose_less(const Run& run, const CheckpointFormat& format, double regret
   limits[Axis::zero] = format.stages_among(limits[Axis::zero]);
   return !best.runs() || format.holds(run.rates.sharding(best.sharding).zero) ||
          (!limits[Axis::zero].empty() &&
-          reaches(run.rates.model_in(use.condition), run.rates.condition(use.condition).workload,
-                  limits, run.rate_within(use.condition, use.amount, regret)));
+          best_layout_reaching(run.rates.model_in(use.condition),
+                               run.rates.condition(use.condition).workload, limits,
+                               run.rate_within(use.condition, use.amount, regret)));
 }
 
 }  // namespace

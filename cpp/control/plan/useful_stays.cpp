@@ -61,6 +61,10 @@ StayLimits stay_limits(const Run& run, const SwitchCost& cost, const Plan& known
       limit += run.ideal * 1e-12;
     }
   }
+  // Static-robust is the best single stay, unless it is the user's own.
+  if (!run.scenario.control.baseline) {
+    limits.front().back() = -1;
+  }
   return limits;
 }
 
@@ -143,8 +147,10 @@ class StayFinder {
   }
 
   // A search offers only a few of the shardings that leave GPUs idle, so a list that lacks one of
-  // those says nothing of it.
+  // those says nothing of it. Over many phases they are too many to try everywhere, so there they
+  // are followed only as far as the others.
   void list() {
+    constexpr int max_segments_for_idlers = 8;
     const std::vector<double> listed = listed_regrets(*run_, limits_);
     const Losses unlisted{listed, std::vector<bool>(listed.size())};
     const Losses unknown{std::vector<double>(listed.size()), unlisted.exact};
@@ -152,7 +158,8 @@ class StayFinder {
       run_->progress.count(segment, run_->size(), "workloads shortlisted");
       for (const Throughput& throughput : run_->rates.at_least(
                run_->segments[segment].condition, rate_losing(segment, listed[segment]))) {
-        const bool idles = run_->rates.first_tuning(throughput.sharding).idle_gpus > 0;
+        const bool idles = run_->size() <= max_segments_for_idlers &&
+                           run_->rates.first_tuning(throughput.sharding).idle_gpus > 0;
         note(
             segment, throughput,
             candidates_.try_emplace(throughput.sharding, idles ? unknown : unlisted).first->second);

@@ -39,6 +39,7 @@ class CommonBytes {
 // weights have more copies than the optimizer, and the first goes with the slice's first shard.
 Bytes only_on_lost_ranks(const StateMap& state, const Layout& layout, int survivors) {
   CommonBytes held(state, layout, layout);
+  const RankShards shards(layout);
   Bytes gone;
   const auto add = [&](const RankShard& shard, const Holding& holding, StateShare share) {
     if (holding.first_copy) {
@@ -49,7 +50,7 @@ Bytes only_on_lost_ranks(const StateMap& state, const Layout& layout, int surviv
     }
   };
   for (int rank = survivors; rank < layout.used_gpus(); ++rank) {
-    const RankShard shard = shard_of(layout, rank);
+    const RankShard shard = shards.of(rank);
     const StateShare share = held.of_stages(shard.stage, shard.stage);
     add(shard, shard.dense, {.dense = share.dense});
     add(shard, shard.routed, {.routed = share.routed});
@@ -63,14 +64,16 @@ Reshard reshard(const StateMap& state, const Layout& from, const Layout& to, int
   const int survivors = std::max(0, from.used_gpus() - lost_gpus);
   CommonBytes needed(state, to, to);
   CommonBytes kept(state, from, to);
+  const RankShards before(from);
+  const RankShards after(to);
   Reshard result;
   result.from_checkpoint = only_on_lost_ranks(state, from, survivors);
   result.received.reserve(to.used_gpus());
   for (int rank = 0; rank < to.used_gpus(); ++rank) {
-    const RankShard shard = shard_of(to, rank);
+    const RankShard shard = after.of(rank);
     Bytes lacks = needed.of_ranks(shard, shard);
     if (rank < survivors) {
-      lacks = std::max(Bytes{}, lacks - kept.of_ranks(shard_of(from, rank), shard));
+      lacks = std::max(Bytes{}, lacks - kept.of_ranks(before.of(rank), shard));
     }
     result.received.push_back(lacks);
     result.moved += lacks;
@@ -87,15 +90,16 @@ Reshard busiest_of_reshard(const StateMap& state, const Layout& from, const Layo
   const int stage_ranks = to.used_gpus() / to.pp;
   CommonBytes needed(state, to, to);
   CommonBytes kept(state, from, to);
+  const RankShards before(from);
+  const RankShards after(to);
   Reshard result{.from_checkpoint = only_on_lost_ranks(state, from, survivors)};
   const auto weigh = [&](int rank, Bytes needs) {
-    const Bytes has =
-        rank < survivors ? kept.of_ranks(shard_of(from, rank), shard_of(to, rank)) : Bytes{};
+    const Bytes has = rank < survivors ? kept.of_ranks(before.of(rank), after.of(rank)) : Bytes{};
     result.most = std::max(result.most, needs - has);
   };
   std::vector<Bytes> needs;
   for (int first = 0; first < to.used_gpus(); first += stage_ranks) {
-    const RankShard shard = shard_of(to, first);
+    const RankShard shard = after.of(first);
     needs.push_back(needed.of_ranks(shard, shard));
     for (const int rank : {first + stage_ranks - 1, first}) {
       if (needs.back() > result.most) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "domain/layout/rank_grid.hpp"
-
 #include "domain/model/layer_order.hpp"
 
 namespace shardshift {
@@ -43,12 +41,19 @@ std::vector<StateShare> layer_shares(const ModelShape& model, double total) {
 
 }  // namespace
 
-RankShard shard_of(const Layout& layout, int rank) {
-  const RankGrid grid(layout);
-  return {.stage = grid.pp().index(rank),
-          .dense = holding({}, slice_of(grid.tp(), rank), grid.dense_zero(), rank, layout.zero),
-          .routed = holding(slice_of(grid.ep(), rank), slice_of(grid.etp(), rank),
-                            grid.expert_zero(), rank, layout.zero)};
+RankShards::RankShards(const Layout& layout)
+    : pp_(RankGrid(layout).pp()),
+      tp_(RankGrid(layout).tp()),
+      ep_(RankGrid(layout).ep()),
+      etp_(RankGrid(layout).etp()),
+      dense_(RankGrid(layout).dense_zero()),
+      experts_(RankGrid(layout).expert_zero()),
+      zero_(layout.zero) {}
+
+RankShard RankShards::of(int rank) const {
+  return {.stage = pp_.index(rank),
+          .dense = holding({}, slice_of(tp_, rank), dense_, rank, zero_),
+          .routed = holding(slice_of(ep_, rank), slice_of(etp_, rank), experts_, rank, zero_)};
 }
 
 StateMap::StateMap(const CostModel& model) : size_(model.state_size()) {

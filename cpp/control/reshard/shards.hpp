@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "cost/cost_model.hpp"
+#include "domain/layout/rank_grid.hpp"
 
 namespace shardshift {
 
@@ -31,8 +32,21 @@ struct RankShard {
   Holding routed;
 };
 
-// A rank's slice by its place on the RankGrid. ZeRO cuts it again among its shard group.
-RankShard shard_of(const Layout& layout, int rank);
+// Each rank's slice by its place on the RankGrid. ZeRO cuts it again among its shard group.
+class RankShards {
+ public:
+  explicit RankShards(const Layout& layout);
+
+  [[nodiscard]] RankShard of(int rank) const;
+
+ private:
+  RankGroups pp_, tp_, ep_, etp_;
+  ZeroGroups dense_;
+  ZeroGroups experts_;
+  int zero_;
+};
+
+inline RankShard shard_of(const Layout& layout, int rank) { return RankShards(layout).of(rank); }
 
 struct LayerRange {
   int begin = 0;

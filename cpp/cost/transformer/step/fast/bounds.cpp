@@ -31,7 +31,7 @@ std::span<const int> up_to(double max, std::span<const int> sizes) {
 }  // namespace
 
 Bounds::Bounds(const Setup& setup, int seq, const BatchRange& batches, const Layout& layout,
-               const ModelShard& shard, int min_dp)
+               const ModelShard& shard, int min_dp, int max_zero)
     : setup_(setup),
       seq_(seq),
       batches_(batches),
@@ -39,29 +39,35 @@ Bounds::Bounds(const Setup& setup, int seq, const BatchRange& batches, const Lay
       shard_(shard),
       min_dp_(min_dp),
       straggler_share_(straggler_share(min_dp * layout.replica_gpus(), setup)) {
-  count_state();
+  count_state(max_zero);
   if (usable_.value >= 0) {
     count_update();
   }
 }
 
+Bytes Bounds::on_gpu(const RankParameters& params, ShardShares shares, int zero) const {
+  const ZeroStage& stage = setup_.zero[layout_.pp > 1 ? 1 : 0][zero];
+  const State state = state_of(params, zero > 0 ? shares : ShardShares{}, stage);
+  return state.total() - offloaded_state(state, stage, setup_).total();
+}
+
 // At best, ZeRO shards the state over every rank that holds the same parameters.
-void Bounds::count_state() {
+void Bounds::count_state(int max_zero) {
   const int pp = layout_.pp;
   const double replicas = layout_.dp * layout_.cp;
   const double part = expert_part(layout_);
   const ShardShares shares{.dense = 1 / replicas, .experts = 1 / (replicas * layout_.tp * part)};
-  const ZeroStage& zero = setup_.zero[pp > 1 ? 1 : 0].back();
-  const auto on_gpu = [&](const RankParameters& params) {
-    const State state = state_of(params, shares, zero);
-    return state.total() - offloaded_state(state, zero, setup_).total();
-  };
   usable_ = setup_.job.cluster.accelerator.memory * rounding_margin -
             runtime_memory(min_dp_ * layout_.replica_gpus(), setup_) -
             (1 + setup_.framework.allocator_slack) * weight_gradient_buffers(shard_);
   if (pp == 1) {
-    usable_ =
-        usable_ - on_gpu(stage_parameters(whole_model_stage(shard_), shard_, part, setup_).params);
+    const RankParameters params =
+        stage_parameters(whole_model_stage(shard_), shard_, part, setup_).params;
+    const Bytes left = usable_ - on_gpu(params, shares, max_zero);
+    if (left.value >= 0 && on_gpu(params, shares, 1) > usable_) {
+      count_repeated_exchanges(params, shares);
+    }
+    usable_ = left;
     return;
   }
   // Some stage has the mean of the state, and for each kind of layer some stage has its share.
@@ -69,7 +75,8 @@ void Bounds::count_state() {
   Bytes fullest;
   body_state_ = {std::numeric_limits<double>::infinity()};
   for (const Layer& layer : shard_.kinds) {
-    const Bytes state = on_gpu({.dense = layer.dense_set, .experts = part * layer.expert_set});
+    const Bytes state =
+        on_gpu({.dense = layer.dense_set, .experts = part * layer.expert_set}, shares, max_zero);
     whole += layer.count * state;
     fullest = std::max(fullest, std::ceil(layer.count / pp) * state);
     body_state_ = layer.body_share > 0 ? std::min(body_state_, state) : body_state_;
@@ -77,6 +84,30 @@ void Bounds::count_state() {
   if (std::max(fullest, whole / pp) > usable_) {
     usable_ = {-1};
   }
+}
+
+// ZeRO 2 and 3 exchange for each micro-batch. Where sharding the experts within a node leaves too
+// much, or else the dense layers, that is on a ring through the NICs.
+void Bounds::count_repeated_exchanges(const RankParameters& params, ShardShares shares) {
+  const bool of_experts = params.experts.count() > 0;
+  const double stride = of_experts ? layout_.ep * layout_.etp : layout_.tp;
+  const double on_node = std::ceil(setup_.fabric.node_gpus / stride);
+  ShardShares within_node = shares;
+  (of_experts ? within_node.experts : within_node.dense) = 1 / on_node;
+  if (on_gpu(params, within_node, 3) <= usable_ || on_gpu(params, shares, 3) > usable_) {
+    return;
+  }
+  const Parameters& sent = of_experts ? params.experts : params.dense;
+  const ZeroStage& zero = setup_.zero[0][on_gpu(params, shares, 2) > usable_ ? 3 : 2];
+  const double gathers = zero.gathers_each_micro_batch ? zero.gathers : 0;
+  // Each rank of a ring sends all but its own shard, which has to fit.
+  const RankParameters alone =
+      of_experts ? RankParameters{.experts = sent} : RankParameters{.dense = sent};
+  const double min_ranks = std::max(on_gpu(alone, {}, 3) / usable_, 2.0);
+  data_time_each_micro_batch_ =
+      (1 - 1 / min_ranks) *
+      (reduced_gradients(sent, zero) + gathers * gathered_weights(sent, zero)) /
+      (on_node * setup_.fabric.inter_node.bandwidth);
 }
 
 // However ZeRO shards them, gradients leave the node and weights come back, through the NICs of
@@ -142,16 +173,17 @@ double Bounds::max_sequences(const ScheduleOffer& schedule, const SequenceMemory
 }
 
 // At most `hiding` runs beside the exchanges of gradients and weights.
-double Bounds::rate(double sequences, Seconds passes, Seconds hiding) const {
-  const Seconds data = exposed(data_time_, hiding, setup_.overlap(setup_.framework.data_overlap));
+double Bounds::rate(double sequences, double micro_batches, Seconds passes, Seconds hiding) const {
+  const Seconds data = exposed(std::max(data_time_, micro_batches * data_time_each_micro_batch_),
+                               hiding, setup_.overlap(setup_.framework.data_overlap));
   return sequences * seq_ / (passes + data + update_time_).value * rounding_margin;
 }
 
 double Bounds::given_stages(const Layout& staged, const PipelineTime& pipeline) const {
   const Seconds hiding = hiding_micro_batches(pipeline_of(staged)) * pipeline.slowest;
-  return usable_.value < 0
-             ? 0
-             : rate(staged.global_batch, pipeline.total, layout_.pp > 1 ? hiding : pipeline.total);
+  return usable_.value < 0 ? 0
+                           : rate(staged.global_batch, pipeline_of(staged).micro_batches,
+                                  pipeline.total, layout_.pp > 1 ? hiding : pipeline.total);
 }
 
 // More micro-batches spread the bubble and the update further, so each dp is given the most that
@@ -182,7 +214,7 @@ double Bounds::rate_with(const ScheduleOffer& schedule, int sequences, Seconds w
     // Without a pipeline, ZeRO 2 and 3 can spread the exchanges over all the passes.
     const Seconds in_pipeline =
         schedule.max_vpp == 1 ? whole_model / pp : pp * (1 - 1.0 / schedule.max_vpp) * slowest;
-    return rate(batch_sequences, passes, pp > 1 ? in_pipeline : passes);
+    return rate(batch_sequences, m, passes, pp > 1 ? in_pipeline : passes);
   };
   const double round = round_of(schedule);
   const double m = round * std::floor(batches_.most() / (round * layout_.dp * sequences));

@@ -26,12 +26,12 @@ inline constexpr double rounding_margin = 1 + 1e-9;
 //  3. No split beats the best one of the most common kind of layer alone, and no interleaving beats
 //     the best vpp over the real numbers.
 //  4. The update takes at least the optimizer's time on the smallest shard, and the gradients' and
-//     weights' way off the node.
+//     weights' way off the node: once, or for each micro-batch where only ZeRO 2 or 3 can fit.
 class Bounds {
  public:
   // They hold for each dp from `min_dp` to the layout's that lies on nodes alike.
   Bounds(const Setup& setup, int seq, const BatchRange& batches, const Layout& layout,
-         const ModelShard& shard, int min_dp);
+         const ModelShard& shard, int min_dp, int max_zero);
 
   // Over the recomputations and micro-batches on offer. Below the floor it is not tight.
   [[nodiscard]] double given_experts(BestCases& cases, const BestCases::Ranks& ranks,
@@ -65,7 +65,9 @@ class Bounds {
                                  const ModelShard& shard);
 
  private:
-  void count_state();
+  [[nodiscard]] Bytes on_gpu(const RankParameters& params, ShardShares shares, int zero) const;
+  void count_state(int max_zero);
+  void count_repeated_exchanges(const RankParameters& params, ShardShares shares);
   void count_update();
   [[nodiscard]] Seconds off_node_time(const Parameters& params, double replicas,
                                       double stride) const;
@@ -96,7 +98,8 @@ class Bounds {
   }
   [[nodiscard]] double rate_with(const ScheduleOffer& schedule, int sequences, Seconds whole_model,
                                  Seconds slowest) const;
-  [[nodiscard]] double rate(double sequences, Seconds passes, Seconds hiding) const;
+  [[nodiscard]] double rate(double sequences, double micro_batches, Seconds passes,
+                            Seconds hiding) const;
 
   const Setup& setup_;
   int seq_;
@@ -108,6 +111,7 @@ class Bounds {
   Bytes usable_;      // for state and what comes and goes; below 0 where some stage cannot fit
   Bytes body_state_;  // of a layer of the kind that has least, of those that do not lead
   Seconds update_time_;
+  Seconds data_time_each_micro_batch_;
   Seconds data_time_;  // before any of it is hidden
 };
 

@@ -234,7 +234,7 @@ double StepScorer::bound_of_grid(const Layout& layout, const BoundHints& hints,
   };
   const int min_dp =
       over_smaller_dp ? std::clamp(static_cast<int>(fewest_replicas()), 1, layout.dp) : layout.dp;
-  return Bounds(*setup_, workload_.seq, batches_, layout, *ranks.shard, min_dp)
+  return Bounds(*setup_, workload_.seq, batches_, layout, *ranks.shard, min_dp, hints.max_zero)
       .given_experts(costs_->best_cases, ranks, hints);
 }
 
@@ -248,7 +248,8 @@ double StepScorer::bound_over_smaller_dp(const Layout& layout, Depth depth,
 const Bounds& StepScorer::settled_bounds(const Layout& layout) {
   settle_experts(layout);
   if (!settled_bounds_) {
-    settled_bounds_.emplace(*setup_, workload_.seq, batches_, settled_, *shard_, settled_.dp);
+    settled_bounds_.emplace(*setup_, workload_.seq, batches_, settled_, *shard_, settled_.dp,
+                            zero_stages - 1);
   }
   return *settled_bounds_;
 }
