@@ -17,7 +17,7 @@
 namespace shardshift {
 
 inline constexpr int scenario_version = 1;
-inline constexpr std::string_view engine_version = "1.0.0";
+inline constexpr std::string_view engine_version = "1.1.0";
 
 // Phases in tokens ask for the least time, and phases in seconds for the most tokens.
 enum class PhaseUnit : std::uint8_t { tokens, seconds };

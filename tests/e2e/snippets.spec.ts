@@ -98,7 +98,7 @@ test('each form of snippet works when pasted into a post', async ({ page, browse
 
 test('the manual’s snippets run', async ({ page, hosts }) => {
   const { url } = await hosts.site();
-  const snippets = documented('html').map((code) => code.replaceAll('shardshift-1.0.0/', url));
+  const snippets = documented('html').map((code) => code.replaceAll('shardshift-1.1.0/', url));
   expect(snippets).toHaveLength(4);
   const [first, grouped, prose, iframe] = await Promise.all(
     snippets.map((code) => hosts.blog(code)),
