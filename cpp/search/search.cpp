@@ -122,6 +122,10 @@ bool clusters_nest(const AxisLimits& limits) {
          std::ranges::all_of(std::array{Axis::tp, Axis::pp, Axis::cp}, allows_one);
 }
 
+bool is_remembered(const CostModel& model, const Workload& workload, const AxisLimits& limits) {
+  return model.capabilities().idles_gpus && workload.documents == nullptr && clusters_nest(limits);
+}
+
 std::optional<Scored> on_cluster(int gpus, std::optional<Scored> scored) {
   if (scored) {
     scored->layout.idle_gpus = gpus - scored->layout.used_gpus();
@@ -159,7 +163,7 @@ SearchResult search(const CostModel& model, const Workload& workload, const Axis
 
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
                                   const AxisLimits& limits) {
-  if (!model.capabilities().idles_gpus || workload.documents != nullptr || !clusters_nest(limits)) {
+  if (!is_remembered(model, workload, limits)) {
     return first_of(search(model, workload, limits, {.top = 1}));
   }
   BestLayouts& known = model.search_memory().best_layouts;
@@ -174,9 +178,22 @@ std::optional<Scored> best_layout(const CostModel& model, const Workload& worklo
 
 std::optional<Scored> best_layout_reaching(const CostModel& model, const Workload& workload,
                                            const AxisLimits& limits, double min_tokens_per_s) {
+  BestLayouts& known = model.search_memory().best_layouts;
+  const BestLayouts::Neighbours near = known.around(workload, limits);
+  if (near.at_or_below && near.at_or_below->gpus == workload.gpus) {
+    const std::optional<Scored>& best = near.at_or_below->best;
+    return best && !faster(min_tokens_per_s, best->score.tokens_per_s) ? best : std::nullopt;
+  }
   TopSearch search(model, workload, limits, {.top = 1});
   search.raise_floor(min_tokens_per_s);
-  return first_of(search.result({}));
+  if (near.latest) {
+    search.start_from(*near.latest);
+  }
+  const std::optional<Scored> best = first_of(search.result({}));
+  if (best && is_remembered(model, workload, limits)) {
+    known.add(workload, limits, best);
+  }
+  return best;
 }
 
 std::vector<Scored> best_of_each_sharding(const CostModel& model, const Workload& workload,

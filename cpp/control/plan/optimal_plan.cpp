@@ -79,10 +79,23 @@ Plan bounded_optimum(Run& run, SwitchCost& cost, const Plan& robust) {
   return best;
 }
 
+// The best single sharding of all is also the best of its own format.
+Plan static_robust_within(Run& limited, SwitchCost& limited_cost, const Run& run,
+                          const Plan& robust) {
+  if (!run.gpus_vary && !run.scenario.control.baseline && robust.outcome.completed()) {
+    const Layout held = run.rates.first_tuning(robust.schedule.front().sharding);
+    if (limited.scenario.search.allows(Axis::zero, held.zero)) {
+      return plan_of(limited, limited_cost, {{.sharding = limited.rates.sharding_id(held)}});
+    }
+  }
+  return static_robust(limited, limited_cost);
+}
+
 // The optimum of a run within one format, as a plan of the whole run.
-Plan optimum_within(Run& limited, Run& run, SwitchCost& cost) {
+Plan optimum_within(Run& limited, Run& run, SwitchCost& cost, const Plan& robust) {
   SwitchCost limited_cost(limited, cost.settings());
-  Plan found = bounded_optimum(limited, limited_cost, static_robust(limited, limited_cost));
+  Plan found = bounded_optimum(limited, limited_cost,
+                               static_robust_within(limited, limited_cost, run, robust));
   for (Stay& stay : found.schedule) {
     if (stay.sharding != no_sharding) {
       stay.sharding = run.rates.sharding_id(limited.rates.first_tuning(stay.sharding));
@@ -93,8 +106,8 @@ Plan optimum_within(Run& limited, Run& run, SwitchCost& cost) {
   return plan;
 }
 
-// No schedule within the format has less regret in the whole run than this.
-double min_regret_within(const Run& limited, const Run& run) {
+// No schedule within the format loses less than this to slower layouts.
+double min_loss_within(const Run& limited, const Run& run) {
   const bool fits = std::ranges::all_of(run.uses, [&](const ConditionUse& use) {
     return limited.rates.best(use.condition).runs() ||
            run.rates.condition(use.condition).returning_gpus > 0;
@@ -105,47 +118,83 @@ double min_regret_within(const Run& limited, const Run& run) {
   return run.has_outages ? 0 : std::abs(limited.ideal - run.ideal);
 }
 
-// It asks only of the condition that weighs most, and a search that is given a floor is quick.
-bool may_lose_less(const Run& run, const CheckpointFormat& format, double regret) {
-  if (run.has_outages || !std::isfinite(regret)) {
+// What a schedule that beats `best` can lose to slower layouts. It has to switch, since `best` is
+// no worse than static-robust.
+double max_loss_to_beat(const Run& run, const SwitchCost& cost, const Plan& best) {
+  if (run.timed() || run.gpus_vary || run.has_outages || run.scenario.control.baseline) {
+    return best.regret;
+  }
+  const bool is_fixed = cost.settings().method == SwitchMethod::fixed;
+  return best.regret - cost.unavoidable().value - (is_fixed ? cost.settings().fixed.value : 0) +
+         run.ideal * 1e-12;
+}
+
+// A search that is given a floor is quick, and most formats are ruled out after a few.
+bool may_lose_less(const Run& run, const CheckpointFormat& format, double loss) {
+  if (run.has_outages || !std::isfinite(loss)) {
     return true;
   }
-  const ConditionUse use = std::ranges::max(
-      run.uses, {}, [&](const ConditionUse& each) { return weight_of(run, each); });
-  const Throughput best = run.rates.best(use.condition);
   AxisLimits limits = run.scenario.search;
   limits[Axis::zero] = format.stages_among(limits[Axis::zero]);
-  return !best.runs() || format.holds(run.rates.sharding(best.sharding).zero) ||
-         (!limits[Axis::zero].empty() &&
-          best_layout_reaching(run.rates.model_in(use.condition),
-                               run.rates.condition(use.condition).workload, limits,
-                               run.rate_within(use.condition, use.amount, regret)));
+  if (limits[Axis::zero].empty() || loss < 0) {
+    return false;
+  }
+  for (const ConditionUse& use : most_telling_first(run)) {
+    const Throughput best = run.rates.best(use.condition);
+    if (best.runs() && !format.holds(run.rates.sharding(best.sharding).zero)) {
+      const std::optional<Scored> found = best_layout_reaching(
+          run.rates.model_in(use.condition), run.rates.condition(use.condition).workload, limits,
+          run.rate_within(use.condition, use.amount, loss));
+      if (!found) {
+        return false;
+      }
+      loss -= run.regret(use.condition, use.amount, found->score.tokens_per_s);
+    }
+  }
+  return true;
+}
+
+// The format of `likely` goes first, since its plan can rule out the others.
+Plan best_of_each_format(Run& run, SwitchCost& cost, const Plan& robust, const Plan& likely) {
+  const std::span<const CheckpointFormat> all = checkpoint_formats(run.scenario.job.training);
+  std::vector<CheckpointFormat> formats(all.begin(), all.end());
+  if (const ShardingId first = likely.schedule.front().sharding; first != no_sharding) {
+    std::ranges::partition(formats, [&](const CheckpointFormat& format) {
+      return format.holds(run.rates.sharding(first).zero);
+    });
+  }
+  Plan best = robust;
+  for (const CheckpointFormat& format : formats) {
+    const double max_loss = max_loss_to_beat(run, cost, best);
+    Run* limited = may_lose_less(run, format, max_loss) ? run.in_format(format) : nullptr;
+    if (limited != nullptr && min_loss_within(*limited, run) < max_loss) {
+      if (Plan plan = optimum_within(*limited, run, cost, robust); beats(run, plan, best)) {
+        best = std::move(plan);
+      }
+    }
+  }
+  return best;
+}
+
+// Then a plan that ignores the formats is likely to be work lost.
+bool needs_formats(Run& run, SwitchCost& cost, const Plan& robust) {
+  constexpr std::size_t max_exact_conditions = 64;  // with more, that plan gives the gap
+  return !run.gpus_vary && !run.timed() && !run.scenario.control.baseline &&
+         run.uses.size() <= max_exact_conditions && robust.outcome.completed() &&
+         !can_follow(run, best_of_each_segment(run, cost).schedule);
 }
 
 }  // namespace
 
 Plan optimal_plan(Run& run, SwitchCost& cost, const Plan& robust) {
+  if (needs_formats(run, cost, robust)) {
+    return best_of_each_format(run, cost, robust, robust);
+  }
   Plan unchecked = bounded_optimum(run, cost, robust);
   if (can_follow(run, unchecked.schedule)) {
     return unchecked;
   }
-  Plan best = robust;
-  // The format that the run begins in is the likeliest, and its plan can rule out the others.
-  const std::span<const CheckpointFormat> all = checkpoint_formats(run.scenario.job.training);
-  std::vector<CheckpointFormat> formats(all.begin(), all.end());
-  if (const ShardingId first = unchecked.schedule.front().sharding; first != no_sharding) {
-    std::ranges::partition(formats, [&](const CheckpointFormat& format) {
-      return format.holds(run.rates.sharding(first).zero);
-    });
-  }
-  for (const CheckpointFormat& format : formats) {
-    Run* limited = may_lose_less(run, format, best.regret) ? run.in_format(format) : nullptr;
-    if (limited != nullptr && min_regret_within(*limited, run) < best.regret) {
-      if (Plan plan = optimum_within(*limited, run, cost); beats(run, plan, best)) {
-        best = std::move(plan);
-      }
-    }
-  }
+  Plan best = best_of_each_format(run, cost, robust, unchecked);
   // Where no one format completes, the plan still shows what fits, and its export says what is
   // missing.
   return best.outcome.completed() ? best : unchecked;

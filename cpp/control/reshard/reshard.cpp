@@ -10,13 +10,13 @@ namespace {
 class CommonBytes {
  public:
   CommonBytes(const StateMap& state, const Layout& a, const Layout& b)
-      : state_(&state), a_(&a), b_(&b) {}
+      : state_(&state), a_(a), b_(b) {}
 
   StateShare of_stages(int stage_a, int stage_b) {
     if (stage_a != stage_a_ || stage_b != stage_b_) {
       stage_a_ = stage_a;
       stage_b_ = stage_b;
-      share_ = state_->common(*a_, stage_a, *b_, stage_b);
+      share_ = state_->common(a_, stage_a, b_, stage_b);
     }
     return share_;
   }
@@ -28,8 +28,8 @@ class CommonBytes {
 
  private:
   const StateMap* state_;
-  const Layout* a_;
-  const Layout* b_;
+  StageLayers a_;
+  StageLayers b_;
   int stage_a_ = -1;
   int stage_b_ = -1;
   StateShare share_;
@@ -82,12 +82,15 @@ Reshard reshard(const StateMap& state, const Layout& from, const Layout& to, int
   return result;
 }
 
-// The ranks of a stage all need as much, so a stage is done with once some rank lacks that. Those
-// at its ends are the likeliest to have been on another stage, or lost.
+// The ranks of a stage all need as much, and those of them that were on one stage before all keep
+// some of it. Such a run is done with once some rank lacks all the rest. The ranks at the ends of
+// a stage are the likeliest to have been on another, or lost.
 Reshard busiest_of_reshard(const StateMap& state, const Layout& from, const Layout& to,
                            int lost_gpus) {
   const int survivors = std::max(0, from.used_gpus() - lost_gpus);
   const int stage_ranks = to.used_gpus() / to.pp;
+  const int old_stage_ranks = from.used_gpus() / from.pp;
+  const bool keeps_weights = from.tp == to.tp && from.zero < 3 && to.zero < 3;
   CommonBytes needed(state, to, to);
   CommonBytes kept(state, from, to);
   const RankShards before(from);
@@ -96,6 +99,15 @@ Reshard busiest_of_reshard(const StateMap& state, const Layout& from, const Layo
   const auto weigh = [&](int rank, Bytes needs) {
     const Bytes has = rank < survivors ? kept.of_ranks(before.of(rank), after.of(rank)) : Bytes{};
     result.most = std::max(result.most, needs - has);
+  };
+  const auto surely_kept = [&](int rank) {
+    if (!keeps_weights || rank >= survivors) {
+      return Bytes{};
+    }
+    const RankShard held = before.of(rank);
+    const RankShard wanted = after.of(rank);
+    return state.common({.dense = kept.of_stages(held.stage, wanted.stage).dense}, held, wanted)
+        .weights;
   };
   std::vector<Bytes> needs;
   for (int first = 0; first < to.used_gpus(); first += stage_ranks) {
@@ -107,10 +119,18 @@ Reshard busiest_of_reshard(const StateMap& state, const Layout& from, const Layo
       }
     }
   }
-  for (int stage = 0; stage < to.pp; ++stage) {
-    for (int place = 1; place + 1 < stage_ranks && needs[stage] > result.most; ++place) {
-      weigh(stage * stage_ranks + place, needs[stage]);
+  for (int rank = 0; rank < to.used_gpus();) {
+    const int stage = rank / stage_ranks;
+    const int end =
+        std::min({(stage + 1) * stage_ranks, (rank / old_stage_ranks + 1) * old_stage_ranks,
+                  rank < survivors ? survivors : to.used_gpus()});
+    if (needs[stage] > result.most) {
+      for (const Bytes max_lacking = needs[stage] - surely_kept(rank);
+           rank < end && max_lacking > result.most; ++rank) {
+        weigh(rank, needs[stage]);
+      }
     }
+    rank = end;
   }
   return result;
 }

@@ -72,31 +72,43 @@ StateMap::StateMap(const CostModel& model) : size_(model.state_size()) {
   tied_ = shape.tied_embeddings;
 }
 
+StageLayers::StageLayers(const Layout& layout) : pp(layout.pp) {
+  int begin = 0;
+  for (const int layers : layout.split.by_chunk(layout.pp * layout.vpp)) {
+    by_chunk.push_back({begin, begin + layers});
+    begin += layers;
+  }
+}
+
 std::vector<LayerRange> layers_on(const Layout& layout, int stage) {
+  const StageLayers all(layout);
   std::vector<LayerRange> ranges;
-  const int chunks = layout.pp * layout.vpp;
-  for (int chunk = 0, begin = 0; chunk < chunks; ++chunk) {
-    const int end = begin + layout.split.chunk_layers(chunk, chunks);
-    if (chunk % layout.pp == stage) {
-      ranges.push_back({begin, end});
-    }
-    begin = end;
+  for (std::size_t chunk = stage; chunk < all.by_chunk.size(); chunk += all.pp) {
+    ranges.push_back(all.by_chunk[chunk]);
   }
   return ranges;
 }
 
-StateShare StateMap::common(const Layout& a, int stage_a, const Layout& b, int stage_b) const {
+StateShare StateMap::common(const StageLayers& a, int stage_a, const StageLayers& b,
+                            int stage_b) const {
   if (before_layer_.empty()) {
     return {.dense = overlap({stage_a, a.pp}, {stage_b, b.pp})};
   }
   StateShare share;
-  const std::vector<LayerRange> ranges_b = layers_on(b, stage_b);
-  for (const LayerRange in_a : layers_on(a, stage_a)) {
-    for (const LayerRange in_b : ranges_b) {
-      const int begin = std::max(in_a.begin, in_b.begin);
-      const int end = std::max(begin, std::min(in_a.end, in_b.end));
+  std::size_t chunk_a = stage_a;
+  std::size_t chunk_b = stage_b;
+  while (chunk_a < a.by_chunk.size() && chunk_b < b.by_chunk.size()) {
+    const LayerRange in_a = a.by_chunk[chunk_a];
+    const LayerRange in_b = b.by_chunk[chunk_b];
+    const int begin = std::max(in_a.begin, in_b.begin);
+    if (const int end = std::min(in_a.end, in_b.end); end > begin) {
       share.dense += before_layer_[end].dense - before_layer_[begin].dense;
       share.routed += before_layer_[end].routed - before_layer_[begin].routed;
+    }
+    if (in_a.end <= in_b.end) {
+      chunk_a += a.pp;
+    } else {
+      chunk_b += b.pp;
     }
   }
   const bool last_a = stage_a == a.pp - 1;

@@ -56,6 +56,14 @@ struct LayerRange {
 // One range for each of the stage's chunks.
 std::vector<LayerRange> layers_on(const Layout& layout, int stage);
 
+// The same for every stage, worked out once.
+struct StageLayers {
+  explicit StageLayers(const Layout& layout);
+
+  int pp;
+  std::vector<LayerRange> by_chunk;  // stage s has chunks s, s + pp, …
+};
+
 // Shares of all the model's parameters.
 struct StateShare {
   double dense = 0;
@@ -68,7 +76,12 @@ class StateMap {
   explicit StateMap(const CostModel& model);
 
   // What two stages both hold. A stage in common with itself gives all that it holds.
-  [[nodiscard]] StateShare common(const Layout& a, int stage_a, const Layout& b, int stage_b) const;
+  [[nodiscard]] StateShare common(const Layout& a, int stage_a, const Layout& b,
+                                  int stage_b) const {
+    return common(StageLayers(a), stage_a, StageLayers(b), stage_b);
+  }
+  [[nodiscard]] StateShare common(const StageLayers& a, int stage_a, const StageLayers& b,
+                                  int stage_b) const;
 
   // The bytes that two ranks both hold, where their stages have `share` in common.
   [[nodiscard]] StateSize common(StateShare share, const RankShard& a, const RankShard& b) const;
