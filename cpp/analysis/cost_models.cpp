@@ -1,6 +1,5 @@
 #include "analysis/cost_models.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -8,26 +7,10 @@
 #include "cost/transformer/transformer_model.hpp"
 #include "domain/documents.hpp"
 #include "fit/calibrated.hpp"
-#include "fit/record.hpp"
 #include "packing/with_documents.hpp"
 
 namespace shardshift {
 namespace {
-
-// A measured peak above its prediction shows that this job needs that much more, in any layout.
-// One below it relaxes nothing, since the rank that reported it may not be the fullest.
-double margin_for(const Scenario& scenario) {
-  constexpr double spare = 0.02;
-  constexpr double max_margin = 0.35;
-  double margin = fit::memory_margin(scenario.job);
-  for (const MeasuredRun& run : scenario.calibration.runs) {
-    if (margin > 0 && run.weighed() && run.job.model == scenario.job.model) {
-      const double share = fit::predict(run).memory(run.memory_kind) / run.peak_memory;
-      margin = std::max(margin, std::min(1 - share + spare, max_margin));
-    }
-  }
-  return margin;
-}
 
 std::unique_ptr<CostModel> make_transformer(const Scenario& scenario) {
   const transformer::Slowdowns slowdowns =
@@ -39,7 +22,7 @@ std::unique_ptr<CostModel> make_transformer(const Scenario& scenario) {
                                               slowdowns);
   };
   auto model = with_memory(1);
-  const double margin = margin_for(scenario);
+  const double margin = fit::calibrated_memory_margin(scenario.job, scenario.calibration);
   auto safe = margin > 0 ? with_memory(1 - margin) : nullptr;
   if (has_documents(scenario)) {
     return packing::with_documents(scenario, std::move(model), std::move(safe));

@@ -32,14 +32,14 @@ std::vector<double> slopes_of(const TermShares& shares) {
 // and a miss that small is as likely to be one term's. A large one has a common cause.
 double shared_spread(const std::vector<const MeasuredRun*>& runs,
                      const transformer::Constants& constants) {
-  constexpr double usual_miss = 0.1;
+  constexpr double typical_miss = 0.1;
   std::vector<double> misses;
   misses.reserve(runs.size());
   for (const MeasuredRun* run : runs) {
     misses.push_back(std::log(predict(*run, constants).step_time / run->step_time));
   }
   const double miss = spread_of(std::move(misses)).median;
-  return runs.empty() ? 1 : std::clamp(miss * miss / usual_miss, usual_miss, 1.0);
+  return runs.empty() ? 1 : std::clamp(miss * miss / typical_miss, typical_miss, 1.0);
 }
 
 }  // namespace
@@ -54,6 +54,21 @@ struct KeptFits {
   };
   std::vector<Fit> fits;
 };
+
+// A measured peak above its prediction shows that this job needs that much more, in any layout.
+// One below it relaxes nothing, since the rank that reported it may not be the fullest.
+double calibrated_memory_margin(const Job& job, const Calibration& calibration) {
+  constexpr double spare = 0.02;
+  constexpr double max_margin = 0.35;
+  double margin = memory_margin(job);
+  for (const MeasuredRun& run : calibration.runs) {
+    if (margin > 0 && run.weighed() && run.job.model == job.model) {
+      const double share = predict(run).memory(run.memory_kind) / run.peak_memory;
+      margin = std::max(margin, std::min(1 - share + spare, max_margin));
+    }
+  }
+  return margin;
+}
 
 void keep_fits(Calibration& calibration) { calibration.kept_fits = std::make_shared<KeptFits>(); }
 

@@ -75,6 +75,9 @@ class Calibrated {
   Matrix precision_;  // of the shared log factor, and then each term's own
 };
 
+// The job's `memory_margin`, widened by any run of its model whose peak was above the prediction.
+double calibrated_memory_margin(const Job& job, const Calibration& calibration);
+
 // From then on the calibration and its copies are fitted once for each accelerator, however often a
 // `Calibrated` is made. It is for one thread, and a run must not change but for its step time.
 void keep_fits(Calibration& calibration);

@@ -72,7 +72,7 @@ TimeTerms::TimeTerms(const Scenario& scenario)
   if (is_fitted_) {
     spreads_ = transformer_spreads;
     kinds_ = transformer_kinds;
-    memory_margin_ = fit::memory_margin(scenario.job);
+    memory_margin_ = fit::calibrated_memory_margin(scenario.job, scenario.calibration);
     calibrated_ =
         fit::Calibrated(scenario.calibration, scenario.job.cluster.accelerator).slowdowns();
   }

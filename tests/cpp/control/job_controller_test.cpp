@@ -289,3 +289,19 @@ TEST_CASE("with a hidden fault, the learning controller stays near the optimum t
     CHECK(testing::run_with_hidden_fault(scenario, 1, false).learning < 0.01);
   }
 }
+
+TEST_CASE("a measured peak above its prediction widens the controller's margin, as a plan's") {
+  Scenario scenario = scenario_of(two_nodes);
+  const Workload workload = scenario.workload_at(8192);
+  const auto plain = TimeTerms(scenario).model();
+  const Scored best = recommended_layout(*plain, workload, scenario.search).value();
+  MeasuredRun run{.job = scenario.job, .workload = workload, .layout = best.layout};
+  run.step_time = best.score.step_time;
+  run.peak_memory = 2 * best.score.required_memory;
+  scenario.calibration.runs = {run};
+
+  const Bytes safe = 0.65 * plain->capacity();  // the widest margin
+  REQUIRE(best.score.required_memory > safe);
+  const Layout advised = JobController(scenario).observe({.workload = workload}).layout.value();
+  CHECK(plain->explain(workload, advised).score.required_memory <= safe);
+}
