@@ -25,17 +25,18 @@ export function readProblem(error: unknown, path: string, field: string): unknow
   return badInput(field, `${inputName(path)} ${cause ?? `cannot be read (${messageOf(error)})`}`);
 }
 
+export function tooLarge(path: string, field: string): EngineError {
+  return badInput(field, `${inputName(path)} is over the limit of ${textLimitBytes / 2 ** 20} MiB`);
+}
+
 /** The text of a file, or of standard input for `-`. An error names `field`. */
 export async function readText(path: string, field: string): Promise<string> {
-  const name = inputName(path);
   const chunks: Buffer[] = [];
   let size = 0;
   try {
     for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
       size += chunk.length;
-      if (size > textLimitBytes) {
-        throw badInput(field, `${name} is over the limit of ${textLimitBytes / 2 ** 20} MiB`);
-      }
+      if (size > textLimitBytes) throw tooLarge(path, field);
       chunks.push(chunk);
     }
   } catch (error) {

@@ -1,11 +1,10 @@
 import { createReadStream } from 'node:fs';
-import { badInput } from '../engine/errors.ts';
 import { digestIfLog, LogReader, logPieceSize } from '../engine/log-reader.ts';
 import { decoderFor, decodeText, textLimitBytes } from '../engine/text.ts';
 import type { LogDigest, ReadLogRequest } from '../engine/types/watch.ts';
 import { engine } from './engine.ts';
 import { type Followed, followStream } from './follow.ts';
-import { inputName, readProblem } from './input.ts';
+import { readProblem, tooLarge } from './input.ts';
 
 /** A log that arrives as bytes. */
 export class LogBytes {
@@ -61,10 +60,7 @@ export async function readTextOrLog(path: string, field: string): Promise<string
         for (; tried < held.length; tried += 1) digest = await log.read(held[tried]);
         if (digest?.form !== 'none') held = undefined;
       }
-      if (held && size > textLimitBytes) {
-        const limit = `${textLimitBytes / 2 ** 20} MiB`;
-        throw badInput(field, `${inputName(path)} is over the limit of ${limit}`);
-      }
+      if (held && size > textLimitBytes) throw tooLarge(path, field);
     }
   } catch (error) {
     throw readProblem(error, path, field);

@@ -13,6 +13,8 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+export const phaseIndex: (text: string) => number = wholeNumber(0, 1_000_000);
+
 export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
 }
@@ -60,6 +62,6 @@ export const append = (value: string, earlier: string[] = []): string[] => [...e
 /** The choices of a reader that a command can make, over those that a link holds. */
 export function withViewOptions(command: Command): Command {
   return command
-    .addOption(phaseOption().argParser(wholeNumber(0, 1_000_000)))
+    .addOption(phaseOption().argParser(phaseIndex))
     .option('--layout <axes>', "in place of the plan's; give it twice to compare two", append);
 }

@@ -62,6 +62,10 @@ export function paragraph(text: string): string {
   return text.replace(/(.{1,100})(?: +|$)/g, '$1\n').trimEnd();
 }
 
+export function warningsText(warnings: string[]): string {
+  return warnings.map((warning) => paragraph(`Warning: ${warning}`)).join('\n');
+}
+
 const noFitStatus = 3;
 
 /** For --require-fit, once the report is out. */

@@ -1,6 +1,6 @@
 import { formatInteger } from '../charts/format.ts';
 import type { SwitchFlags, Watched } from '../engine/types/watch.ts';
-import { paragraph } from './output.ts';
+import { paragraph, warningsText } from './output.ts';
 
 const indented = (text: string): string => text.trimEnd().replace(/^/gm, '  ');
 
@@ -27,6 +27,6 @@ export function watchBlocks(report: Watched, first: boolean): (string | false | 
     measured ? paragraph(measured.text) : false,
     first && paragraph(needs),
     (first || lines.unreadable > 0) && paragraph(report.summary),
-    first && report.warnings.map((warning) => paragraph(`Warning: ${warning}`)).join('\n'),
+    first && warningsText(report.warnings),
   ];
 }

@@ -1,5 +1,5 @@
 import { readReply, writeRequest } from './engine.ts';
-import { EngineError, EngineFailure } from './errors.ts';
+import { EngineFailure, errorOf } from './errors.ts';
 import { type Glue, startModule } from './instance.ts';
 import { openScenario, type ScenarioSource } from './scenario-source.ts';
 import type { InputProblem } from './types/commands.ts';
@@ -49,7 +49,7 @@ export class Controller {
       this.answerLine(writeRequest(observation) ?? ''),
     );
     if (!('error' in answer)) return answer;
-    throw new EngineError(answer.error.field, answer.error.message, answer.error.range);
+    throw errorOf(answer.error);
   }
 
   /** The same from text to text, as `shardshift control` does it: an error is an answer too. */

@@ -1,4 +1,4 @@
-import { badInput, EngineError, messageOf } from './errors.ts';
+import { badInput, errorOf, messageOf } from './errors.ts';
 import type { CommandName, Commands, InputProblem } from './types/commands.ts';
 
 export type RequestOf<C extends CommandName> = Commands[C]['request'];
@@ -54,6 +54,6 @@ export function writeRequest(request: unknown): string {
 /** The type is not checked on each call: tests/web/contract holds every command's replies to it. */
 export function readReply<Result>(json: string): Result {
   const reply: { result: Result; error?: InputProblem } = JSON.parse(json);
-  if (reply.error) throw new EngineError(reply.error.field, reply.error.message, reply.error.range);
+  if (reply.error) throw errorOf(reply.error);
   return reply.result;
 }

@@ -25,6 +25,11 @@ export function badInput(field: string, cause: string): EngineError {
   return new EngineError(field, `${field}: ${cause}`);
 }
 
+/** A problem from one of the engine's replies, as an error to throw. */
+export function errorOf({ field, message, range }: InputProblem): EngineError {
+  return new EngineError(field, message, range);
+}
+
 export function aborted(): DOMException {
   return new DOMException('The answer is no longer wanted.', 'AbortError');
 }

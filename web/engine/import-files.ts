@@ -37,7 +37,7 @@ export async function importFiles(
       // A log comes first, since one with srun's labels looks like YAML.
       const read =
         typeof file === 'string'
-          ? digestIfLog(engine, file, fileName).then(
+          ? digestIfLog(engine, file, fileName, { signal: callOptions?.signal }).then(
               (log) => log ?? parsedIfSettings(file, fileName),
             )
           : file;

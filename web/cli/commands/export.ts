@@ -16,11 +16,11 @@ import { type NewFile, writeNewFiles } from '../new-files.ts';
 import {
   jsonOption,
   type PlainOption,
+  phaseIndex,
   phaseOption,
   plainOption,
   requireFitOption,
   scenarioCommand,
-  wholeNumber,
 } from '../options.ts';
 import { type JsonOption, paragraph, printReport, reportNoFit, warn } from '../output.ts';
 
@@ -103,7 +103,7 @@ export const exportPlan: Command = scenarioCommand(
   )
   .option('--out <folder>', "also write each launch's files, and scripts that run them all")
   .option('--layout <axes>', "launch this in place of the plan's layout, in --phase or the last")
-  .addOption(phaseOption().argParser(wholeNumber(0, 1_000_000)))
+  .addOption(phaseOption().argParser(phaseIndex))
   .addOption(plainOption())
   .addOption(requireFitOption())
   .addOption(jsonOption())

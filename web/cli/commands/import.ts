@@ -7,8 +7,15 @@ import type { ImportReport, LengthsKind } from '../../engine/types/import.ts';
 import { engine } from '../engine.ts';
 import { readScenario } from '../input.ts';
 import { readTextOrLog } from '../log-input.ts';
-import { jsonOption, wholeNumber } from '../options.ts';
-import { type JsonOption, paragraph, printReport, tableText, warn } from '../output.ts';
+import { append, jsonOption, phaseIndex } from '../options.ts';
+import {
+  type JsonOption,
+  paragraph,
+  printReport,
+  tableText,
+  warn,
+  warningsText,
+} from '../output.ts';
 import { resultCells, resultColumns } from '../result-text.ts';
 import { flagBlocks } from '../watch-text.ts';
 
@@ -68,7 +75,7 @@ function forPeople(report: ImportReport, options: Options): (string | false)[] {
     [...answer.map(paragraph), supply].filter(Boolean).join('\n'),
     ...flagBlocks(report.watch?.advice?.flags),
     ...(hasModel || report.log ? [paragraph(report.summary), ...comparisonText(report)] : []),
-    report.warnings.map((warning) => paragraph(`Warning: ${warning}`)).join('\n'),
+    warningsText(report.warnings),
     otherReading(report, options),
     listed('Files that it refers to, which you can name beside it', report.missing_files),
     listed('Unresolved variables (give them with --set NAME=VALUE, or --arg)', report.unresolved),
@@ -120,10 +127,7 @@ export const importFile: Command = new Command('import')
   .option('--into <scenario>', 'the scenario to bring it into')
   .option('--name <name>', "a name for a config's model")
   .option('--set <name=value>', "a variable of the job's files; repeat it for more", addVariable)
-  .option('--arg <value>', "the script's next argument", (value, earlier: string[] = []) => [
-    ...earlier,
-    value,
-  ])
+  .option('--arg <value>', "the script's next argument", append)
   .option('--model <preset>', "the job's model")
   .option('--accelerator <name>', "the job's kind of GPU")
   .option('--gpus <count>', "the job's GPUs")
@@ -135,11 +139,7 @@ export const importFile: Command = new Command('import')
     ).choices(['documents', 'trace']),
   )
   .option('--column <heading>', "the heading or key of the documents' lengths")
-  .option(
-    '--phase <index>',
-    'the phase that takes the documents, from 0; else all',
-    wholeNumber(0, 1_000_000),
-  )
+  .option('--phase <index>', 'the phase that takes the documents, from 0; else all', phaseIndex)
   .option('--scenario', 'print only the resulting scenario')
   .addOption(jsonOption())
   .action(async (paths: string[], options: Options) => {
