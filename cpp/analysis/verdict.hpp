@@ -84,8 +84,8 @@ struct Verdict {
 
 Verdict verdict_on(Plans& plans);
 
-// Those whose schedule the verdict advises. A run of one phase has no layout to stay on, so it gets
-// the fastest, even where regrouping gains little.
+// The plans whose schedule the verdict advises: the static ones where it says to stay put. A run of
+// one phase has no layout to stay on, so it gets the fastest, even where regrouping gains little.
 inline Plans& advised_plans(Plans& plans, const Verdict& verdict) {
   return verdict.kind == VerdictKind::stay_put && !verdict.one_phase ? plans.statics() : plans;
 }

@@ -28,6 +28,10 @@ Json given_scenario(const Field& request) {
   return scenario.is_text() ? Json::parse(scenario.text(), "scenario") : scenario.copy();
 }
 
+std::optional<Json> scenario_if_given(const Field& request) {
+  return request["scenario"] ? std::optional(given_scenario(request)) : std::nullopt;
+}
+
 Scenario requested_scenario(const Field& request) {
   const Field given = request["scenario"];
   const Json parsed = given.is_text() ? given_scenario(request) : Json();

@@ -11,6 +11,7 @@ namespace shardshift::api {
 
 // The request's `scenario` as it was given: an object, or the text of one.
 Json given_scenario(const Field& request);
+std::optional<Json> scenario_if_given(const Field& request);
 Scenario requested_scenario(const Field& request);
 
 // Phase `phase`, counted from 0, or else the top-level cluster and batch. `seq`, `gpus` and

@@ -6,8 +6,8 @@
 namespace shardshift::packing {
 namespace {
 
-// The terms are those of the even step, for the share of it that holds documents. What the draws
-// take beyond that is one term more.
+// The even step has full micro-batches of equal work. Its terms are scaled to the share of it that
+// holds documents, and the drawn steps' extra time becomes a term of its own.
 void add_unevenness(Breakdown& breakdown, Seconds even_step, double filled_share, Packing packing) {
   const Seconds step = breakdown.score.step_time;
   const double share = std::min(filled_share, step / even_step);

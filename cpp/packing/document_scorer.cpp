@@ -11,7 +11,7 @@
 namespace shardshift::packing {
 namespace {
 
-// Of those on offer, the ones that `ranks_can_regroup` may take.
+// Keeps the micro-batch sizes that `ranks_can_regroup` may accept.
 BoundHints regrouped_hints(BoundHints hints, const Layout& layout) {
   hints.ring = true;
   const auto end = std::ranges::upper_bound(hints.micro_batches, max_regrouped_micro_batch);
@@ -101,8 +101,8 @@ void DocumentScorer::score_all(const Layout& layout, const Variants& variants,
   }
 }
 
-// Micro-batches that are not full are more and smaller, which shortens a pipeline's bubble. One
-// lacks about a document, and none is under half full on average.
+// Real micro-batches are not full, so there are more of them, which shortens a pipeline's bubble.
+// The bound takes each to be short by one document, and at least half full.
 double DocumentScorer::even_bound(Scorer& even, const Layout& layout, Depth depth,
                                   const BoundHints& hints) const {
   if (depth < Depth::stages || workload_.packing == Packing::padded) {

@@ -14,12 +14,13 @@ struct DrawnStep {
   // A row for each document, and a column for each kind of layer: its attention, in tokens of a
   // whole sequence that would take as much.
   std::vector<double> attention;
-  std::vector<double> work;  // all of a document's, in tokens that attend to nothing
+  std::vector<double> work;  // of each document, where a token without attention is 1
 
   [[nodiscard]] int size() const { return static_cast<int>(lengths.size()); }
 };
 
-// The steps on which a workload with documents is timed, whatever the layout and the packing.
+// A draw is one step's documents, sampled from the corpus. Every layout and packing of a workload
+// is timed on the same draws.
 struct Draws {
   // It is bad input where a step holds too many documents.
   Draws(const transformer::Setup& setup, const Workload& workload, Count seed);

@@ -33,8 +33,7 @@ std::string why_no_regrouping(const Job& job, int gpus, Packing scheduler) {
   }
   if (const JobTraits traits(job); traits.windows || traits.sinks) {
     return "attention with windows or sinks cannot run on a ring, and Megatron's scheduler may "
-           "form "
-           "a group too large for an all-to-all";
+           "form a group too large for an all-to-all";
   }
   if (scheduler == Packing::hybrid &&
       any_layer([](const LayerGroup& group) { return group.attention.latent(); })) {
@@ -47,8 +46,8 @@ bool degrees_can_regroup(const Layout& layout, Packing scheduler) {
   return layout.dp * layout.cp % 2 == 0 && (scheduler != Packing::hybrid || layout.pp == 1);
 }
 
-// A rank holds micro_batch · seq / cp tokens. These give that every power of two of a sequence, and
-// a step between each two, once.
+// A rank holds micro_batch · seq / cp tokens. Micro-batches of 1 and 3 are enough to offer it 1/2,
+// 1/4, … of a sequence and the 3/4, 3/8, … between them, each only once.
 bool ranks_can_regroup(const Layout& layout, int seq) {
   const bool offered =
       layout.cp == 1 || layout.micro_batch == 1 ||

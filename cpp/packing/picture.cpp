@@ -49,7 +49,7 @@ class Painter {
     }
     paint({.kind = BlockKind::update,
            .start = timeline.passes,
-           .end = timeline.passes + timeline.update,
+           .end = timeline.total(),
            .rows = picture_rows(ranks_),
            .ranks = ranks_});
     return std::move(blocks_);

@@ -32,7 +32,6 @@ PlacedDraws::PlacedDraws(const Draws& draws, const Ranks& offered,
   for (const Placement& placement : placements) {
     const DrawnStep& drawn = draws.steps[steps.size()];
     PlacedStep& step = steps.emplace_back(PlacedStep{.rounds = placement.rounds});
-    max_rounds = std::max(max_rounds, step.rounds);
     step.loads.reserve(placement.loads.size());
     for (const Load& load : placement.loads) {
       step.loads.push_back({load});

@@ -38,7 +38,6 @@ struct PlacedDraws {
   bool shapes_vary;  // never in fixed groups, whose loader joins documents into whole sequences
   std::vector<PlacedStep> steps;
   std::vector<LoadClass> classes;
-  int max_rounds = 0;
   int max_group = 0;
 };
 

@@ -5,14 +5,15 @@
 #include "domain/layout/layout.hpp"
 #include "packing/draws.hpp"
 
-// Which ranks take each document of a step, and in which micro-batch. No placement knows of time.
+// Which ranks take each document of a step, and in which micro-batch. Placing goes by lengths and
+// work alone, and timed_draws.hpp times the result.
 namespace shardshift::packing {
 
 // What a layout offers a step's documents: its dp · cp ranks, and how much each holds.
 struct Ranks {
   int count = 1;
   int group = 1;       // cp; 0 where the groups change from one micro-batch to the next
-  Count tokens = 0;    // that a group holds in a micro-batch, or there a rank
+  Count tokens = 0;    // in a micro-batch: of a group, or of a rank where `group` is 0
   int sequences = 1;   // that a group holds, where they are padded
   int round_unit = 1;  // the micro-batches are a multiple of this
 
@@ -26,7 +27,8 @@ inline Count tokens_per_rank(const Layout& layout, int seq) {
   return (Count{layout.micro_batch} * seq + layout.cp - 1) / layout.cp;
 }
 
-// One micro-batch of a group of neighbouring ranks.
+// A load is one micro-batch on a group of neighbouring ranks. A round is a micro-batch's place in
+// the step, and a wave is the loads between two points at which all ranks may have to meet.
 struct Load {
   int first_rank = 0;
   int ranks = 1;
@@ -36,7 +38,7 @@ struct Load {
 
 struct Placement {
   std::vector<Load> loads;   // by wave. One may have no document
-  std::vector<int> load_of;  // each document
+  std::vector<int> load_of;  // for each document, its index in `loads`
   int rounds = 0;
 };
 

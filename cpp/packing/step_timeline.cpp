@@ -29,7 +29,7 @@ std::vector<ClassShares> class_shares(const StepTimer& timer, const Layout& layo
     const Seconds whole = loads.time(like.ranks, tokens, attention).whole_model;
     const Seconds alone =
         std::min(loads.time(1, tokens / like.ranks, attention).whole_model, whole);
-    // Real tokens are given the rate of a full micro-batch of their like.
+    // Real tokens cost what they would in a micro-batch filled with documents like theirs.
     const Seconds real =
         pads ? like.tokens / tokens * loads.time(1, tokens / like.ranks, like.attention).whole_model
              : alone;
@@ -77,7 +77,7 @@ std::vector<StepTimeline> timelines_of(StepTimer& timer, const Layout& layout,
 TimeShares shares_of(const std::vector<StepTimeline>& timelines) {
   Seconds all;
   for (const StepTimeline& timeline : timelines) {
-    all += timeline.passes + timeline.update;
+    all += timeline.total();
   }
   TimeShares shares;
   for (const StepTimeline& timeline : timelines) {

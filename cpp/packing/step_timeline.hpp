@@ -22,6 +22,8 @@ struct StepTimeline {
   std::vector<TimedLoad> loads;  // as in its Placement
   Seconds passes;
   Seconds update;
+
+  [[nodiscard]] Seconds total() const { return passes + update; }
 };
 
 std::vector<StepTimeline> timelines_of(StepTimer& timer, const Layout& layout, const TimedRun& run);

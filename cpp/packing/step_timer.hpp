@@ -48,7 +48,6 @@ class StepTimer {
   Seconds min_sharing_time(const Layout& layout);
 
   TimedDraws& timed(const Layout& layout, Packing packing);
-  TimedRun run_of(const Layout& layout, Packing packing, TimedDraws& timed) const;
 
   [[nodiscard]] bool regroups() const { return regroups_; }
   [[nodiscard]] const transformer::Setup& setup() const { return *setup_; }
@@ -61,6 +60,8 @@ class StepTimer {
     Layout layout;
     std::optional<TimedDraws> timed;
   };
+
+  TimedRun run_of(const Layout& layout, Packing packing, TimedDraws& timed) const;
 
   const transformer::Setup* setup_;
   Workload workload_;

@@ -33,7 +33,8 @@ class TimedDraws {
   [[nodiscard]] const transformer::ModelShard& shard() const { return timer_.shard(); }
   [[nodiscard]] const PlacedDraws* placed() const { return placed_.get(); }
 
-  // Were all of a draw's micro-batches this many times `mean`, it would take as long as it does.
+  // What uneven loads cost: the draw takes as long as if each micro-batch took this many times
+  // `mean`.
   double slowdown(int draw, bool lockstep);
 
   // Of each of a step's loads, through the whole model.

@@ -37,9 +37,9 @@ std::vector<Count> curve_lengths(const Scenario& scenario, const CostModel& mode
   const int per_doubling = model.capabilities().fixed_batch ? 2 : 8;
   // Of a run at one length, so that the curve has somewhere to go.
   constexpr Count min_span = 16;
-  const Count least = std::max(shortest.workload.seq / 2, 1);
-  const Count most = std::max(Count{longest.workload.seq} * 3 / 2, least * min_span);
-  std::vector<Count> lengths = ladder(least, std::min<Count>(most, limits::seq), per_doubling);
+  const Count min_seq = std::max(shortest.workload.seq / 2, 1);
+  const Count max_seq = std::max(Count{longest.workload.seq} * 3 / 2, min_seq * min_span);
+  std::vector<Count> lengths = ladder(min_seq, std::min<Count>(max_seq, limits::seq), per_doubling);
   for (const Phase& phase : scenario.phases) {
     lengths.push_back(phase.workload.seq);
   }

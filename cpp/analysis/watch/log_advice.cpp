@@ -116,7 +116,7 @@ LogAdvice advice_on(Scenario scenario, const std::vector<PlacedLaunch>& launches
       if (run.job.model == model) {
         tell();
       }
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it only teaches nothing
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the run is then left out
     }
   };
   for (const PlacedLaunch& launch : launches) {

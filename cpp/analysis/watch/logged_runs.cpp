@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "domain/length_sampler.hpp"
+#include "fit/calibration_fit.hpp"
 
 namespace shardshift {
 namespace {
@@ -32,7 +33,8 @@ MeasuredRun PlacedLaunch::timed(int global_batch, double time) const {
 
 MeasuredRun PlacedLaunch::timed(const SteadyStretch& stretch) const {
   MeasuredRun at = timed(stretch.global_batch, stretch.time);
-  at.id = fill("log, steps {} to {}", {grouped(stretch.first_step), grouped(stretch.last_step)});
+  at.id = fill("{}{} to {}",
+               {logged_run_prefix, grouped(stretch.first_step), grouped(stretch.last_step)});
   return at;
 }
 
@@ -84,6 +86,21 @@ std::vector<MeasuredRun> calibration_runs(const std::vector<PlacedLaunch>& launc
   }
   std::ranges::reverse(runs);
   return runs;
+}
+
+JobMismatch mismatch_of(const MeasuredRun& run) {
+  constexpr double max_ratio = 100;
+  constexpr double driver_share = 0.01;  // of the memory, by which a preset may be short
+  if (run.peak_memory > run.job.cluster.accelerator.memory * (1 + driver_share)) {
+    return JobMismatch::peak_memory;
+  }
+  if (fit::plausibility_of(run) == fit::Plausibility::cannot_have_fitted) {
+    return JobMismatch::required_memory;
+  }
+  const double ratio = run.step_time / fit::predict(run).step_time;
+  const bool is_plausible = ratio < max_ratio && ratio > 1 / max_ratio &&
+                            run.step_time.value >= 1e-6 && run.step_time.value <= 1e7;
+  return is_plausible ? JobMismatch::none : JobMismatch::step_time;
 }
 
 std::optional<Seconds> restart_before(const PlacedLaunch& launch) {

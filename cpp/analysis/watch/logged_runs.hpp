@@ -1,12 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "domain/run_log.hpp"
 
 // What a log says of a job, once each of its launches has a job and a layout.
 namespace shardshift {
+
+// How the id of a run from a log starts.
+inline constexpr std::string_view logged_run_prefix = "log, steps ";
 
 struct PlacedLaunch {
   LoggedLaunch logged;
@@ -24,6 +29,10 @@ Workload with_one_document_length(Workload workload);
 
 // The latest steady stretch of each layout and workload, for at most 8 of them, the latest last.
 std::vector<MeasuredRun> calibration_runs(const std::vector<PlacedLaunch>& launches);
+
+// What shows that a logged run is not of the job that it has been given.
+enum class JobMismatch : std::uint8_t { none, peak_memory, required_memory, step_time };
+JobMismatch mismatch_of(const MeasuredRun& run);
 
 // From the last step of the launch before to this one's first, less the steps' own time.
 std::optional<Seconds> restart_before(const PlacedLaunch& launch);

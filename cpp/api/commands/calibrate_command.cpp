@@ -43,7 +43,10 @@ Json calibrate_command(const Field& request, const Host& host) {
     request.named("cost_model")
         .fail("the teaching formula has no measured runs; use \"transformer\"");
   }
-  host.progress.count(0, 3, "steps: read, fit, suggest");
+  const auto report_steps_done = [&](std::size_t done) {
+    host.progress.count(done, 3, "steps: read, fit, suggest");
+  };
+  report_steps_done(0);
   Calibrating calibrating(scenario.calibration);
   if (adds_one) {
     calibrating.add_run(one_run(request, scenario));
@@ -55,9 +58,9 @@ Json calibrate_command(const Field& request, const Host& host) {
   }
   const Calibration& calibration = scenario.calibration = calibrating.calibration();
   const Job& job = has_scenario ? scenario.job : calibration.runs.front().job;
-  host.progress.count(1, 3, "steps: read, fit, suggest");
+  report_steps_done(1);
   Json report = calibrate_json(calibration, calibrating.fit_for(job.cluster.accelerator));
-  host.progress.count(2, 3, "steps: read, fit, suggest");
+  report_steps_done(2);
   report.merge(Json::object({{"next_runs", has_scenario ? next_runs_json(scenario) : Json::array()},
                              {"warnings", calibrating.warnings()}}));
   return report;

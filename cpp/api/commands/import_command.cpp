@@ -51,7 +51,7 @@ Json adopt_script_layout(ImportedFile& import) {
 }
 
 void calibrate_on_runs(ImportedFile& import, bool lends) {
-  const Scenario scenario = read_scenario(Field(import.scenario, "scenario"));
+  const Scenario scenario = scenario_in(import.scenario);
   Calibrating calibrating(scenario.calibration);
   calibrating.add_table(import.runs_table, lends ? &scenario.job : nullptr);
   const fit::CalibrationFit fitted = calibrating.fit_for(scenario.job.cluster.accelerator);
@@ -92,7 +92,7 @@ Json import_command(const Field& request, const Host& host) {
   Json details = Json::object();
   if (import.script) {
     const Json compared = adopt_script_layout(import);
-    const Scenario job = read_scenario(Field(import.scenario, "scenario"));
+    const Scenario job = scenario_in(import.scenario);
     details = Json::object(
         {{"answer", import_answer(job, *import.script, Field(compared), has_real_scenario)},
          {"comparison", compared},
@@ -109,7 +109,7 @@ Json import_command(const Field& request, const Host& host) {
   if (!import.runs_table.empty()) {
     calibrate_on_runs(import, has_real_scenario);
   }
-  const Scenario scenario = read_scenario(Field(import.scenario, "scenario"));
+  const Scenario scenario = scenario_in(import.scenario);
   if (scenario.control.baseline && import.kind != FileKind::scenario) {
     drop_stale_baseline(import, scenario);
   }

@@ -75,7 +75,7 @@ Json map_cell_command(const Field& request, const Host& /*host*/) {
   const MapAxis axis = read_map_axis(request["axis"], before);
   Json opened = original;
   opened.merge(members_with_value(given, before, axis, read_map_value(request["value"], axis)));
-  Scenario scenario = read_scenario(Field(opened, "scenario"));
+  Scenario scenario = scenario_in(opened);
 
   const Workload workload = scenario.workload_at(request["seq"].integer(1, limits::seq));
   check_room_for(scenario, workload);

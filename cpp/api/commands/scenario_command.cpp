@@ -22,7 +22,7 @@ Json own_sigma_json(const Phase& phase) {
 Json scenario_command(const Field& request, const Host& /*host*/) {
   request.allow_only({"scenario"});
   Json given = given_scenario(request);
-  const Scenario scenario = read_scenario(Field(given, "scenario"));
+  const Scenario scenario = scenario_in(given);
   const ModelShape& model = scenario.job.model;
   Json accelerator = to_json(scenario.job.cluster.accelerator);
   accelerator.set("label", scenario.job.cluster.accelerator.label);

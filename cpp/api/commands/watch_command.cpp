@@ -37,9 +37,7 @@ Json watch_command(const Field& request, const Host& /*host*/) {
         "metric");
   }
   const Json none;
-  const std::optional<Json> scenario =
-      request["scenario"] ? std::optional(given_scenario(request)) : std::nullopt;
-  const LoggedJob job = join_log(*std::move(log), Field(none), scenario);
+  const LoggedJob job = join_log(*std::move(log), Field(none), scenario_if_given(request));
   return watch_json(job).set("scenario", job.scenario);
 }
 

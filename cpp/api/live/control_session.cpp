@@ -20,7 +20,7 @@ namespace {
 constexpr Count max_steps = 1'000'000'000'000;
 
 Json requested_identity(const Field& request) {
-  requested_scenario(request);
+  requested_scenario(request);  // refuses a bad one before its parts are copied
   const Json given = given_scenario(request);
   return job_identity(Field(given));
 }

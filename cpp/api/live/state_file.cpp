@@ -40,12 +40,12 @@ Json saved_layout(const Layout& layout) {
     }
   }
   const StageSplit& split = layout.split;
-  std::vector<Count> cut{split.layers, split.first, split.last};
-  cut.insert(cut.end(), split.starts.begin(), split.starts.end());
-  while (!cut.empty() && cut.back() == 0) {
-    cut.pop_back();
+  std::vector<Count> numbers{split.layers, split.first, split.last};
+  numbers.insert(numbers.end(), split.starts.begin(), split.starts.end());
+  while (!numbers.empty() && numbers.back() == 0) {
+    numbers.pop_back();
   }
-  json.set("split", cut);
+  json.set("split", numbers);
   return json;
 }
 
@@ -58,14 +58,14 @@ Layout restored_layout(const Field& saved) {
   }
   StageSplit& split = layout.split;
   const std::array ends{&split.layers, &split.first, &split.last};
-  const std::vector<Field> cut =
+  const std::vector<Field> numbers =
       saved["split"].items(static_cast<int>(ends.size() + split.starts.size()));
-  for (std::size_t at = 0; at < cut.size(); ++at) {
+  for (std::size_t at = 0; at < numbers.size(); ++at) {
     if (at < ends.size()) {
-      *ends[at] = cut[at].integer(0, limits::layers);
+      *ends[at] = numbers[at].integer(0, limits::layers);
     } else {
-      split.starts[at - ends.size()] =
-          static_cast<std::uint32_t>(cut[at].count(0, std::numeric_limits<std::uint32_t>::max()));
+      split.starts[at - ends.size()] = static_cast<std::uint32_t>(
+          numbers[at].count(0, std::numeric_limits<std::uint32_t>::max()));
     }
   }
   return layout;

@@ -27,10 +27,6 @@ Json supplied_in(const Field& request) {
   return supplied;
 }
 
-std::optional<Json> scenario_if_given(const Field& request) {
-  return request["scenario"] ? std::optional(given_scenario(request)) : std::nullopt;
-}
-
 void append_texts(std::vector<std::string>& texts, const Field& list) {
   for (const Field& item : list.items(limits::json_values)) {
     texts.emplace_back(item.text());
@@ -92,10 +88,9 @@ std::optional<Json> import_with_log(const Field& request, const Host& host) {
   Json watched = watch_json(job);
   const Json opening = Json::object({{"file", job.scenario}});
   Json report = import_command(Field(opening), host);
-  const std::string model =
-      job.states_job && !job.lacks_model
-          ? " " + model_summary(read_scenario(Field(job.scenario, "scenario")).job.model)
-          : "";
+  const std::string model = job.states_job && !job.lacks_model
+                                ? " " + model_summary(scenario_in(job.scenario).job.model)
+                                : "";
   return report.merge(
       Json::object({{"kind", "log"},
                     {"summary", log_summary(job.log) + model},

@@ -9,7 +9,7 @@
 #include "api/wording/lists.hpp"
 #include "api/wording/why_text.hpp"
 #include "base/text.hpp"
-#include "fit/calibration_fit.hpp"
+#include "fit/prediction.hpp"
 
 namespace shardshift::api {
 namespace {
@@ -136,26 +136,27 @@ std::string log_needs_text(const LoggedJob& job) {
 }
 
 std::string why_not_this_job(const MeasuredRun& run) {
-  constexpr double max_ratio = 100;
-  constexpr double driver_share = 0.01;  // of the memory, by which a preset may be short
   const Accelerator& accelerator = run.job.cluster.accelerator;
-  const fit::Prediction predicted = fit::predict(run);
-  const double ratio = run.step_time / predicted.step_time;
   std::string cause;
-  if (run.peak_memory > accelerator.memory * (1 + driver_share)) {
-    cause = fill("its peak is {}, and the {} has {}. Name the kind of GPU that it ran on",
-                 {gib_text(run.peak_memory), accelerator.label, gib_text(accelerator.memory)});
-  } else if (fit::plausibility_of(run) == fit::Plausibility::cannot_have_fitted) {
-    cause = fill("{} needs {}, and the {} has {}. Check the GPUs, the model and the layout",
-                 {sharding_label(run.layout), gib_text(predicted.required), accelerator.label,
-                  gib_text(accelerator.memory)});
-  } else if (!(ratio < max_ratio && ratio > 1 / max_ratio) || run.step_time.value < 1e-6 ||
-             run.step_time.value > 1e7) {
-    cause =
-        fill("its steps take {}, and the prediction is {}. Check the unit, the model and the batch",
-             {duration_text(run.step_time), duration_text(predicted.step_time)});
+  switch (mismatch_of(run)) {
+    case JobMismatch::none:
+      return "";
+    case JobMismatch::peak_memory:
+      cause = fill("its peak is {}, and the {} has {}. Name the kind of GPU that it ran on",
+                   {gib_text(run.peak_memory), accelerator.label, gib_text(accelerator.memory)});
+      break;
+    case JobMismatch::required_memory:
+      cause = fill("{} needs {}, and the {} has {}. Check the GPUs, the model and the layout",
+                   {sharding_label(run.layout), gib_text(fit::predict(run).required),
+                    accelerator.label, gib_text(accelerator.memory)});
+      break;
+    case JobMismatch::step_time:
+      cause = fill(
+          "its steps take {}, and the prediction is {}. Check the unit, the model and the batch",
+          {duration_text(run.step_time), duration_text(fit::predict(run).step_time)});
+      break;
   }
-  return cause.empty() ? "" : "cannot be of this job: " + cause;
+  return "cannot be of this job: " + cause;
 }
 
 std::string why_no_runs(const LoggedJob& job) {

@@ -12,11 +12,10 @@
 #include "domain/documents.hpp"
 #include "io/logs/log_json.hpp"
 #include "io/scenario/calibration_json.hpp"
+#include "io/scenario/scenario_json.hpp"
 
 namespace shardshift::api {
 namespace {
-
-constexpr std::string_view logged_run_prefix = "log, steps ";
 
 // Reading a log again, or the same log grown longer, replaces the runs that it gave before.
 bool is_replaced(const MeasuredRun& held, const std::vector<MeasuredRun>& runs) {
@@ -39,7 +38,8 @@ void calibrate_on_log(LoggedJob& job) {
     job.warnings.insert(job.warnings.begin(), fill("The log {}.", {cause}));
     job.runs.clear();
   }
-  std::erase_if(job.runs, [&](const MeasuredRun& run) { return !why_not_this_job(run).empty(); });
+  std::erase_if(job.runs,
+                [](const MeasuredRun& run) { return mismatch_of(run) != JobMismatch::none; });
   calibration.runs.append_range(job.runs);
   if (calibration.runs.empty()) {
     job.scenario.erase("calibration");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/watch/logged_runs.hpp"
+#include "domain/calibration.hpp"
 #include "io/import/import_file.hpp"
 
 namespace shardshift::api {

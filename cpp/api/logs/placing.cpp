@@ -12,6 +12,7 @@
 #include "io/import/imported_job.hpp"
 #include "io/layout_json.hpp"
 #include "io/run_json.hpp"
+#include "io/scenario/scenario_json.hpp"
 #include "search/recommended.hpp"
 
 namespace shardshift::api {
@@ -91,13 +92,13 @@ MeasuredRun run_in(const Scenario& scenario, Workload workload, const Layout& la
   return run;
 }
 
-struct StatedLayout {
+struct LoggedLayout {
   MeasuredRun run;
   std::optional<Json> baseline;  // empty where our rules for its framework reject it
 };
 
 // The job ran, so a layout that our rules reject is still one to calibrate on.
-StatedLayout stated_layout(const ImportedFile& job) {
+LoggedLayout logged_layout(const ImportedFile& job) {
   const Scenario scenario = scenario_in(job.scenario);
   const auto model = make_cost_model(scenario);
   const Workload workload = with_one_document_length(scenario.phases.front().workload);
@@ -173,7 +174,7 @@ void place_stated_launches(LoggedJob& job, const Field& supplied) {
       // A job that has only just started again has not yet said how.
       ImportedFile read =
           import_launch(states_its_job(launch) ? launch : latest, job.log.form, supplied, before);
-      StatedLayout stated = stated_layout(read);
+      LoggedLayout stated = logged_layout(read);
       add_launch(job, launch, std::move(stated.run));
       if (!is_last) {
         continue;

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "api/logs/logged_job.hpp"
-#include "io/scenario/scenario_json.hpp"
 
 // Gives each launch of a log its job and its layout.
 namespace shardshift::api {
-
-inline Scenario scenario_in(const Json& json) { return read_scenario(Field(json, "scenario")); }
 
 bool states_its_job(const LoggedLaunch& launch);
 // From each launch's own arguments. The last launch's job becomes the scenario's.

@@ -140,7 +140,7 @@ Json latest_run_json(const MeasuredRun& run, fit::CalibratedPredictor& predictor
 Json watch_json(const LoggedJob& job) {
   const RunLog& log = job.log;
   const LoggedLaunch last = log.launches.empty() ? LoggedLaunch{} : log.launches.back();
-  Scenario scenario = read_scenario(Field(job.scenario, "scenario"));
+  Scenario scenario = scenario_in(job.scenario);
   scenario.calibration = job.earlier_calibration;
   std::optional<LogAdvice> advised;
   std::string no_advice;

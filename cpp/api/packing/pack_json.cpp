@@ -117,11 +117,11 @@ Json strategies_json(const packing::DocumentModel& model,
   for (const Strategy& strategy : comparison.strategies) {
     const std::optional<ShownStep>& added = shown.emplace_back(shown_step(model, strategy, draw));
     if (added && strategy.workload.packing != Packing::padded) {
-      longest = std::max(longest, added->timeline.passes + added->timeline.update);
+      longest = std::max(longest, added->timeline.total());
     }
   }
   if (const std::optional<ShownStep>& padded = shown.front(); padded && longest.value == 0) {
-    longest = padded->timeline.passes + padded->timeline.update;
+    longest = padded->timeline.total();
   }
   const Seconds scale = packing::round_scale(longest);
   const bool lists = with_sample && is_listable(shown);
@@ -142,7 +142,7 @@ Json strategies_json(const packing::DocumentModel& model,
       const Layout& layout = strategy.scored->layout;
       steps.set(name,
                 Json::object(
-                    {{"seconds", own->timeline.passes + own->timeline.update},
+                    {{"seconds", own->timeline.total()},
                      {"ranks", own->timeline.ranks},
                      {"gpus_per_rank", layout.tp * layout.pp},
                      {"rows", packing::picture_rows(own->timeline.ranks)},

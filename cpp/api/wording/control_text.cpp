@@ -14,6 +14,11 @@ std::string off_by_text(double factor) {
                factor < 1 ? "faster" : "slower"});
 }
 
+// "the network between nodes seems about 8 times slower than predicted"
+std::string finding_text(const Finding& finding) {
+  return fill("{} seems {}", {finding.label, off_by_text(finding.factor)});
+}
+
 // What the measurements have shown, as a clause; empty where they are as predicted.
 std::string lesson_text(const Advice& advice) {
   constexpr double notable = 1.15;
@@ -25,7 +30,7 @@ std::string lesson_text(const Advice& advice) {
   return slowdown > notable || slowdown < 1 / notable ? "steps are " + off_by_text(slowdown) : "";
 }
 
-std::string gain_text(const Alternative& other) {
+std::string advantage_text(const Alternative& other) {
   return other.speedup < 2 ? percent(other.speedup - 1) + " faster"
                            : rounded(other.speedup) + " times as fast";
 }
@@ -44,8 +49,9 @@ std::string comparison_text(const Advice& advice, const Alternative& other) {
   switch (advice.reason) {
     case AdviceReason::pays:
       return is_free
-                 ? fill("{} should be {}, and the switch costs nothing", {name, gain_text(other)})
-                 : fill("{} should be {}, which pays for {}", {name, gain_text(other), cost});
+                 ? fill("{} should be {}, and the switch costs nothing",
+                        {name, advantage_text(other)})
+                 : fill("{} should be {}, which pays for {}", {name, advantage_text(other), cost});
     case AdviceReason::trial:
       return fill("{} may be faster, and finding out is worth {}", {name, cost});
     case AdviceReason::prepares:
@@ -56,10 +62,10 @@ std::string comparison_text(const Advice& advice, const Alternative& other) {
                     {name, is_free ? "the risk" : cost});
       }
       return fill("{} looks {}, but that is within the doubt of the prediction",
-                  {name, gain_text(other)});
+                  {name, advantage_text(other)});
     default:
       return fill("{} should be {}, too little to pay for {} in {}",
-                  {name, gain_text(other), cost, horizon_text(advice)});
+                  {name, advantage_text(other), cost, horizon_text(advice)});
   }
 }
 
@@ -89,10 +95,6 @@ std::string reason_text(const Advice& advice) {
 }
 
 }  // namespace
-
-std::string finding_text(const Finding& finding) {
-  return fill("{} seems {}", {finding.label, off_by_text(finding.factor)});
-}
 
 std::string fault_text(std::string_view label, double factor, const std::optional<Finding>& finding,
                        Seconds found_at) {

@@ -6,9 +6,6 @@
 
 namespace shardshift::api {
 
-// "the network between nodes seems about 8 times slower than predicted"
-std::string finding_text(const Finding& finding);
-
 // What was hidden from a simulated controller, and what it made of it.
 std::string fault_text(std::string_view label, double factor, const std::optional<Finding>& finding,
                        Seconds found_at);

@@ -195,8 +195,7 @@ class VerdictWriter {
     }
     return fill(
         "stay put: changing layout would gain {}% over {}, which is inside the prediction's error "
-        "of "
-        "{}%.",
+        "of {}%.",
         {estimate(100 * (*verdict_->speedup - 1)), reference(), estimate(100 * verdict_->error)});
   }
 
@@ -299,19 +298,19 @@ std::string break_even_text(const Plans& plans, const Verdict& verdict) {
               {cost, duration_text(limit)});
 }
 
+std::string restart_text(const RestartCost& restart) {
+  const std::string expected = duration_estimate({restart.seconds.expected});
+  return restart.measured ? fill("A restart takes {}, as measured in your job.", {expected})
+                          : fill("A restart takes about {} ({}, going by published runs).",
+                                 {expected, duration_span(restart.seconds)});
+}
+
 }  // namespace
 
 std::string verdict_text(const Plans& plans, const Verdict& verdict) {
   const CostModel& model = plans.run.model;
   return opened(model, VerdictWriter(plans, verdict).text()) +
          (verdict.idle ? idle_gpus_text(*verdict.idle, model.gpus_per_node()) : "");
-}
-
-std::string restart_text(const RestartCost& restart) {
-  const std::string expected = duration_estimate({restart.seconds.expected});
-  return restart.measured ? fill("A restart takes {}, as measured in your job.", {expected})
-                          : fill("A restart takes about {} ({}, going by published runs).",
-                                 {expected, duration_span(restart.seconds)});
 }
 
 std::string switch_cost_text(const Plans& plans, const Verdict& verdict) {

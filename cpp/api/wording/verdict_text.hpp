@@ -16,6 +16,4 @@ std::string switch_cost_text(const Plans& plans, const Verdict& verdict);
 // Where the break-even comes from a rule and not from the gain fading, that rule.
 std::optional<std::string> break_even_note(const Plans& plans);
 
-std::string restart_text(const RestartCost& restart);
-
 }  // namespace shardshift::api

@@ -84,13 +84,10 @@ Belief::Belief(Worlds& worlds, std::span<const Reading> readings, double noise)
   }
   std::ranges::stable_sort(explanations_, std::greater{}, &Explanation::probability);
   const double top = explanations_.front().probability;
-  double total = 0;
   for (Explanation& explanation : explanations_) {
-    total += explanation.probability = std::exp(explanation.probability - top);
+    explanation.probability = std::exp(explanation.probability - top);
   }
-  for (Explanation& explanation : explanations_) {
-    explanation.probability /= total;
-  }
+  normalise();
   name_suspects();
   keep_the_likely();
 }
@@ -215,6 +212,10 @@ void Belief::keep_the_likely() {
     });
   }
   explanations_.resize(std::min(explanations_.size(), max_explanations));
+  normalise();
+}
+
+void Belief::normalise() {
   double total = 0;
   for (const Explanation& explanation : explanations_) {
     total += explanation.probability;

@@ -82,6 +82,7 @@ class Belief {
                                     WorldId world, Spreads spreads, double prior) const;
   void name_suspects();
   void keep_the_likely();
+  void normalise();
 
   Worlds* worlds_;
   double noise_;

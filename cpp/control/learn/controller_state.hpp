@@ -8,7 +8,8 @@
 #include "domain/layout/layout.hpp"
 
 // All that a JobController remembers. Each list has a limit, and whatever else it keeps is a cache
-// that follows from this and the scenario.
+// that follows from this and the scenario. A "line" is one report of steps from the job, as a line
+// of `shardshift control` is.
 namespace shardshift {
 
 // One layout at one workload.
@@ -53,7 +54,7 @@ struct StepRecord {
   int patience = 1;    // how many of them call for a fit
 };
 
-// A sharding that the controller has its eye on.
+// A candidate that the controller compares with the running layout.
 struct WatchedSharding {
   Layout sharding;
   double tokens_per_s = 0;

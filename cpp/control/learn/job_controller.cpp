@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/input_error.hpp"
+#include "control/learn/advice_reasons.hpp"
 #include "control/learn/horizon.hpp"
 #include "control/learn/learned_estimator.hpp"
 #include "control/learn/stated_layout.hpp"
@@ -21,7 +22,7 @@ class JobController::Session {
         state_(std::move(state)),
         estimator_(scenario_),
         controller_(learning, scenario_.control.controller, estimator_) {
-    // Lengths that are drawn have a phase to a bucket, which is no order of events.
+    // Under lengths by step, the phases are buckets of length and not a schedule.
     options_.knows_phases = options.knows_phases && !scenario_.control.workload.lengths;
     state_.phase = std::min(state_.phase, static_cast<int>(scenario_.phases.size()) - 1);
     estimator_.believe(state_.steps);
@@ -210,8 +211,8 @@ class JobController::Session {
     Situation situation{.workload = workload,
                         .is_users_own = state_.is_users_own,
                         .has_checkpoints = state_.has_checkpoints};
-    phases_say_ = options_.knows_phases && follow_phases(state_, scenario_, workload);
-    situation.next_phase = phases_say_ ? state_.phase + 1 : 0;
+    phases_known_ = options_.knows_phases && follow_phases(state_, scenario_, workload);
+    situation.next_phase = phases_known_ ? state_.phase + 1 : 0;
     JobLimits limits{.failed_at = state_.failed_at};
     const Training& training = scenario_.job.training;
     if (state_.held && state_.has_checkpoints && estimator_.model().capabilities().all_axes &&
@@ -252,10 +253,10 @@ class JobController::Session {
     const Seconds step{estimator_.terms().step_tokens(situation.workload, offer->layout) /
                        offer->tokens_per_s};
     horizon.trial = step * trial_steps;
-    horizon.is_known = observation.remaining_steps || phases_say_;
+    horizon.is_known = observation.remaining_steps || phases_known_;
     if (observation.remaining_steps) {
       horizon.length = step * *observation.remaining_steps;
-    } else if (phases_say_) {
+    } else if (phases_known_) {
       const double left = scenario_.phases[state_.phase].amount - state_.phase_done;
       horizon.length = {scenario_.phase_unit == PhaseUnit::seconds ? left
                                                                    : left / offer->tokens_per_s};
@@ -272,51 +273,17 @@ class JobController::Session {
     advice.slowdown = std::exp(offer.forecast.log_time - offer.forecast.sound_log_time);
   }
 
-  Alternative alternative(ShardingId id, const Moment& moment) {
-    const Offer& other = *estimator_.offer(id);
-    const Offer& held = *estimator_.offer(as_it_is);
-    return {.layout = other.layout,
-            .speedup = other.tokens_per_s / held.tokens_per_s,
-            .cost = estimator_.stall(moment.interruption, as_it_is, id) -
-                    estimator_.stall(moment.interruption, as_it_is, as_it_is),
-            .step_time = {std::exp(other.forecast.log_time)},
-            .running_step_time = {std::exp(held.forecast.log_time)},
-            .running_slowdown = std::exp(held.forecast.log_time - held.forecast.sound_log_time),
-            .only_retunes = same_sharding(held.layout, other.layout)};
-  }
-
   void stay(const Situation& situation, const Moment& moment, Advice& advice) {
     const Offer& held = *estimator_.offer(as_it_is);
     answer_with(held, advice);
     advice.action = Action::stay;
-    advice.reason = AdviceReason::fastest;
     state_.held = {held.layout, situation.workload};
-    const std::span<const Candidate> others = controller_.candidates().subspan(1);
-    const auto best = std::ranges::max_element(others, {}, &Candidate::estimate);
-    if (best != others.end() && best->estimate > 0) {
-      advice.alternative = alternative(best->sharding, moment);
-      if (faster(best->estimate, held.tokens_per_s)) {
-        advice.reason = best->prospect.support < 0.5 ? AdviceReason::within_doubt
-                                                     : AdviceReason::costs_too_much;
-        return;
-      }
-    }
-    const auto hopeful = std::ranges::max_element(others, {}, [](const Candidate& other) {
-      return other.prospect.support >= min_support ? other.prospect.upside : 0;
-    });
-    if (hopeful != others.end() && hopeful->prospect.support >= min_support) {
-      advice.alternative = alternative(hopeful->sharding, moment);
-      advice.reason = AdviceReason::within_doubt;
-    }
+    explain_stay(estimator_, controller_.candidates().subspan(1), moment, advice);
   }
 
   void switch_layout(const Situation& situation, const Moment& moment, Advice& advice) {
     const Candidate chosen = controller_.candidates().front();
-    const Prospect& prospect = chosen.prospect;
-    advice.alternative = alternative(chosen.sharding, moment);
-    advice.reason = prospect.support >= 0.5         ? AdviceReason::pays
-                    : prospect.gain_ahead.value > 0 ? AdviceReason::prepares
-                                                    : AdviceReason::trial;
+    explain_switch(estimator_, chosen, moment, advice);
     adopt(situation, chosen.sharding, advice);
   }
 
@@ -356,7 +323,7 @@ class JobController::Session {
   ControllerState state_;  // but for what `controller_` holds
   LearnedEstimator estimator_;
   Controller controller_;
-  bool phases_say_ = false;  // how long the present workload lasts
+  bool phases_known_ = false;  // the scenario's phases give the present workload's length
 };
 
 JobController::JobController(Scenario scenario, ControllerOptions options, ControllerState state)

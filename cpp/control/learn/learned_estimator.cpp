@@ -97,7 +97,8 @@ std::optional<Layout> LearnedEstimator::saved_by() const {
   return loads_checkpoint ? situation_->held.transform(sharding_of) : std::nullopt;
 }
 
-// Each suspect's search starts afresh, so a layout leads however slow the cost model took it to be.
+// Each suspected world is searched in full, so a layout can lead there even if the sound model
+// ranks it low.
 void LearnedEstimator::list_leaders() {
   const Workload& workload = situation_->workload;
   const std::optional<Layout> saved = saved_by();
@@ -277,21 +278,22 @@ Seconds LearnedEstimator::loss_in(std::size_t phase, const Layout& sharding) {
               : amount / own->tokens_per_s - amount / best_rate};
 }
 
-// From the phase `ahead` of the next on: it holds the sharding for as long as that is best.
+// The least time lost from `ahead` phases after the next one, starting in this sharding and leaving
+// it at the best moment.
 Seconds LearnedEstimator::loss_ahead(const Layout& sharding, std::size_t ahead,
                                      bool may_switch_first) {
   const Interruption new_phase{.relaunch = true};
   const Seconds leaving = price_.min_stall(new_phase, true) - price_.min_stall(new_phase, false);
   const std::vector<Seconds>& min_loss = view_->min_loss_ahead;
-  Seconds least = cannot_go_on;
+  Seconds lowest = cannot_go_on;
   Seconds holding;
   for (std::size_t step = ahead; step < min_loss.size() && holding < cannot_go_on; ++step) {
     if (step > ahead || may_switch_first) {
-      least = std::min(least, holding + leaving + min_loss[step]);
+      lowest = std::min(lowest, holding + leaving + min_loss[step]);
     }
     holding += loss_in(situation_->next_phase + step, sharding);
   }
-  return std::min(least, holding);
+  return std::min(lowest, holding);
 }
 
 void LearnedEstimator::look_ahead() {
@@ -301,12 +303,12 @@ void LearnedEstimator::look_ahead() {
   std::vector<Seconds>& min_loss = view_->min_loss_ahead;
   min_loss.resize(count);
   for (std::size_t ahead = count; ahead-- > 0;) {
-    Seconds least = cannot_go_on;
+    Seconds lowest = cannot_go_on;
     for (const ShardingId leader : view_->leaders) {
-      least = std::min(least, loss_ahead(shardings_[leader], ahead, false));
+      lowest = std::min(lowest, loss_ahead(shardings_[leader], ahead, false));
     }
     // The leaders may have had no room for this phase's best.
-    min_loss[ahead] = least < cannot_go_on ? least : Seconds{};
+    min_loss[ahead] = lowest < cannot_go_on ? lowest : Seconds{};
   }
   if (count > 0) {
     const bool runs = situation_->held && situation_->runs;

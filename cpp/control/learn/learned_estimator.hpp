@@ -43,7 +43,7 @@ class LearnedEstimator final : public Estimator {
 
   void believe(const StepRecord& record);
   void limit(const JobLimits& limits);
-  // The questions below are of the latest.
+  // Sets the situation that the calls below answer for.
   void face(const Situation& situation);
   // Keeps the caches within their limits.
   void trim();

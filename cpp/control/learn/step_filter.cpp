@@ -17,7 +17,8 @@ constexpr int max_patience = 1024;
 // Measurements that differ by less are of the same thing.
 double noise_gate(const StepRecord& record) { return std::max(0.05, 4 * record.noise); }
 
-std::vector<Reading>::iterator find_reading(std::vector<Reading>& readings, const Trial& trial) {
+// From the back, where the latest are.
+auto find_reading(auto& readings, const Trial& trial) {
   const auto found = std::ranges::find(readings | std::views::reverse, trial, &Reading::trial);
   return found == readings.rend() ? readings.end() : std::prev(found.base());
 }
@@ -29,7 +30,8 @@ std::ptrdiff_t readings_of_sharding(const StepRecord& record, const Layout& layo
   });
 }
 
-// Differences between shardings say the most, so it drops the oldest of the best-covered one.
+// Drops the oldest reading of the sharding that has the most, since readings of different shardings
+// say the most about a fault.
 void make_room(StepRecord& record) {
   if (std::ssize(record.readings) >= StepRecord::max_readings) {
     struct Coverage {
@@ -88,7 +90,7 @@ void believe(StepRecord& record) {
   }
 }
 
-// The outliers that tell the same story as the latest.
+// The outliers on the same side as the latest, and near it if they are of the same trial.
 std::vector<Outlier> like_the_latest(const StepRecord& record) {
   const Outlier& latest = record.outliers.back();
   std::vector<Outlier> alike = record.outliers;
@@ -133,9 +135,8 @@ std::ptrdiff_t contradicted(StepRecord& record, const std::vector<Outlier>& alik
 }  // namespace
 
 const Reading* reading_of(const StepRecord& record, const Trial& trial) {
-  const auto found =
-      std::ranges::find(record.readings | std::views::reverse, trial, &Reading::trial);
-  return found == record.readings.rend() ? nullptr : &*found;
+  const auto found = find_reading(record.readings, trial);
+  return found == record.readings.end() ? nullptr : &*found;
 }
 
 Filtered filter_steps(StepRecord& record, const TimedSteps& timed, ExpectedTime expected) {
@@ -164,7 +165,7 @@ Filtered filter_steps(StepRecord& record, const TimedSteps& timed, ExpectedTime 
   record.outliers.push_back({timed.trial, timed.log_time, timed.steps, miss > 0});
   const std::vector<Outlier> alike = like_the_latest(record);
   const std::ptrdiff_t stale = contradicted(record, alike);
-  // One line cannot overrule another.
+  // A single outlier never replaces a reading.
   if (!has_lasted(alike, stale > 0) || (known != nullptr && alike.size() == 1)) {
     return {.taken = StepsTaken::outlier};
   }

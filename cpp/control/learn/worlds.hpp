@@ -10,9 +10,10 @@
 
 namespace shardshift {
 
-// A world is one thing that may be true of the cluster: that it is sound, or that one kind of time
-// is off by one of a ladder of factors. A slow link can hide behind compute until it is several
-// times slower, so no slope at today's estimate could stand in for the ladder.
+// A world is one hypothesis about the cluster: that it is sound, or that one kind of time is off by
+// a factor. The factors form a ladder from 1/2 to 64, whose rungs are √2 apart. A slow link can
+// hide behind compute until it is several times slower, so no linear fit around the present
+// estimate could stand in for the ladder.
 using WorldId = int;
 inline constexpr WorldId sound_world = 0;
 

@@ -11,7 +11,8 @@
 namespace shardshift {
 namespace {
 
-// What whole layouts truly do, since a policy that is misled may also be badly tuned.
+// The true step of each whole layout. A misled policy may choose a bad tuning, so the sharding's
+// best rate will not do.
 class TrueSteps {
  public:
   explicit TrueSteps(Run& run) : run_(&run) {}
@@ -64,7 +65,7 @@ class LearningRun {
   }
 
  private:
-  // Like the other policies, it is there from the start.
+  // Like the other policies, it starts the run itself, and not from the user's layout.
   static Scenario without_baseline(Scenario scenario) {
     scenario.control.baseline.reset();
     return scenario;

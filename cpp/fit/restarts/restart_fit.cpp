@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "base/rounding.hpp"
 #include "fit/least_squares.hpp"
 
 namespace shardshift::fit {
@@ -75,11 +76,6 @@ RestartConstants fitted_on(std::span<const PublishedRestart> rows) {
   return constants;
 }
 
-double to_three_digits(double value) {
-  const double scale = value > 0 ? std::pow(10.0, 2 - std::floor(std::log10(value))) : 1;
-  return std::round(value * scale) / scale;
-}
-
 }  // namespace
 
 std::span<const PublishedRestart> published_restarts() { return restart_rows; }
@@ -119,7 +115,7 @@ RestartFit fit_restarts(std::span<const PublishedRestart> rows) {
   for (double* value : {&constants.startup_seconds, &constants.gpus_exponent,
                         &constants.save_seconds, &constants.load_seconds, &constants.state_exponent,
                         &constants.low_factor, &constants.high_factor}) {
-    *value = to_three_digits(*value);
+    *value = to_significant_digits(*value, 3);
   }
   return fit;
 }

@@ -23,8 +23,7 @@ void add_documents(Launch& launch, const Leg& leg) {
     launch.warnings.emplace_back(
         "--dynamic-context-parallel is only on Megatron's dev branch (read at d48bd6be), and needs "
         "Transformer Engine 2.9 and samples that are documents, as --use-varlen-dataset gives "
-        "them. "
-        "For the release, set the phase's packing to hybrid or balanced.");
+        "them. For the release, set the phase's packing to hybrid or balanced.");
   }
   launch.add("--max-seqlen-per-dp-cp-rank", leg.tokens_per_rank);
   launch.add({"--calculate-per-token-loss", "--dataloader-type", "single"});

@@ -22,13 +22,9 @@ namespace {
 
 constexpr int max_files = 16;
 
-Scenario resolved_scenario(const Json& scenario) {
-  return read_scenario(Field(scenario, "scenario"));
-}
-
 // Nothing in a teaching scenario describes a real job.
 Json for_real_model(const Json& scenario) {
-  const bool teaches = !capabilities_of(resolved_scenario(scenario).cost_model).real_job;
+  const bool teaches = !capabilities_of(scenario_in(scenario).cost_model).real_job;
   return teaches ? Json::object({{"version", scenario_version}})
                  : without_members(Field(scenario), "name");
 }
@@ -262,7 +258,7 @@ ImportedFile import_opened(std::vector<OpenedFile> files, const Field& request,
       }
       add_import(all, import_json(file.document(), all.scenario, file.name));
       if (has_job && role == Role::model) {
-        recipe.model = resolved_scenario(all.scenario).job.model;
+        recipe.model = scenario_in(all.scenario).job.model;
         all.summary.clear();
       }
     }

@@ -34,7 +34,8 @@ void read_supplied(const Field& request, Recipe& recipe) {
   request["seq"].read(recipe.seq, 1, limits::seq);
 }
 
-// Those of the phase of the job's length; for a job with a scheduler, else those of any phase.
+// The workload whose documents the job takes: that of the phase with the job's length, or for a job
+// that names a packing, of any phase that has documents.
 const Workload* known_documents(const RecipeJob& job, const Scenario& current) {
   const Workload* found = nullptr;
   for (const Phase& known : current.phases) {
@@ -175,11 +176,11 @@ ImportedFile import_job(Recipe recipe, const Field& request, const Json& scenari
   }
   const Field before(base);
   recipe.keeps_gpus = static_cast<bool>(before["cluster"]["gpus"]);
-  const Scenario current = read_scenario(Field(base, "scenario"));
+  const Scenario current = scenario_in(base);
   RecipeJob job = read_recipe(recipe, current);
   ImportedFile import{.kind = recipe.documents.empty() ? FileKind::script : FileKind::recipe,
                       .scenario = job_scenario(job, before, current)};
-  const Scenario after = read_scenario(Field(import.scenario, "scenario"));
+  const Scenario after = scenario_in(import.scenario);
   import.summary = job_summary(job, after);
   import.warnings = std::move(job.warnings);
   if (!accelerator && !recipe.names_accelerator) {

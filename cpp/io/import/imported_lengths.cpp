@@ -70,8 +70,7 @@ ImportedFile import_documents(CorpusLengths corpus, const LengthChoices& choices
       !Field(workload).keys().empty()) {
     after.set("workload", std::move(workload));
   }
-  const Json listed = before["phases"] ? before["phases"].copy()
-                                       : phases_json(read_scenario(Field(after, "scenario")));
+  const Json listed = before["phases"] ? before["phases"].copy() : phases_json(scenario_in(after));
   const std::vector<Field> phases = Field(listed, "phases").items(limits::phases);
   const int count = static_cast<int>(phases.size());
   if (!choices.phase && count > max_phases_given_documents) {

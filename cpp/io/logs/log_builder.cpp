@@ -70,6 +70,12 @@ void LogBuilder::note_memory(Bytes peak, MemoryKind kind) {
   }
 }
 
+void LogBuilder::note_evaluation() {
+  if (pause == ReadingKind::steady) {
+    pause = ReadingKind::evaluation;
+  }
+}
+
 // Another rank's copy of a line may come late, but was not written much later.
 bool LogBuilder::is_restart(Count step, double clock) const {
   constexpr double min_restart_seconds = 10;
@@ -138,7 +144,7 @@ LineUse LogBuilder::add(Reading reading, double clock) {
   ++readings;
   current.last_step = reading.step;
   current.global_batch = reading.global_batch;
-  current.out_of_memory = false;  // it got over that
+  current.out_of_memory = false;  // it has run a step since
   last_clock = clock;
   return LineUse::reading;
 }

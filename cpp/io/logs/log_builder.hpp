@@ -42,6 +42,8 @@ struct LogBuilder {
   bool header(double clock);
   void set_argument(std::string_view name, std::string_view value);
   void note_memory(Bytes peak, MemoryKind kind);
+  // A reading that holds both an evaluation and a checkpoint counts as a checkpoint's.
+  void note_evaluation();
   // A step that goes back starts a launch with the same arguments. `reading.steps` is worked out.
   LineUse add(Reading reading, double clock);
   // The same, where the caller knows that the job has started again.

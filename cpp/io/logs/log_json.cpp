@@ -2,11 +2,11 @@
 #include "io/logs/log_json.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <type_traits>
 #include <utility>
 
+#include "base/rounding.hpp"
 #include "domain/limits.hpp"
 
 namespace shardshift::logs {
@@ -221,9 +221,7 @@ namespace shardshift {
 Json to_json(RunLog log) {
   for (auto* points : {&log.steady_points, &log.other_points}) {
     for (LogPoint& point : *points) {
-      const double scale = std::pow(10.0, 4 - std::floor(std::log10(point.time)));
-      point.time =
-          std::clamp(std::round(point.time * scale) / scale, logs::min_time, logs::max_time);
+      point.time = std::clamp(to_significant_digits(point.time, 5), logs::min_time, logs::max_time);
     }
   }
   return Json::object({{"log_version", logs::digest_version}})

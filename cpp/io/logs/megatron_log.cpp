@@ -172,7 +172,7 @@ LineUse read_megatron_event(const LogLine& line, LogBuilder& builder) {
   } else if (text.contains("saving checkpoint") || text.contains("saved checkpoint")) {
     builder.pause = ReadingKind::checkpoint;
   } else if (text.contains("validation loss at") || text.contains("validation results at")) {
-    builder.pause = builder.pause == ReadingKind::steady ? ReadingKind::evaluation : builder.pause;
+    builder.note_evaluation();
   } else if (const auto padded = as_count(number_after(text, "(new size:"), limits::vocab);
              padded && builder.readings == 0 &&
              builder.launch().argument("hidden_size") != nullptr) {

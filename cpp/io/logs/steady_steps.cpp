@@ -76,16 +76,16 @@ double SteadySteps::level() const {
 }
 
 bool SteadySteps::speed_has_changed() const {
-  const double usual = level();
+  const double steady_time = level();
   const double change = std::max(min_change_of_speed, 2 * scatter);
   int slower = 0;
   int faster = 0;
   for (const Reading& reading : window) {
-    slower += reading.time > usual * (1 + change / 2) ? 1 : 0;
-    faster += reading.time < usual / (1 + change / 2) ? 1 : 0;
+    slower += reading.time > steady_time * (1 + change / 2) ? 1 : 0;
+    faster += reading.time < steady_time / (1 + change / 2) ? 1 : 0;
   }
   return std::max(slower, faster) >= window_size - 1 &&
-         std::abs(std::log(median_time(window) / usual)) > std::log1p(change);
+         std::abs(std::log(median_time(window) / steady_time)) > std::log1p(change);
 }
 
 // On the window's later half, which is further from any warm-up.

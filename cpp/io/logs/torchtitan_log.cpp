@@ -92,12 +92,14 @@ void set_count(LogBuilder& builder, std::string_view key, std::optional<double> 
 
 void read_batch_line(std::string_view text, LogBuilder& builder) {
   const std::string* stated = builder.launch().argument("parallelism.num_pp_microbatches");
-  const auto micro_batches = static_cast<double>(stated != nullptr ? degree_of(*stated) : 1);
+  // Setting an argument below invalidates the pointer.
+  const bool has_pipeline = stated != nullptr;
+  const auto micro_batches = static_cast<double>(has_pipeline ? degree_of(*stated) : 1);
   const auto each = [micro_batches](double whole) { return whole / micro_batches; };
   const auto local = number_after(text, "local batch size");
   set_count(builder, "training.local_batch_size", local);
   set_count(builder, "parallelism.pipeline_parallel_microbatch_size",
-            stated != nullptr ? local.transform(each) : std::nullopt);
+            has_pipeline ? local.transform(each) : std::nullopt);
   set_count(builder, "training.global_batch_size", number_after(text, "global batch size"));
   set_count(builder, "training.seq_len", number_after(text, "sequence length"));
   set_count(builder, "training.seq_len", number_after(text, "maximum context length"));
@@ -191,7 +193,7 @@ LineUse read_torchtitan_line(const LogLine& line, LogBuilder& builder) {
     if (!text.contains("validate step:")) {
       return read_step_line(line, builder);
     }
-    builder.pause = builder.pause == ReadingKind::steady ? ReadingKind::evaluation : builder.pause;
+    builder.note_evaluation();
     return LineUse::noted;
   }
   if (is_known && (text.contains("Saving the checkpoint") || text.contains("Staging the check") ||
