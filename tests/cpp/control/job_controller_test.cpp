@@ -298,6 +298,7 @@ TEST_CASE("a measured peak above its prediction widens the controller's margin, 
   MeasuredRun run{.job = scenario.job, .workload = workload, .layout = best.layout};
   run.step_time = best.score.step_time;
   run.peak_memory = 2 * best.score.required_memory;
+  run.memory_kind = MemoryKind::allocated;
   scenario.calibration.runs = {run};
 
   const Bytes safe = 0.65 * plain->capacity();  // the widest margin
