@@ -39,7 +39,11 @@ bool can_follow(const Run& run, const Schedule& schedule) {
 // The shortlist's bounds take it that any sharding can follow any other. So a whole run is planned
 // as if that were so, and only a run within one format passes over the switches that it cannot
 // make.
-Plan bounded_optimum(Run& run, SwitchCost& cost, const Plan& robust) {
+//
+// It looks only for schedules that switch, and that lose less than `max_regret`. No single sharding
+// may lose less than both that and `robust`.
+Plan bounded_optimum(Run& run, SwitchCost& cost, const Plan& robust,
+                     double max_regret = std::numeric_limits<double>::infinity()) {
   Plan best = best_of_each_segment(run, cost);
   const bool impossible = run.keeps_one_format() && !can_follow(run, best.schedule);
   const std::optional<Stop> stop = best.outcome.stop;
@@ -49,7 +53,9 @@ Plan bounded_optimum(Run& run, SwitchCost& cost, const Plan& robust) {
     return best;  // nothing fits there
   }
 
-  const Shortlist list = shortlist(run, cost, best, robust);
+  Plan to_beat = best;
+  to_beat.regret = std::min(best.regret, max_regret);
+  const Shortlist list = shortlist(run, cost, to_beat, robust);
   // Where the GPUs vary the lists are long, and only the known plan keeps the ways through them
   // few.
   PathRules rules{.only_possible_switches = run.keeps_one_format()};
@@ -79,23 +85,36 @@ Plan bounded_optimum(Run& run, SwitchCost& cost, const Plan& robust) {
   return best;
 }
 
-// The best single sharding of all is also the best of its own format.
-Plan static_robust_within(Run& limited, SwitchCost& limited_cost, const Run& run,
-                          const Plan& robust) {
-  if (!run.gpus_vary && !run.scenario.control.baseline && robust.outcome.completed()) {
-    const Layout held = run.rates.first_tuning(robust.schedule.front().sharding);
-    if (limited.scenario.search.allows(Axis::zero, held.zero)) {
-      return plan_of(limited, limited_cost, {{.sharding = limited.rates.sharding_id(held)}});
-    }
-  }
-  return static_robust(limited, limited_cost);
+// Whether static-robust is the best of all single shardings, and regret adds up over segments.
+bool is_plain(const Run& run, const Plan& robust) {
+  return !run.timed() && !run.gpus_vary && !run.has_outages && !run.scenario.control.baseline &&
+         robust.outcome.completed();
 }
 
-// The optimum of a run within one format, as a plan of the whole run.
-Plan optimum_within(Run& limited, Run& run, SwitchCost& cost, const Plan& robust) {
+// No single sharding of a format beats the best one of all, so any that completes will do.
+Plan any_static_plan(Run& limited, SwitchCost& cost, const Layout& best_of_all) {
+  const ConditionUse longest = std::ranges::max(limited.uses, {}, [&](const ConditionUse& use) {
+    return limited.rates.condition(use.condition).workload.seq;
+  });
+  const ShardingId held = limited.scenario.search.allows(Axis::zero, best_of_all.zero)
+                              ? limited.rates.sharding_id(best_of_all)
+                              : limited.rates.best(longest.condition).sharding;
+  Plan plan = plan_of(limited, cost, {{.sharding = held}});
+  return plan.outcome.completed() ? plan : static_robust(limited, cost);
+}
+
+// The optimum of a run within one format, as a plan of the whole run, if that beats `to_beat`.
+Plan optimum_within(Run& limited, Run& run, SwitchCost& cost, const Plan& robust,
+                    const Plan& to_beat) {
   SwitchCost limited_cost(limited, cost.settings());
-  Plan found = bounded_optimum(limited, limited_cost,
-                               static_robust_within(limited, limited_cost, run, robust));
+  Plan found;
+  if (is_plain(run, robust)) {
+    const Layout held = run.rates.first_tuning(robust.schedule.front().sharding);
+    found = bounded_optimum(limited, limited_cost, any_static_plan(limited, limited_cost, held),
+                            to_beat.regret - (limited.ideal - run.ideal));
+  } else {
+    found = bounded_optimum(limited, limited_cost, static_robust(limited, limited_cost));
+  }
   for (Stay& stay : found.schedule) {
     if (stay.sharding != no_sharding) {
       stay.sharding = run.rates.sharding_id(limited.rates.first_tuning(stay.sharding));
@@ -120,8 +139,9 @@ double min_loss_within(const Run& limited, const Run& run) {
 
 // What a schedule that beats `best` can lose to slower layouts. It has to switch, since `best` is
 // no worse than static-robust.
-double max_loss_to_beat(const Run& run, const SwitchCost& cost, const Plan& best) {
-  if (run.timed() || run.gpus_vary || run.has_outages || run.scenario.control.baseline) {
+double max_loss_to_beat(const Run& run, const SwitchCost& cost, const Plan& robust,
+                        const Plan& best) {
+  if (!is_plain(run, robust)) {
     return best.regret;
   }
   const bool is_fixed = cost.settings().method == SwitchMethod::fixed;
@@ -165,10 +185,10 @@ Plan best_of_each_format(Run& run, SwitchCost& cost, const Plan& robust, const P
   }
   Plan best = robust;
   for (const CheckpointFormat& format : formats) {
-    const double max_loss = max_loss_to_beat(run, cost, best);
+    const double max_loss = max_loss_to_beat(run, cost, robust, best);
     Run* limited = may_lose_less(run, format, max_loss) ? run.in_format(format) : nullptr;
     if (limited != nullptr && min_loss_within(*limited, run) < max_loss) {
-      if (Plan plan = optimum_within(*limited, run, cost, robust); beats(run, plan, best)) {
+      if (Plan plan = optimum_within(*limited, run, cost, robust, best); beats(run, plan, best)) {
         best = std::move(plan);
       }
     }
@@ -179,8 +199,7 @@ Plan best_of_each_format(Run& run, SwitchCost& cost, const Plan& robust, const P
 // Then a plan that ignores the formats is likely to be work lost.
 bool needs_formats(Run& run, SwitchCost& cost, const Plan& robust) {
   constexpr std::size_t max_exact_conditions = 64;  // with more, that plan gives the gap
-  return !run.gpus_vary && !run.timed() && !run.scenario.control.baseline &&
-         run.uses.size() <= max_exact_conditions && robust.outcome.completed() &&
+  return is_plain(run, robust) && run.uses.size() <= max_exact_conditions &&
          !can_follow(run, best_of_each_segment(run, cost).schedule);
 }
 
