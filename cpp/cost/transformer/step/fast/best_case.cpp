@@ -11,6 +11,8 @@ namespace {
 
 constexpr double beyond_any = std::numeric_limits<double>::infinity();
 
+constexpr Count choice_keys = 2048;  // the modules take a byte
+
 int key_of(const RecomputeChoice& choice) {
   return (choice.modules * 4 + std::to_underlying(choice.recompute)) * 2 +
          (choice.ep_overlap ? 1 : 0);
@@ -64,8 +66,7 @@ const BestCases::Ranks& BestCases::ranks(const Layout& layout, NodePlacement job
     plain.micro_batch = 1;
     plain.dispatcher = Dispatcher::alltoall;
     plain.ep_overlap = false;
-    Ranks made{.number = ++ranks_made_,
-               .shard = &shard,
+    Ranks made{.shard = &shard,
                .one = micro_batch_of(plain, seq_, grid_on(job, plain, *setup_), *setup_),
                .ring = ring,
                .all_to_all = all_to_all};
@@ -83,24 +84,36 @@ const BestCases::Ranks& BestCases::ranks(const Layout& layout, NodePlacement job
       {layout.tp, layout.cp, layout.ep, layout.etp, tp, cp, ep, etp, flags, max_sequences}, make);
 }
 
+template <typename Value, typename Make>
+Value BestCases::listed(std::vector<std::pair<Count, Value>>& list, Count key, Make make) {
+  constexpr std::size_t first_room = 4;
+  for (const auto& [known, value] : list) {
+    if (known == key) {
+      return value;
+    }
+  }
+  listed_bytes_ += sizeof(list.front());
+  list.reserve(first_room);
+  return list.emplace_back(key, make()).second;
+}
+
 SequenceMemory BestCases::memory(const Ranks& ranks, const RecomputeChoice& choice) {
-  return memories_.get({ranks.number, key_of(choice) / 2}, [&] {
+  return listed(ranks.memories, key_of(choice) / 2, [&] {
     MicroBatch one = ranks.one;
     set_recompute(one, choice.recompute, choice.modules, *setup_);
-    SequenceMemory least{{beyond_any}, {beyond_any}, {beyond_any}, {}};
+    SequenceMemory best{{beyond_any}, {beyond_any}, {beyond_any}, {}};
     each_exchange(ranks, one, [&] {
       const SequenceMemory its = SequenceMemory::of(one, *ranks.shard, *setup_);
-      least = {std::min(least.body_layer, its.body_layer),
-               std::min(least.all_layers, its.all_layers), std::min(least.working, its.working),
-               its.logits};
+      best = {std::min(best.body_layer, its.body_layer), std::min(best.all_layers, its.all_layers),
+              std::min(best.working, its.working), its.logits};
     });
-    return least;
+    return best;
   });
 }
 
 PassTime BestCases::time(const Ranks& ranks, const RecomputeChoice& choice, int sequences) {
-  return times_.get({ranks.number, key_of(choice), sequences},
-                    [&] { return timed(ranks, choice, sequences); });
+  return listed(ranks.times, sequences * choice_keys + key_of(choice),
+                [&] { return timed(ranks, choice, sequences); });
 }
 
 // Expert overlap is given with none of its drawbacks, so this holds without it too.
@@ -108,15 +121,15 @@ PassTime BestCases::timed(const Ranks& ranks, const RecomputeChoice& choice, int
   MicroBatch batch = scaled(ranks.one, sequences);
   batch.ep_overlap = choice.ep_overlap && batch.expert.ranks > 1;
   set_recompute(batch, choice.recompute, choice.modules, *setup_);
-  PassTime least{{beyond_any}, {}, {beyond_any}};
+  PassTime best{{beyond_any}, {}, {beyond_any}};
   each_exchange(ranks, batch, [&] {
     const PassTime its =
         PassTime::of(micro_batch_time(*ranks.shard, batch, 1, *setup_), *ranks.shard);
-    least = {std::min(least.whole_model, its.whole_model),
-             least.output.value > 0 ? std::min(least.output, its.output) : its.output,
-             std::min(least.common_layer, its.common_layer)};
+    best = {std::min(best.whole_model, its.whole_model),
+            best.output.value > 0 ? std::min(best.output, its.output) : its.output,
+            std::min(best.common_layer, its.common_layer)};
   });
-  return least;
+  return best;
 }
 
 }  // namespace shardshift::transformer

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "cost/bound_hints.hpp"
 #include "cost/transformer/step/fast/memo.hpp"
@@ -49,13 +51,15 @@ class BestCases {
  public:
   // The ranks that run a micro-batch through one layer.
   struct Ranks {
-    int number = 0;
     const ModelShard* shard = nullptr;
     MicroBatch one;  // of one sequence
     bool ring = true;
     bool all_to_all = false;
     RecomputeChoice cheapest;
     PassTime per_sequence;  // no micro-batch on offer takes less
+    // A bound asks for several at once, so they lie together, and stay in the CPU's cache.
+    mutable std::vector<std::pair<Count, SequenceMemory>> memories;
+    mutable std::vector<std::pair<Count, PassTime>> times;
   };
 
   BestCases(const Setup& setup, int seq) : setup_(&setup), seq_(seq) {}
@@ -66,20 +70,18 @@ class BestCases {
   SequenceMemory memory(const Ranks& ranks, const RecomputeChoice& choice);
   PassTime time(const Ranks& ranks, const RecomputeChoice& choice, int sequences);
 
-  [[nodiscard]] std::size_t bytes() const {
-    return ranks_.bytes() + memories_.bytes() + times_.bytes();
-  }
+  [[nodiscard]] std::size_t bytes() const { return ranks_.bytes() + listed_bytes_; }
 
  private:
+  template <typename Value, typename Make>
+  Value listed(std::vector<std::pair<Count, Value>>& list, Count key, Make make);
   [[nodiscard]] PassTime timed(const Ranks& ranks, const RecomputeChoice& choice,
                                int sequences) const;
 
   const Setup* setup_;
   int seq_;
-  int ranks_made_ = 0;
+  std::size_t listed_bytes_ = 0;
   Memo<std::tuple<int, int, int, int, int, int, int, int, int, int>, Ranks, 8192> ranks_;
-  Memo<std::tuple<int, int>, SequenceMemory, 16384> memories_;
-  Memo<std::tuple<int, int, int>, PassTime, 32768> times_;
 };
 
 }  // namespace shardshift::transformer
