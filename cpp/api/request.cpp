@@ -96,11 +96,8 @@ Scored requested_layout(const Field& layout, const Scenario& scenario, const Cos
               : std::nullopt) {
     return *plain;
   }
-  if (const auto best = recommended_layout(model, workload, limits)) {
-    return *best;
-  }
-  if (const auto smallest = min_memory_layout(model, workload, limits)) {
-    return *smallest;
+  if (const auto found = recommended_or_nearest(model, workload, limits)) {
+    return *found;
   }
   // A plan may hold such a layout once the cluster has changed size.
   if (!capabilities.idles_gpus && pins[Axis::tp].size() == 1 && pins[Axis::pp].size() == 1) {
@@ -119,8 +116,7 @@ std::optional<Scored> requested_or_best_layout(const Field& layout, const Scenar
   if (layout) {
     return requested_layout(layout, scenario, model, workload);
   }
-  const auto best = recommended_layout(model, workload, scenario.search);
-  return best ? best : min_memory_layout(model, workload, scenario.search);
+  return recommended_or_nearest(model, workload, scenario.search);
 }
 
 }  // namespace shardshift::api

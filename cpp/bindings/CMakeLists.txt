@@ -29,7 +29,12 @@ else()
   shardshift_module(core first_chart_commands)
   target_sources(core PRIVATE core_stubs.cpp)
   target_link_libraries(core PRIVATE small_hot_code)
-  target_link_options(core PRIVATE -sMALLOC=emmalloc -sTEXTDECODER=2)
+  target_link_options(core PRIVATE -sMALLOC=emmalloc -sTEXTDECODER=2 --profiling-funcs)
+  # Functions of like names have like code, so in that order they compress better.
+  add_custom_command(TARGET core POST_BUILD
+    COMMAND ${PROJECT_SOURCE_DIR}/node_modules/.bin/wasm-opt core.wasm -o core.wasm
+      --reorder-functions-by-name --strip-debug --enable-bulk-memory --enable-exception-handling
+      --enable-nontrapping-float-to-int --enable-sign-ext --enable-simd)
   shardshift_install_module(core core)
   # No first chart waits for the full module, so it is linked for speed.
   target_link_options(full PRIVATE -O3)

@@ -22,4 +22,12 @@ inline std::optional<Scored> recommended_layout(const CostModel& model, const Wo
   return safe || !keeps_margin(model) ? safe : best_layout(model, workload, limits);
 }
 
+// That, or else the layout that comes nearest to fitting.
+inline std::optional<Scored> recommended_or_nearest(const CostModel& model,
+                                                    const Workload& workload,
+                                                    const AxisLimits& limits) {
+  const std::optional<Scored> best = recommended_layout(model, workload, limits);
+  return best ? best : min_memory_layout(model, workload, limits);
+}
+
 }  // namespace shardshift

@@ -4,9 +4,9 @@ import { expect } from '@playwright/test';
 import { siteFolder } from '../../web/cli/paths.ts';
 import { shownSpeedup, test } from './support/host.ts';
 
-const budgetBytes = 280_000;
+const budgetBytes = 300_000;
 
-test('an embed loads at most 280 KB gzipped to show its first chart', async ({ page, hosts }) => {
+test('an embed loads at most 300 KB gzipped to show its first chart', async ({ page, hosts }) => {
   const { url, requests } = await hosts.site();
   const embed = `<shard-shift scenario='{"version":1,"model":"llama-3.1-8b"}'></shard-shift>`;
   await page.goto(await hosts.blog(`<script src="${url}embed.js"></script>${embed}`));

@@ -5,6 +5,7 @@ import coreGlue from '../../dist/engine/core.js';
 import fullGlue from '../../dist/engine/full.js';
 import { instantiate } from '../../web/engine/instance.ts';
 import { coreCommands } from '../../web/engine/routing.ts';
+import { asksForFullModule } from '../../web/engine/worker/growing-runner.ts';
 import { randomScenarios } from './support/scenarios.ts';
 
 const nativeEngine = process.env.SHARDSHIFT_NATIVE ?? 'build/sanitize/call_engine';
@@ -56,8 +57,16 @@ test.each(Object.keys(requests))('%s agrees between native code and WebAssembly'
   for (const [index, request] of requests[command].entries()) {
     const native = JSON.parse(replies[index]);
     expect(native.error, input[index]).toBeUndefined();
-    for (const wasm of coreCommands.includes(command) ? [core, full] : [full]) {
-      expect(differences(native, wasm(command, request)), input[index]).toEqual([]);
+    expect(differences(native, full(command, request)), input[index]).toEqual([]);
+    if (coreCommands.includes(command)) {
+      const reply = core(command, request);
+      const needsFull =
+        command === 'plan' &&
+        (input[index].includes('"documents"') ||
+          native.result.phases.some(({ shortfall }) => shortfall));
+      const isTheFullModules = asksForFullModule(JSON.stringify(reply));
+      expect(isTheFullModules && !needsFull, input[index]).toBe(false);
+      if (!isTheFullModules) expect(differences(native, reply), input[index]).toEqual([]);
     }
   }
 });

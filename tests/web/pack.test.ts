@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { load } from '../../web/engine/node.ts';
-import { fitsCore } from '../../web/engine/routing.ts';
 import { shardshift as command } from './support/command.ts';
 
 const shardshift = await load();
@@ -140,13 +139,6 @@ test('another target gets fixed groups, and is told of the loader that they need
   const [launch] = (await shardshift.export(scenario, { to: 'torchtitan' })).phases;
   expect(launch.packing).toBe('balanced');
   expect(launch.warnings.join()).toContain('a data loader of your own');
-});
-
-test('a plan with documents goes to the full module, also as text', () => {
-  for (const given of [scenario, JSON.stringify(scenario)]) {
-    expect(fitsCore('plan', JSON.stringify({ scenario: given }))).toBe(false);
-  }
-  expect(fitsCore('plan', JSON.stringify({ scenario: { version: 1 } }))).toBe(true);
 });
 
 test('the command prints the same report, and a table for people', () => {

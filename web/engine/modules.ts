@@ -1,6 +1,7 @@
 import { type Glue, instantiate } from './instance.ts';
 import coreWorkerUrl from './worker/core-worker.ts?worker&url';
 import fullWorkerUrl from './worker/full-worker.ts?worker&url';
+import { growingRunner } from './worker/growing-runner.ts';
 import { mainThreadRunner, type Runner, WorkerRunner } from './worker/runner.ts';
 import { webWorker } from './worker/web-worker.ts';
 
@@ -86,7 +87,13 @@ export const fullModuleParts = (): ReturnType<EngineModule['parts']> => full.par
 export const startFullRunner = (): Promise<Runner> => full.startRunner();
 
 /** For the commands that the small module has. */
-export const startCoreRunner = (): Promise<Runner> => (coreIsRetired ? full : core).startRunner();
+export async function startCoreRunner(): Promise<Runner> {
+  if (coreIsRetired) return startFullRunner();
+  return growingRunner(await core.startRunner(), () => {
+    retireCoreModule();
+    return startFullRunner();
+  });
+}
 
 /** From now on the full module serves every command. Says whether that is a change. */
 export function retireCoreModule(): boolean {

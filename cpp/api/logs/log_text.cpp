@@ -48,8 +48,35 @@ std::string unreadable_text(const LineCounts& lines) {
       {counted(lines.unreadable, "line"), numbers.size() > 1 ? "lines" : "line", listed(numbers)});
 }
 
+std::string unused_lines_text(const LineCounts& lines) {
+  std::vector<std::string> parts;
+  for (const auto& [count, words] : {std::pair(lines.unreadable, "could not be read"),
+                                     std::pair(lines.duplicates, "repeated a step"),
+                                     std::pair(lines.other, "said nothing that is used")}) {
+    if (count > 0) {
+      parts.push_back(fill("{} {}", {grouped(count), words}));
+    }
+  }
+  return parts.empty() ? "Every line was read."
+                       : fill("Of {}, {}.", {counted(lines.total, "line"), listed(parts)});
+}
+
+// One slow layout has many explanations, and a gain that is priced from it rests on one of them.
+std::string doubt_words(const Advice& advice) {
+  constexpr double notable_slowdown = 1.15;
+  if (advice.reason == AdviceReason::trial) {
+    return " The gain is in doubt, but worth a try.";
+  }
+  if (advice.alternative->running_slowdown < notable_slowdown) {
+    return "";
+  }
+  return advice.finding ? fill(" This takes {} to be why your steps are slower than predicted.",
+                               {advice.finding->label})
+                        : " Your steps are slower than predicted, and the gain depends on why.";
+}
+
 std::string layout_words(const Layout& layout, const Layout& running) {
-  const std::string tuning = tuning_changes(layout, running, ", ");
+  const std::string tuning = tuning_words(layout, running);
   return sharding_label(layout) + (tuning.empty() ? "" : " with " + tuning);
 }
 
@@ -79,13 +106,10 @@ std::string log_summary(const RunLog& log) {
   const LineCounts& lines = log.lines;
   const Count starts = log.launches.empty() ? 1 : log.launches.back().number;
   return fill(
-      "Read {}{}: {}, {} of them steady.{} Of {}, {} could not be read{}, and {} say nothing that "
-      "is used.",
+      "Read {}{}: {}, with {} steady.{} {}",
       {form_text(log), starts > 1 ? fill(", with {}", {counted(starts - 1, "restart")}) : "",
        counted(lines.readings, "logged time"), grouped(log.readings_by_kind.front()),
-       left_out_text(log), counted(lines.total, "line"), grouped(lines.unreadable),
-       lines.duplicates > 0 ? fill(", {} repeat a step", {grouped(lines.duplicates)}) : "",
-       grouped(lines.other)});
+       left_out_text(log), unused_lines_text(lines)});
 }
 
 std::vector<std::string> log_warnings(const LoggedJob& job) {
@@ -242,7 +266,7 @@ std::string log_advice_text(const LogAdvice& advised, const std::optional<Restar
          saved ? fill("After {}, that saves {} over {}.",
                       {cost, duration_estimate(*saved), steps_left_words(*advised.remaining_steps)})
                : fill("It costs {}, and the log does not say how long the run has left.", {cost}),
-         advice.reason == AdviceReason::trial ? " The gain is in doubt, but worth a try." : ""});
+         doubt_words(advice)});
   }
   if (advice.reason == AdviceReason::unmeasured) {
     return fill("Stay in {} for now: it has no steady steps yet.", {label});

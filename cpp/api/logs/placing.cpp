@@ -79,9 +79,9 @@ ImportedFile import_launch(const LoggedLaunch& launch, LogForm form, const Field
 
 std::optional<Layout> layout_within(const CostModel& model, const Workload& workload,
                                     const AxisLimits& limits) {
-  std::optional<Scored> found = recommended_layout(model, workload, limits);
-  found = found ? found : min_memory_layout(model, workload, limits);
-  return found.transform([](const Scored& scored) { return scored.layout; });
+  return recommended_or_nearest(model, workload, limits).transform([](const Scored& scored) {
+    return scored.layout;
+  });
 }
 
 MeasuredRun run_in(const Scenario& scenario, Workload workload, const Layout& layout) {

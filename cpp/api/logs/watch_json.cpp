@@ -101,9 +101,11 @@ std::optional<RestartCost> restart_of(const Scenario& scenario, int gpus) {
 }
 
 Json log_advice_json(const LogAdvice& advised, const std::optional<RestartCost>& restart,
-                     Count total_steps) {
+                     const LoggedJob& job, Count total_steps) {
   const Advice& advice = advised.advice;
-  const bool switches = advice.action == Action::switch_layout && advice.layout;
+  // The flags are a difference, so they need the layout that really runs.
+  const bool switches =
+      advice.action == Action::switch_layout && advice.layout && !job.assumes_layout;
   const auto flags =
       switches ? flags_to_switch(advised.running, *advice.layout, total_steps) : std::nullopt;
   const auto alternative_json = [&](const Alternative& other) {
@@ -141,6 +143,9 @@ Json watch_json(const LoggedJob& job) {
   const RunLog& log = job.log;
   const LoggedLaunch last = log.launches.empty() ? LoggedLaunch{} : log.launches.back();
   Scenario scenario = scenario_in(job.scenario);
+  // The controller is told of the log's steps one by one, but its peak of memory counts already.
+  scenario.job.training.memory_margin =
+      fit::calibrated_memory_margin(scenario.job, scenario.calibration);
   scenario.calibration = job.earlier_calibration;
   std::optional<LogAdvice> advised;
   std::string no_advice;
@@ -172,7 +177,7 @@ Json watch_json(const LoggedJob& job) {
   return Json::object(
       {{"form", log_form_names[std::to_underlying(log.form)]},
        {"text", advised ? assumption + log_advice_text(*advised, restart) : no_advice},
-       {"advice", advised ? log_advice_json(*advised, restart, last.total_steps) : Json()},
+       {"advice", advised ? log_advice_json(*advised, restart, job, last.total_steps) : Json()},
        {"slowdown", lasting_slowdown(job.launches).transform(slowdown_json)},
        {"measured", job.runs.empty() ? Json() : latest_run_json(job.runs.back(), predictor)},
        {"step", last.last_step},

@@ -43,8 +43,11 @@ std::string money_estimate(const Price& price, double amount) {
 std::string duration_span(const Estimate& seconds) {
   const auto [low, low_unit] = in_fitting_unit({seconds.low});
   const auto [high, high_unit] = in_fitting_unit({seconds.high});
-  return low_unit == high_unit
-             ? fill("{} {}", {span_text(estimate(low), estimate(high)), high_unit})
+  const double low_in_high_unit = seconds.high > 0 ? high * seconds.low / seconds.high : low;
+  return low_unit == high_unit || low_in_high_unit >= 1
+             ? fill("{} {}", {span_text(estimate(low_unit == high_unit ? low : low_in_high_unit),
+                                        estimate(high)),
+                              high_unit})
              : span_text(duration_estimate({seconds.low}), duration_estimate({seconds.high}));
 }
 

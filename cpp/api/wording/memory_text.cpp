@@ -16,7 +16,7 @@ std::string copies_text(const Layout& layout) {
 }
 
 std::string former_text(const CostModel& model, const Scored& former, const Layout& held) {
-  const std::string tuning = tuning_changes(former.layout, held, " · ");
+  const std::string tuning = tuning_changes(former.layout, held);
   const std::string label = same_sharding(former.layout, held)
                                 ? (tuning.empty() ? "the earlier tuning" : tuning)
                                 : sharding_label(former.layout);

@@ -147,7 +147,7 @@ class VerdictWriter {
       return fill("keep your layout, but retune it: as it stands, {}. {}",
                   {stop_text(*job.stop), further_gain()});
     }
-    const std::string tuning = tuning_changes(job.retuned->layout, job.first->layout, ", ");
+    const std::string tuning = tuning_words(job.retuned->layout, job.first->layout);
     return fill("keep your layout, but retune it{}: that alone is {} faster. {}",
                 {tuning.empty() ? " in each phase" : " to " + tuning,
                  gain_percent(*yours()->retuning_speedup), further_gain()});
@@ -207,7 +207,7 @@ class VerdictWriter {
         plans_->run.timed() ? fill("trains {} tokens in {}", {token_estimate(held_->tokens), time})
                             : "takes " + time;
     const double money = held_->gpu_seconds / seconds_per_hour * price_->per_gpu_hour;
-    const std::string tuning = tuning_changes(layout, Layout{}, ", ");
+    const std::string tuning = tuning_words(layout, Layout{});
     // One GPU has no split to name.
     const std::string best =
         layout.used_gpus() == 1 && !tuning.empty()

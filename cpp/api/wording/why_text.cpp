@@ -49,10 +49,10 @@ std::string label_against(const Layout& layout, const Layout& other) {
     Layout same_but_experts = layout;
     same_but_experts.dispatcher = other.dispatcher;
     same_but_experts.ep_overlap = other.ep_overlap;
-    const std::string experts = tuning_changes(layout, same_but_experts, " · ");
+    const std::string experts = tuning_changes(layout, same_but_experts);
     return experts.empty() ? label : label + " · " + experts;
   }
-  if (const std::string tuning = tuning_changes(layout, other, " · "); !tuning.empty()) {
+  if (const std::string tuning = tuning_changes(layout, other); !tuning.empty()) {
     label += " · " + tuning;
   }
   if (layout.split != other.split) {
@@ -108,6 +108,29 @@ std::string value_text(const AxisRow& row, int value) {
   return names.empty() ? "none" : joined(names, " + ");
 }
 
+std::string recompute_words(const Layout& layout) {
+  if (layout.recompute != Recompute::selective) {
+    return layout.recompute == Recompute::none ? "no recompute" : "full recompute";
+  }
+  return layout.recompute_modules == 0
+             ? "selective recompute"
+             : "selective recompute of " +
+                   value_text(axis_row(Axis::recompute_modules), layout.recompute_modules);
+}
+
+std::vector<const AxisRow*> changed_tunings(const Layout& layout, const Layout& other) {
+  std::vector<const AxisRow*> rows;
+  for (const AxisRow& row : axis_table) {
+    // The global batch and the idle GPUs follow from the other axes.
+    const bool is_chosen = !row.moves_state && row.depth == Depth::micro_batch;
+    if (is_chosen && row.value_in(layout) != row.value_in(other) &&
+        (row.matters == nullptr || row.matters(layout))) {
+      rows.push_back(&row);
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::string memory_shortage(const CostModel& model, const Score& score) {
@@ -127,18 +150,26 @@ std::string host_use_text(const CostModel& model, const Score& score) {
               {gib_text(score.host_memory), gib_text(host_capacity(model))});
 }
 
-std::string tuning_changes(const Layout& layout, const Layout& other, std::string_view separator) {
+std::string tuning_changes(const Layout& layout, const Layout& other) {
   std::string words;
-  for (const AxisRow& row : axis_table) {
-    const int value = row.value_in(layout);
-    // The global batch and the idle GPUs follow from the other axes.
-    const bool is_chosen = !row.moves_state && row.depth == Depth::micro_batch;
-    if (is_chosen && value != row.value_in(other) &&
-        (row.matters == nullptr || row.matters(layout))) {
-      words += fill("{}{} {}", {words.empty() ? "" : separator, row.label, value_text(row, value)});
-    }
+  for (const AxisRow* row : changed_tunings(layout, other)) {
+    words += fill("{}{} {}", {words.empty() ? "" : " · ", row->label,
+                              value_text(*row, row->value_in(layout))});
   }
   return words;
+}
+
+std::string tuning_words(const Layout& layout, const Layout& other) {
+  std::vector<std::string> parts;
+  for (const AxisRow* row : changed_tunings(layout, other)) {
+    if (row->axis != Axis::recompute && row->axis != Axis::recompute_modules) {
+      parts.push_back(fill("{} {}", {row->label, value_text(*row, row->value_in(layout))}));
+    } else if (const std::string words = recompute_words(layout);
+               !std::ranges::contains(parts, words)) {
+      parts.push_back(words);
+    }
+  }
+  return listed(parts);
 }
 
 std::string comparison_text(const CostModel& model, const Comparison& slower_first) {
@@ -224,7 +255,7 @@ std::string switch_reason_text(const CostModel& model, const SwitchEnds& ends,
   const std::string trouble =
       reason.at_smallest.fits
           ? "cannot run: " + reason.rejection
-          : fill("{}, and {}", {memory_shortage(model, reason.at_smallest), reason.rejection});
+          : fill("{}. Also, {}", {memory_shortage(model, reason.at_smallest), reason.rejection});
   return fill("{}, {} {}. The job moves to {}.", {opening, old_label, trouble, sharding_label(to)});
 }
 

@@ -14,8 +14,11 @@ std::string memory_shortage(const CostModel& model, const Score& score);
 // A clause: "offloads 122 GiB to a host that is taken to have 128 GiB".
 std::string host_use_text(const CostModel& model, const Score& score);
 
-// The tuning in which a layout differs from another: "micro-batch 2", "recompute none".
-std::string tuning_changes(const Layout& layout, const Layout& other, std::string_view separator);
+// The tuning in which a layout differs from another: "micro-batch 2 · recompute none".
+std::string tuning_changes(const Layout& layout, const Layout& other);
+
+// The same within a sentence: "micro-batch 2 and no recompute".
+std::string tuning_words(const Layout& layout, const Layout& other);
 
 // Why the second layout is the faster, or why one does not fit.
 std::string comparison_text(const CostModel& model, const Comparison& slower_first);

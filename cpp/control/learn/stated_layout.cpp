@@ -16,11 +16,9 @@ std::optional<Trial> pinned(const Scenario& scenario, const CostModel& model,
     return std::nullopt;
   }
   const AxisLimits limits = scenario.search.stating(pins);
-  std::optional<Scored> found = recommended_layout(model, workload, limits);
-  if (!found) {
-    found = min_memory_layout(model, workload, limits);
-  }
-  return found.transform([&](const Scored& scored) { return Trial{scored.layout, workload}; });
+  return recommended_or_nearest(model, workload, limits).transform([&](const Scored& scored) {
+    return Trial{scored.layout, workload};
+  });
 }
 
 bool agrees(const AxisLimits& pins, const Layout& layout) {
