@@ -51,4 +51,26 @@ void BestLayouts::add(const Workload& workload, const AxisLimits& limits,
   }
 }
 
+KeptGridRates::ByTpAndCp KeptGridRates::take(const Workload& workload, const AxisLimits& limits) {
+  const std::scoped_lock lock(mutex_);
+  const auto kept = std::ranges::find_if(latest_first_, [&](const Kept& each) {
+    return each.workload == on_no_gpus(workload) && each.limits == limits;
+  });
+  if (kept == latest_first_.end()) {
+    return {};
+  }
+  ByTpAndCp rates = std::move(kept->rates);
+  latest_first_.erase(kept);
+  return rates;
+}
+
+void KeptGridRates::give_back(const Workload& workload, const AxisLimits& limits, ByTpAndCp rates) {
+  constexpr std::size_t max_kept = 128;
+  const std::scoped_lock lock(mutex_);
+  latest_first_.push_front({on_no_gpus(workload), limits, std::move(rates)});
+  if (latest_first_.size() > max_kept) {
+    latest_first_.pop_back();
+  }
+}
+
 }  // namespace shardshift

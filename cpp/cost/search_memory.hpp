@@ -1,8 +1,11 @@
 #pragma once
 
+#include <limits>
+#include <list>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "cost/bound_hints.hpp"
@@ -71,9 +74,44 @@ class BestLayouts {
   int kept_ = 0;
 };
 
+// What no GPU passes on each expert grid of one tp and cp, with any dp and pp.
+struct GridRates {
+  struct Grid {
+    double tokens_per_s_per_gpu = 0;
+    int ep = 1;
+    int etp = 1;
+
+    auto operator<=>(const Grid&) const = default;
+  };
+
+  std::vector<Grid> fastest_first;
+  // They hold of the layouts that reach this.
+  double floor_tokens_per_s = std::numeric_limits<double>::infinity();
+};
+
+// Hands those of one search on to the next of the same workload, on any number of GPUs.
+class KeptGridRates {
+ public:
+  using ByTpAndCp = std::map<std::pair<int, int>, GridRates>;
+
+  ByTpAndCp take(const Workload& workload, const AxisLimits& limits);
+  void give_back(const Workload& workload, const AxisLimits& limits, ByTpAndCp rates);
+
+ private:
+  struct Kept {
+    Workload workload;  // on no GPUs
+    AxisLimits limits;
+    ByTpAndCp rates;
+  };
+
+  std::mutex mutex_;
+  std::list<Kept> latest_first_;
+};
+
 struct SearchMemory {
   PipelineOffers pipelines;  // where no limit names any
   BestLayouts best_layouts;
+  KeptGridRates grid_rates;
 };
 
 }  // namespace shardshift

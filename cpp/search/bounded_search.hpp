@@ -47,7 +47,7 @@ class BoundedSearch : public LayoutVisitor {
           space(model, workload, limits),
           full_degrees(space.full_degrees()),
           scorer(model.scorer(workload)),
-          bounds(space, *scorer) {}
+          bounds(model, workload, space, *scorer) {}
 
     Workload workload;
     LayoutSpace space;

@@ -3,9 +3,30 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <tuple>
+#include <utility>
 
 namespace shardshift {
+
+GridBounds::GridBounds(const CostModel& model, const Workload& workload, const LayoutSpace& space,
+                       Scorer& scorer)
+    : space_(&space),
+      scorer_(&scorer),
+      is_bounded_(space.is_bounded()),
+      workload_(workload),
+      kept_(model.capabilities().idles_gpus && workload.documents == nullptr &&
+                    space.limits()[Axis::cp].size() != 1
+                ? &model.search_memory().grid_rates
+                : nullptr) {
+  if (kept_ != nullptr) {
+    grids_ = kept_->take(workload_, space.limits());
+  }
+}
+
+GridBounds::~GridBounds() {
+  if (kept_ != nullptr) {
+    kept_->give_back(workload_, space_->limits(), std::move(grids_));
+  }
+}
 
 const BoundHints& GridBounds::hints_for(const Layout& layout, double floor_tokens_per_s) {
   if (layout.tp != hinted_.tp || layout.pp != hinted_.pp || layout.cp != hinted_.cp) {
@@ -24,8 +45,26 @@ Layout GridBounds::layout_of(const BoundedGrid& grid) const {
   return layout;
 }
 
-std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
-                                                  double floor_tokens_per_s) {
+// A higher floor only lowers a bound, so one that is below the floor already can stand.
+void GridBounds::bound_again(GridRates& rates, const Degrees& degrees, double floor_tokens_per_s) {
+  if (floor_tokens_per_s < rates.floor_tokens_per_s) {
+    rates.fastest_first.clear();
+    for (const Layout& layout : space_->expert_grids(degrees)) {
+      rates.fastest_first.push_back({no_bound, layout.ep, layout.etp});
+    }
+  }
+  rates.floor_tokens_per_s = floor_tokens_per_s;
+  for (auto& [per_gpu, ep, etp] : rates.fastest_first) {
+    if (is_bounded_ && per_gpu * workload_.gpus >= floor_tokens_per_s) {
+      const Layout layout = layout_of({.degrees = degrees, .ep = ep, .etp = etp});
+      per_gpu = scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, floor_tokens_per_s));
+    }
+  }
+  std::ranges::sort(rates.fastest_first, std::greater{});
+}
+
+std::span<const GridRates::Grid> GridBounds::grids_of(const Degrees& degrees,
+                                                      double floor_tokens_per_s) {
   constexpr double worth_bounding_again = 1.25;  // times the floor
   if (degrees.used_gpus() < min_gpus_) {
     return {};
@@ -34,25 +73,15 @@ std::span<const BoundedGrid> GridBounds::grids_of(const Degrees& degrees,
       latest_grids_ == nullptr || latest_grids_->first != key) {
     latest_grids_ = &*grids_.try_emplace(key).first;
   }
-  Grids& grids = latest_grids_->second;
-  if (floor_tokens_per_s >= grids.floor_tokens_per_s &&
-      floor_tokens_per_s <= worth_bounding_again * grids.floor_tokens_per_s) {
-    return grids.bounded;
+  GridRates& rates = latest_grids_->second;
+  if (floor_tokens_per_s < rates.floor_tokens_per_s ||
+      floor_tokens_per_s > worth_bounding_again * rates.floor_tokens_per_s) {
+    if (quick_bound(degrees) < floor_tokens_per_s) {
+      return {};
+    }
+    bound_again(rates, degrees, floor_tokens_per_s);
   }
-  if (quick_bound(degrees) < floor_tokens_per_s) {
-    return {};
-  }
-  grids = {.floor_tokens_per_s = floor_tokens_per_s};
-  for (const Layout& layout : space_->expert_grids(degrees)) {
-    const double per_gpu =
-        is_bounded_ ? scorer_->per_gpu_bound_of_grid(layout, hints_for(layout, floor_tokens_per_s))
-                    : no_bound;
-    grids.bounded.push_back({.ep = layout.ep, .etp = layout.etp, .per_gpu = per_gpu});
-  }
-  std::ranges::sort(grids.bounded, std::greater{}, [](const BoundedGrid& grid) {
-    return std::tuple(grid.per_gpu, grid.ep, grid.etp);
-  });
-  return grids.bounded;
+  return rates.fastest_first;
 }
 
 double GridBounds::quick_bound(const Degrees& degrees) {
@@ -63,8 +92,8 @@ double GridBounds::quick_bound(const Degrees& degrees) {
 int GridBounds::fewest_gpus(int tp, int cp, int max_gpus, double floor_tokens_per_s) {
   // No cluster is smaller than these degrees, so no grid is passed over.
   const Degrees largest{.dp = (max_gpus - 1) / (tp * cp) + 1, .tp = tp, .cp = cp};
-  const std::span<const BoundedGrid> grids = grids_of(largest, floor_tokens_per_s);
-  const double per_gpu = grids.empty() ? 0 : grids.front().per_gpu;
+  const std::span<const GridRates::Grid> grids = grids_of(largest, floor_tokens_per_s);
+  const double per_gpu = grids.empty() ? 0 : grids.front().tokens_per_s_per_gpu;
   return per_gpu == 0 || per_gpu * max_gpus < floor_tokens_per_s
              ? max_gpus + 1
              : std::max(min_gpus_, static_cast<int>(floor_tokens_per_s / per_gpu));

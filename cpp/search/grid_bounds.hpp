@@ -1,7 +1,6 @@
 #pragma once
 
 #include <limits>
-#include <map>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -28,11 +27,14 @@ struct BoundedGrid {
   }
 };
 
-// A scorer's bounds over what a space offers. It must not outlive either.
+// A scorer's bounds over what a space offers. It must not outlive either, nor the scorer's model.
 class GridBounds {
  public:
-  GridBounds(const LayoutSpace& space, Scorer& scorer)
-      : space_(&space), scorer_(&scorer), is_bounded_(space.is_bounded()) {}
+  GridBounds(const CostModel& model, const Workload& workload, const LayoutSpace& space,
+             Scorer& scorer);
+  GridBounds(const GridBounds&) = delete;
+  GridBounds& operator=(const GridBounds&) = delete;
+  ~GridBounds();
 
   // From then on, degrees that use fewer have no grids.
   void pass_over_fewer_gpus_than(int gpus) { min_gpus_ = gpus; }
@@ -45,9 +47,8 @@ class GridBounds {
   // Calls `then` with each grid whose `per_gpu` may reach the floor, with some dp up to this one.
   template <typename Then>
   void each_grid(const Degrees& degrees, double floor_tokens_per_s, Then then) {
-    for (BoundedGrid grid : grids_of(degrees, floor_tokens_per_s)) {
-      grid.degrees = degrees;
-      grid.tokens_per_s = grid.per_gpu * degrees.used_gpus();
+    for (const auto& [per_gpu, ep, etp] : grids_of(degrees, floor_tokens_per_s)) {
+      const BoundedGrid grid{per_gpu * degrees.used_gpus(), degrees, ep, etp, per_gpu};
       if (grid.tokens_per_s < floor_tokens_per_s) {
         break;
       }
@@ -66,18 +67,16 @@ class GridBounds {
   static constexpr double no_bound = std::numeric_limits<double>::infinity();
 
   // Fastest for each GPU first. It may be empty where none reaches the floor.
-  std::span<const BoundedGrid> grids_of(const Degrees& degrees, double floor_tokens_per_s);
+  std::span<const GridRates::Grid> grids_of(const Degrees& degrees, double floor_tokens_per_s);
+  void bound_again(GridRates& rates, const Degrees& degrees, double floor_tokens_per_s);
 
   const LayoutSpace* space_;
   Scorer* scorer_;
   bool is_bounded_;
-  struct Grids {
-    std::vector<BoundedGrid> bounded;
-    double floor_tokens_per_s =
-        std::numeric_limits<double>::infinity();  // they hold of the layouts that reach this
-  };
-  std::map<std::pair<int, int>, Grids> grids_;  // by tp and cp
-  std::pair<const std::pair<int, int>, Grids>* latest_grids_ = nullptr;
+  Workload workload_;
+  KeptGridRates* kept_;  // null where the limits leave too few grids to be worth keeping
+  KeptGridRates::ByTpAndCp grids_;
+  KeptGridRates::ByTpAndCp::value_type* latest_grids_ = nullptr;
   int min_gpus_ = 1;
   Degrees hinted_{.tp = 0};
   BoundHints hints_;

@@ -33,6 +33,7 @@ class LayoutSpace {
   // It refers to the model and the limits, and must not outlive them.
   LayoutSpace(const CostModel& model, const Workload& workload, const AxisLimits& limits);
 
+  [[nodiscard]] const AxisLimits& limits() const { return *limits_; }
   // The GPUs past the last whole server, which a layout leaves out unless the limits call for them.
   [[nodiscard]] int spare_gpus() const { return gpus_ - full_gpus_; }
   // Whether a layout leaves out more than those.

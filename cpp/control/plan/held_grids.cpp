@@ -15,7 +15,7 @@ double weight_of(const Run& run, const ConditionUse& use) {
                    : use.amount * (run.timed() ? best : 1 / best);
 }
 
-std::vector<ConditionUse> most_telling_first(const Run& run) {
+std::vector<ConditionUse> in_pruning_order(const Run& run) {
   // A layout loses the most at the shortest and the longest sequences, so they take turns.
   std::multimap<int, ConditionUse> by_length;
   for (const ConditionUse& use : run.uses) {
@@ -70,7 +70,7 @@ std::vector<HeldGrid> held_grids(const Run& run, std::span<const Degrees> degree
     const Workload workload = run.rates.condition(use.condition).workload;
     const LayoutSpace space(run.model, workload, run.scenario.search);
     const auto scorer = run.rates.model_in(use.condition).scorer(workload);
-    GridBounds bounds(space, *scorer);
+    GridBounds bounds(run.rates.model_in(use.condition), workload, space, *scorer);
     const double best = run.rates.best(use.condition).tokens_per_s;
     const auto min_rate = [&](double regret) {
       return run.rate_within(use.condition, use.amount, max_regret - regret) *

@@ -19,7 +19,7 @@ struct HeldGrid {
 double weight_of(const Run& run, const ConditionUse& use);
 
 // The conditions of a run, with those that rule out the most layouts first.
-std::vector<ConditionUse> most_telling_first(const Run& run);
+std::vector<ConditionUse> in_pruning_order(const Run& run);
 
 // The degrees that some condition of the run offers.
 std::vector<Degrees> offered_degrees(const Run& run);

@@ -159,7 +159,7 @@ bool may_lose_less(const Run& run, const CheckpointFormat& format, double loss) 
   if (limits[Axis::zero].empty() || loss < 0) {
     return false;
   }
-  for (const ConditionUse& use : most_telling_first(run)) {
+  for (const ConditionUse& use : in_pruning_order(run)) {
     const Throughput best = run.rates.best(use.condition);
     if (best.runs() && !format.holds(run.rates.sharding(best.sharding).zero)) {
       const std::optional<Scored> found = best_layout_reaching(

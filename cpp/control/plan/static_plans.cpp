@@ -82,7 +82,7 @@ class RobustSearch {
   void consider_each_grid() {
     constexpr double first_share = 0.01;  // of the run
     constexpr double growth = 3;
-    const std::vector<ConditionUse> uses = most_telling_first(*run_);
+    const std::vector<ConditionUse> uses = in_pruning_order(*run_);
     const std::vector<Degrees> degrees = offered_degrees(*run_);
     double done = -1;
     for (double share = first_share; done < slack(); share *= growth) {

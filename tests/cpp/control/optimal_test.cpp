@@ -202,3 +202,43 @@ TEST_CASE("under the transformer model, pruning loses neither the optimum nor st
   }
   CHECK(completed > 8);
 }
+
+TEST_CASE("over a long curriculum, the optimum and the break-even are those of all shardings") {
+  RandomJobs jobs(5);
+  int switching = 0;
+  for (int trial = 0; trial < 12; ++trial) {
+    Scenario scenario{.job = jobs.job()};
+    scenario.job.cluster.gpus = jobs.one_of({8, 16});
+    scenario.job.training.batch_tokens = 1 << 20;
+    scenario.search[Axis::micro_batch] = {1, 2};
+    scenario.search[Axis::vpp] = {1};
+    scenario.search[Axis::idle_gpus] = {0};
+    for (const int seq : {512, 1024, 2048, 3072, 4096, 8192, 12288, 16384, 32768}) {
+      scenario.phases.push_back({scenario.workload_at(seq), jobs.one_of({1e8, 1e9})});
+    }
+    const TransformerModel model(scenario.job);
+    Plans plans(model, scenario, Plans::BreakEven::find);
+    if (plans.break_even.value_or(Seconds{}).value == 0) {
+      continue;
+    }
+    ++switching;
+    Run& run = plans.run;
+    std::vector<Plan> found;
+    for (const double share : {0.2, 0.999, 1.001}) {
+      found.push_back(plans_at_fixed_cost(run, *plans.break_even * share, plans.robust).optimal);
+    }
+    Choices everything(run.rates.conditions());
+    for (const ConditionUse& use : run.uses) {
+      everything[use.condition] = run.rates.at_least(use.condition, 0);
+    }
+    const Plan* plan = found.data();
+    for (const double share : {0.2, 0.999, 1.001}) {
+      SwitchCost cost(run, fixed_switch(*plans.break_even * share));
+      const Path path = *shortest_path(run, cost, everything);
+      CAPTURE(trial, share);
+      REQUIRE((plan++)->regret == Approx(path.regret).margin(run.ideal * 1e-10));
+      REQUIRE((path.schedule.size() > 1) == (share < 1));
+    }
+  }
+  CHECK(switching > 3);
+}

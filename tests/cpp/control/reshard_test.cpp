@@ -162,6 +162,9 @@ TEST_CASE("reshard bytes equal a count of the pieces that each rank lacks") {
     REQUIRE(moved.most == std::ranges::max(moved.received));
     REQUIRE(moved.from_checkpoint.value ==
             Approx(bytes_of(job.model, ~survives.weights, ~survives.optimizer)).margin(1e-6));
+    const Reshard busiest = busiest_of_reshard(state, from, to, lost);
+    REQUIRE(busiest.most.value == Approx(moved.most.value).margin(1e-6));
+    REQUIRE(busiest.from_checkpoint == moved.from_checkpoint);
     from_checkpoint += moved.from_checkpoint.value > 0 ? 1 : 0;
   }
   CHECK(from_checkpoint > 10);

@@ -103,7 +103,7 @@ TEST_CASE("no smaller dp is faster than its family's bound") {
     const IdleDegrees idle = space.idle().value();
     const std::vector<Degrees> heads = idle.heads();
     const auto scorer = model.scorer(workload);
-    GridBounds bounds(space, *scorer);
+    GridBounds bounds(model, workload, space, *scorer);
     for (std::size_t i = 0; i < heads.size(); i += heads.size() / 5 + 1) {
       Degrees smaller = heads[i];
       for (int steps = random.one_of({0, 1, 2, 5}); steps > 0 && idle.dp_below(smaller) > 0;

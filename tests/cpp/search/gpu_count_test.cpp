@@ -1,3 +1,4 @@
+#include <array>
 #include <numeric>
 
 #include <catch2/catch_test_macros.hpp>
@@ -58,6 +59,29 @@ TEST_CASE("one GPU more is never slower") {
     }
   }
   CHECK(idling > 40);
+}
+
+TEST_CASE("a search that starts from earlier ones finds what a first search does") {
+  int answered = 0;
+  for (int seed = 0; seed < 12; ++seed) {
+    testing::RandomJobs random(seed);
+    const Job job = job_on_any_nodes(random);
+    const TransformerModel used(job);
+    const std::array workloads{random.workload(job), random.workload(job)};
+    for (int trial = 0; trial < 8; ++trial) {
+      Workload workload = workloads[trial % 2];
+      workload.gpus = random.one_of({8, 24, 64, 72, 100, 256, 1024, 4096});
+      CAPTURE(seed, job.model.name, workload.seq, workload.gpus);
+      const double first = rate_of(best_layout(TransformerModel(job), workload, {}));
+      const double later =
+          rate_of(trial % 3 == 0 ? best_layout_reaching(used, workload, {}, 0.9 * first)
+                                 : best_layout(used, workload, {}));
+      REQUIRE_FALSE(faster(first, later));
+      REQUIRE_FALSE(faster(later, first));
+      answered += first > 0 ? 1 : 0;
+    }
+  }
+  CHECK(answered > 40);
 }
 
 // With every dp listed, the search bounds each one by itself, and no family as a whole.

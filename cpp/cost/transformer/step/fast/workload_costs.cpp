@@ -22,7 +22,7 @@ std::unique_ptr<WorkloadCosts> WorkloadCostsPool::take(const Setup& setup, Workl
 }
 
 void WorkloadCostsPool::give_back(std::unique_ptr<WorkloadCosts> costs) {
-  constexpr std::size_t max_bytes = std::size_t{64} << 20;
+  constexpr std::size_t max_bytes = std::size_t{192} << 20;
   constexpr std::size_t max_workloads = 128;
   const std::scoped_lock lock(mutex_);
   bytes_ += costs->best_cases.bytes();
