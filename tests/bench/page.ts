@@ -8,6 +8,7 @@ import { encodeLink } from '../../web/engine/link.ts';
 import type { Scenario } from '../../web/engine/types/scenario.ts';
 import { chromiumOptions } from '../e2e/support/browsers.ts';
 import { allDrawn } from '../e2e/support/page.ts';
+import { deepseek } from './support/large-jobs.ts';
 import { report } from './support/report.ts';
 
 const LLAMA = { version: 1, model: 'llama-3.1-8b' };
@@ -38,8 +39,9 @@ function watchInputs() {
   return timings;
 }
 
-async function dragToAndFro(name: string) {
+async function dragToAndFro(name: string, maxMedianMs: number) {
   const slider = page.getByRole('slider', { name }).first();
+  await slider.scrollIntoViewIfNeeded();
   const { x, y, width, height } = (await slider.boundingBox())!;
   const timings = await page.evaluateHandle(watchInputs);
   await page.mouse.move(x + 10, y + height / 2);
@@ -53,7 +55,7 @@ async function dragToAndFro(name: string) {
   const { latencies, longTasks } = await timings.jsonValue();
   await page.mouse.up();
   report('inputs', latencies.length);
-  report('input to painted answer, median (ms)', median(latencies)!, { atMost: 50 });
+  report('input to painted answer, median (ms)', median(latencies)!, { atMost: maxMedianMs });
   report('input to painted answer, 90th centile (ms)', quantile(latencies, 0.9)!);
   report('main-thread tasks over 50 ms', longTasks.length, { atMost: 0 });
   if (longTasks.length > 0) report('the longest of them (ms)', Math.max(...longTasks));
@@ -101,10 +103,15 @@ async function open(scenario: Scenario = LLAMA) {
 }
 
 try {
-  for (const name of ['Length', 'GPUs']) {
-    console.log(`Dragging "${name}" over its whole range, on Llama 3.1 8B with 64 H100s`);
-    await open();
-    await dragToAndFro(name);
+  for (const [job, scenario, maxMedianMs] of [
+    ['Llama 3.1 8B with 64 H100s', LLAMA, 50],
+    ['DeepSeek-V3 with 2,048 H100s', deepseek as Scenario, 200],
+  ] as const) {
+    for (const name of ['Longest length', 'GPUs']) {
+      console.log(`Dragging "${name}" over its whole range, on ${job}`);
+      await open(scenario);
+      await dragToAndFro(name, maxMedianMs);
+    }
   }
 
   console.log(`${edits} edits; growth is counted from the first fifth of them`);

@@ -48,6 +48,12 @@ test('a Megatron log gives the job, its layout, its restart and a calibration', 
   expect(again.scenario.calibration).toEqual(scenario.calibration);
 });
 
+test('the advice is safe under the peak of memory that the log reports', async () => {
+  const { scenario, watch } = await imported(fixture('megatron.log'));
+  const { layout } = watch.advice;
+  expect((await engine.call('explain', { scenario, seq: 8192, layout })).safe).toBe(true);
+});
+
 test('a torchtitan log gives its GPU, and a step from its rate', async () => {
   const { scenario, assumed } = await imported(fixture('torchtitan.log'));
   expect(scenario.cluster).toEqual({ accelerator: 'h200-sxm', gpus: 8 });
