@@ -83,7 +83,7 @@ export function drawBlocks(sheet: Sheet, placed: readonly PlacedBlock[]): void {
   }
 }
 
-/** In the K of 128K, which is 1,024. */
+/** Rounded to whole K (1,024 tokens) from 8K up. */
 function shortLength(tokens: number): string {
   return formatLength(tokens < 2 ** 13 ? tokens : Math.round(tokens / 1024) * 1024);
 }

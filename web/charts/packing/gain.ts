@@ -2,7 +2,7 @@ import { sort, ticks } from 'd3-array';
 import type { PackCurve, PackCurvePoint } from '../../engine/types/pack.ts';
 import type { Range } from '../../engine/types/plan.ts';
 import type { Box, Chart, Point } from '../chart.ts';
-import { formatInteger, formatNumber, formatSpeedup, sentences } from '../format.ts';
+import { formatInteger, formatNumber, formatPercent, formatSpeedup, sentences } from '../format.ts';
 import {
   AXIS_TITLE_HEIGHT,
   type Axis,
@@ -22,18 +22,18 @@ import { listTargets } from '../kit/targets.ts';
 import { SMALL } from '../kit/text.ts';
 import type { Table } from '../table.ts';
 import {
+  BASELINES,
   formatTail,
   GAIN_KEYS,
   type GainKey,
   gainsInWords,
-  RIVALS,
   STRATEGY_NAMES,
 } from './words.ts';
 
 export const GAIN_TITLE = 'What dynamic groups gain, against the tail';
 const HEIGHT = 280;
 /** A gain under this reads as none. */
-const LEAST_GAIN = 1.02;
+const MIN_GAIN = 1.02;
 
 interface Scales {
   x: Axis;
@@ -52,7 +52,7 @@ function tailAxis(longest: number, { left, right }: Frame): Axis {
 /** The stretches of neighbouring points at which dynamic gains nothing on balanced. */
 function withoutGain(points: readonly PackCurvePoint[]): PackCurvePoint[][] {
   const gainsNothing = ({ gain }: PackCurvePoint): boolean =>
-    gain !== null && gain.expected < LEAST_GAIN;
+    gain !== null && gain.expected < MIN_GAIN;
   return runsOf(points, (a, b) => gainsNothing(a) && gainsNothing(b)).filter(([first]) =>
     gainsNothing(first),
   );
@@ -72,7 +72,7 @@ function summarise({ points, current }: PackCurve): string {
     current.gain &&
       `At this tail, ${formatTail(current.sigma)}, dynamic is ${gainsInWords(current).join(', and ')}.`,
     best?.gain &&
-      best.gain.expected >= LEAST_GAIN &&
+      best.gain.expected >= MIN_GAIN &&
       `Over balanced it gains most at ${formatTail(best.sigma)}: ${formatSpeedup(best.gain.expected)}.`,
     stretches.length > 0 && `It gains nothing over balanced ${stretches.join(', and ')}.`,
   );
@@ -153,7 +153,7 @@ function tableOf(points: readonly PackCurvePoint[]): Table {
       { label: 'Tail (σ)', format: formatNumber },
       ...GAIN_KEYS.flatMap((key) =>
         ['Over', 'Worst step over', 'Best step over'].map((words, index) => ({
-          label: `${words} ${RIVALS[key]}`,
+          label: `${words} ${BASELINES[key]}`,
           format: formatSpeedup,
           ...(index > 0 && key !== 'gain' && { only: 'wide' as const }),
         })),
@@ -220,7 +220,7 @@ export const packingGainChart: Chart<PackCurve> = (curve, options) => {
 
   drawCurrent(sheet, current, scales, colours);
   const key: KeyEntry[] = GAIN_KEYS.flatMap((name, index) => {
-    const [label, colour] = [`over ${RIVALS[name]}`, colours[name]];
+    const [label, colour] = [`over ${BASELINES[name]}`, colours[name]];
     const spots = along(lines[index], name === 'gain' ? 'below' : 'above');
     const named = sheet.place(label, spots, { ...SMALL, halo: true, fill: colour }, inside);
     return named || lines[index].length === 0 ? [] : [{ label, colour }];
@@ -241,7 +241,7 @@ export const packingGainChart: Chart<PackCurve> = (curve, options) => {
     note: sentences(
       'A band runs from the worst drawn step to the best.',
       shaded.length > 0 &&
-        'Where the ground is shaded, dynamic is within 2% of balanced, or slower.',
+        `Where the ground is shaded, dynamic is within ${formatPercent(MIN_GAIN - 1, 0)} of balanced, or slower.`,
     ),
     table: () => tableOf(points),
     targets: listTargets(

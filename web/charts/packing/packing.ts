@@ -44,7 +44,7 @@ const NAME_FONT = { size: 13, bold: true };
 
 type Part = Box & { describe(): string[] };
 
-/** It follows the cluster alone, so that nothing moves under a slider of the tail. */
+/** The height depends only on the cluster, so that nothing moves under a slider of the tail. */
 function plotHeight(gpus: number, columns: number): number {
   if (gpus <= 4) return 32 + 16 * gpus;
   return columns === 1 || gpus < 32 ? 128 : 192;
@@ -127,9 +127,9 @@ function drawEnd(sheet: Sheet, step: PackedStep, plot: Box, x: Axis): void {
 }
 
 /** In dynamic's plot, a dashed line stands where the best fixed layout would still be running. */
-function drawRival(sheet: Sheet, { picture }: PackReport, plot: Box, x: Axis): void {
+function drawBalancedEnd(sheet: Sheet, { picture }: PackReport, plot: Box, x: Axis): void {
   const { balanced, dynamic } = picture.steps;
-  if (!balanced || !dynamic || balanced.seconds > picture.seconds) return;
+  if (!balanced || !dynamic) return;
   const at = x.at(balanced.seconds);
   const { muted } = sheet.palette;
   sheet.rules([vertical(at, plot.y, plot.y + plot.height)], {
@@ -173,7 +173,7 @@ function drawStrategy(sheet: Sheet, report: PackReport, name: PackStrategy, plot
   const placed = placeBlocks(step, plot, x);
   drawBlocks(sheet, placed);
   drawEnd(sheet, step, plot, x);
-  if (name === 'dynamic') drawRival(sheet, report, plot, x);
+  if (name === 'dynamic') drawBalancedEnd(sheet, report, plot, x);
   // A label is centred on its tick, so the last may not reach into the next column.
   const { symbol } = timeUnitFor(report.picture.seconds);
   const ticks = x.ticks

@@ -20,7 +20,7 @@ export const SHARE_LABELS: Record<keyof TimeShares, string> = {
   update: 'update',
 };
 
-export const WASTES = ['padding', 'traffic', 'idle'] as const;
+const WASTES = ['padding', 'traffic', 'idle'] as const;
 
 /** "padding 2%, idle 31%": whichever of them would not read 0%. */
 export function wasteWords(shares: TimeShares): string {
@@ -41,14 +41,14 @@ function gainWords({ low, expected, high }: Range): string {
 }
 
 /** Each gain, with the strategy that it is over. Published gains are over packed. */
-export const RIVALS = { gain_over_packed: 'packed', gain: 'balanced' } as const;
-export type GainKey = keyof typeof RIVALS;
-export const GAIN_KEYS = Object.keys(RIVALS) as GainKey[];
+export const BASELINES = { gain_over_packed: 'packed', gain: 'balanced' } as const;
+export type GainKey = keyof typeof BASELINES;
+export const GAIN_KEYS = Object.keys(BASELINES) as GainKey[];
 
 export function gainsInWords(gains: Record<GainKey, Range | null>): string[] {
   return GAIN_KEYS.flatMap((key) => {
     const gain = gains[key];
-    return gain ? `${gainWords(gain)} as fast as ${RIVALS[key]}` : [];
+    return gain ? `${gainWords(gain)} as fast as ${BASELINES[key]}` : [];
   });
 }
 

@@ -1,7 +1,14 @@
 import { extent, max } from 'd3-array';
 import type { ReadingKind, Watched } from '../../engine/types/watch.ts';
 import type { Chart } from '../chart.ts';
-import { formatCount, formatDuration, formatInteger, formatNumber, sentences } from '../format.ts';
+import {
+  formatCount,
+  formatDuration,
+  formatInteger,
+  formatNumber,
+  plural,
+  sentences,
+} from '../format.ts';
 import {
   AXIS_TITLE_HEIGHT,
   BOTTOM_AXIS_HEIGHT,
@@ -37,15 +44,15 @@ export const loggedStepsChart: Chart<Watched> = (report, options) => {
   const sheet = new Sheet(options);
   const { palette } = sheet;
   const steady = points.filter(({ kind }) => kind === 'steady');
-  const switched = advice?.action === 'switch' ? advice.predicted_step_time_s : null;
+  const switched =
+    advice?.action === 'switch' && !report.assumes_layout ? advice.predicted_step_time_s : null;
   const highest = max([
     ...(steady.length > 0 ? steady : points).map((point) => point.step_time_s),
     ...stretches.map((stretch) => stretch.predicted_s),
     switched ?? 0,
   ]) as number;
-  const ceiling = highest * HEADROOM;
   const [top, bottom] = [AXIS_TITLE_HEIGHT, HEIGHT - BOTTOM_AXIS_HEIGHT];
-  const y = linearAxis([0, ceiling], [bottom, top], formatNumber);
+  const y = linearAxis([0, highest * HEADROOM], [bottom, top], formatNumber);
   const frame = { left: leftMargin(y.ticks), right: options.width - 6, top, bottom };
   const [first = 0, last = 0] = extent(points, ({ step }) => step);
   const span = Math.max(last - first, 5);
@@ -77,7 +84,7 @@ export const loggedStepsChart: Chart<Watched> = (report, options) => {
   const predicted = palette.policy.static_small;
   const places = points.map((point) => ({
     x: x.at(point.step),
-    y: y.at(Math.min(point.step_time_s, ceiling)),
+    y: Math.max(top, y.at(point.step_time_s)),
   }));
   const isSteady = (_: unknown, index: number): boolean => points[index].kind === 'steady';
   const others = places.filter((place, index) => !isSteady(place, index));
@@ -101,12 +108,15 @@ export const loggedStepsChart: Chart<Watched> = (report, options) => {
     });
     key.push({ label: `after a switch: ${formatDuration(switched)}`, colour });
   }
-  const clipped = points.filter((point) => point.step_time_s > ceiling).length;
+  const clipped = points.filter((point) => y.at(point.step_time_s) < top).length;
   return {
     svg: sheet.render(drawKey(sheet, key, HEIGHT)),
     title: LOGGED_STEPS_TITLE,
     summary: sentences(report.measured?.text, slowdown?.text, report.text),
-    note: clipped > 0 ? `The top edge holds ${formatCount(clipped, 'longer time')}.` : undefined,
+    note:
+      clipped > 0
+        ? `${formatCount(clipped, 'reading')} too long for the axis ${plural(clipped, 'is', 'are')} drawn at its top.`
+        : undefined,
     table: () => ({
       columns: [
         { label: 'Launch', format: formatInteger },

@@ -1,10 +1,10 @@
 import type { LadderReport, LadderRequest } from '../../engine/types/ladder.ts';
 import type { Scenario } from '../../engine/types/scenario.ts';
-import { emptyDrawing } from '../kit/labels.ts';
 import { LADDER_TITLE, ladderChart } from '../ladder/ladder.ts';
+import { emptyPanel } from './empty.ts';
 import type { Panel, Scene } from './scene.ts';
 import { phaseOf, type Seen, teaches } from './seen.ts';
-import { runSubject, subjectOf } from './subject.ts';
+import { subjectOf } from './subject.ts';
 
 /** Undefined for the teaching formula, which has one way to train. */
 export function ladderRequest(seen: Seen): (LadderRequest & { scenario: Scenario }) | undefined {
@@ -18,12 +18,7 @@ export function ladderPanel(seen: Seen, report: LadderReport): Panel<LadderRepor
 
 export function teachingPanel(seen: Seen): Panel {
   const reason = 'The teaching formula has one way to train. Open a real run to compare them.';
-  return {
-    name: 'ladder',
-    chart: (_, options) => emptyDrawing(LADDER_TITLE, reason, options),
-    report: seen.plan,
-    subject: runSubject(seen),
-  };
+  return emptyPanel(seen, 'ladder', LADDER_TITLE, reason);
 }
 
 export const scene: Scene = async (seen, call) => {

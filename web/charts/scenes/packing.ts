@@ -1,13 +1,13 @@
 import type { PackReport, PackRequest } from '../../engine/types/pack.ts';
 import type { Scenario } from '../../engine/types/scenario.ts';
 import { formatTokens } from '../format.ts';
-import { emptyDrawing } from '../kit/labels.ts';
 import { PACKING_TITLE, packingChart } from '../packing/packing.ts';
 import { formatTail } from '../packing/words.ts';
-import { documentsPhase } from './documents.ts';
+import { documentsPhase, whyUnmixable } from './documents.ts';
+import { emptyPanel } from './empty.ts';
 import type { Panel, Scene } from './scene.ts';
-import { type Seen, teaches } from './seen.ts';
-import { runSubject, subjectOf } from './subject.ts';
+import type { Seen } from './seen.ts';
+import { subjectOf } from './subject.ts';
 
 export type PackingRequest = PackRequest & { scenario: Scenario; phase: number };
 
@@ -23,17 +23,12 @@ export function packingPanel(seen: Seen, report: PackReport): Panel<PackReport> 
   return { name: 'packing', chart: packingChart, report, subject };
 }
 
+const NO_DOCUMENTS =
+  'Every sequence of a step has the same length here. Give a phase documents to mix them.';
+
 /** In place of a chart, where no phase has documents. */
 export function noDocumentsPanel(seen: Seen, name: string, title: string): Panel {
-  const reason = teaches(seen)
-    ? 'The teaching formula has one length in a step. Choose a model to mix them.'
-    : 'Every sequence of a step has the same length here. Give a phase documents to mix them.';
-  return {
-    name,
-    chart: (_, options) => emptyDrawing(title, reason, options),
-    report: seen.plan,
-    subject: runSubject(seen),
-  };
+  return emptyPanel(seen, name, title, whyUnmixable(seen) ?? NO_DOCUMENTS);
 }
 
 export const scene: Scene = async (seen, call) => {

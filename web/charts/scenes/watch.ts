@@ -1,10 +1,9 @@
 import type { Scenario } from '../../engine/types/scenario.ts';
 import type { LogDigest, Watched, WatchRequest } from '../../engine/types/watch.ts';
-import { emptyDrawing } from '../kit/labels.ts';
 import { LOGGED_STEPS_TITLE, loggedStepsChart } from '../runs/logged-steps.ts';
+import { emptyPanel } from './empty.ts';
 import type { Panel, Scene } from './scene.ts';
 import type { Seen } from './seen.ts';
-import { runSubject } from './subject.ts';
 
 /** The view state holds the log's digest, which the engine checks. Undefined where there is none. */
 export function watchRequest({
@@ -24,12 +23,5 @@ export function watchPanel(report: Watched): Panel<Watched> {
 export const scene: Scene = async (seen, call) => {
   const request = watchRequest(seen);
   if (request) return [watchPanel(await call('watch', request))];
-  return [
-    {
-      name: 'watch',
-      chart: (_, options) => emptyDrawing(LOGGED_STEPS_TITLE, 'No log has been read.', options),
-      report: seen.plan,
-      subject: runSubject(seen),
-    },
-  ];
+  return [emptyPanel(seen, 'watch', LOGGED_STEPS_TITLE, 'No log has been read.')];
 };

@@ -5,9 +5,11 @@ import { messageOf } from '../../engine/errors.ts';
 import type { Documents } from '../../engine/types/generated/fields.ts';
 import { define } from '../define.ts';
 import { Field } from '../fields/field.ts';
+import { progressLine } from '../frame/progress-line.ts';
 import { bringIn, type Refusal, standingImport } from '../import/bring-in.ts';
 import { fileSources, type Source } from '../import/sources.ts';
 import { setDocuments, writtenDocuments } from '../packing/documents.ts';
+import { Latest } from '../state/latest.ts';
 import type { Change, Store } from '../state/store.ts';
 import { term } from '../wording/term.ts';
 import { Inputs } from './inputs.ts';
@@ -37,7 +39,7 @@ class DocumentsField extends Field {
   declare phase: number;
   /** The reader chose their own lengths, and has yet to give them. */
   private awaitsLengths = false;
-  private reading: AbortController | undefined;
+  private readonly reading = new Latest<void>(() => this.requestUpdate());
   private refusal = '';
 
   static override styles = [
@@ -58,29 +60,28 @@ class DocumentsField extends Field {
   }
 
   private choose({ detail: kind }: CustomEvent<string>): void {
-    this.reading?.abort();
-    [this.reading, this.refusal, this.awaitsLengths] = [undefined, '', kind === 'own'];
+    this.reading.cancel();
+    [this.refusal, this.awaitsLengths] = ['', kind === 'own'];
     this.requestUpdate();
     if (kind === 'own' || kind === kindOf(writtenDocuments(this.store, this.phase))) return;
     const documents = kind === 'log-normal' ? LOG_NORMAL : kind;
     setDocuments(this.store, this.phase, kind === 'none' ? undefined : documents);
   }
 
-  private async read(sources: Source[]): Promise<void> {
+  private read(sources: Source[]): void {
     if (sources.length === 0) return;
-    this.reading?.abort();
-    this.reading = new AbortController();
-    const { signal } = this.reading;
     const { store, phase } = this;
     this.refusal = '';
-    this.requestUpdate();
-    const outcome = await bringIn(store, sources, signal, {
-      lengths: { lengths_as: 'documents', phase },
-    }).catch((error): Refusal => ({ problem: messageOf(error) }));
-    if (signal.aborted) return;
-    this.reading = undefined;
-    if (typeof outcome === 'object') this.refusal = outcome.problem;
-    else store.setView({ phase });
+    this.reading.cancel();
+    this.reading.ask(async (signal, onProgress) => {
+      const outcome = await bringIn(store, sources, signal, {
+        lengths: { lengths_as: 'documents', phase },
+        onProgress,
+      }).catch((error): Refusal => ({ problem: messageOf(error) }));
+      if (signal.aborted) return;
+      if (typeof outcome === 'object') this.refusal = outcome.problem;
+      else store.setView({ phase });
+    });
     this.requestUpdate();
   }
 
@@ -96,13 +97,13 @@ class DocumentsField extends Field {
   private ownLengths(documents: Documents | undefined): TemplateResult {
     const choose = ({ target }: Event): void => {
       const input = target as HTMLInputElement;
-      void this.read(fileSources(input.files ?? []));
+      this.read(fileSources(input.files ?? []));
       input.value = '';
     };
     const submit = (event: Event): void => {
       event.preventDefault();
       const box = this.renderRoot.querySelector('textarea') as HTMLTextAreaElement;
-      if (box.value.trim()) void this.read([async () => ({ file: box.value })]);
+      if (box.value.trim()) this.read([async () => ({ file: box.value })]);
       else box.focus();
     };
     return html`<form class="full" @submit=${submit}>
@@ -113,7 +114,8 @@ class DocumentsField extends Field {
         <button>Read</button>
       </div>
       <p class="problem" role="alert">${this.refusal}</p>
-      <p class="note" role="status">${this.reading ? 'Reading…' : this.held(documents ?? {})}</p>
+      <p class="note" role="status">${this.reading.pending ? 'Reading…' : this.held(documents ?? {})}</p>
+      ${progressLine(this.reading, ', so the lengths are not read')}
     </form>`;
   }
 

@@ -74,9 +74,9 @@ function tableFields(inputs: Inputs, at: string, table: string, values: unknown)
   const isMain = ([key, field]: Row): boolean =>
     field.default === undefined || OFTEN_EDITED.includes(key);
   const folded = rows.filter((row) => !isMain(row));
-  const set = folded.flatMap(([key, { label, default: usual }]) => {
-    const value = valueAt(values, key) ?? usual;
-    if (value === usual) return [];
+  const set = folded.flatMap(([key, { label, default: defaultValue }]) => {
+    const value = valueAt(values, key) ?? defaultValue;
+    if (value === defaultValue) return [];
     return [
       typeof value === 'number'
         ? `${label} ${formatInteger(value)}`

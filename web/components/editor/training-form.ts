@@ -42,8 +42,8 @@ function offloadFields(inputs: Inputs, { resolved }: Report): TemplateResult {
       const others = offloaded.filter((other) => other !== part);
       store.set('training.offload', on ? [...others, part] : others);
     });
-  const usual = store.catalog.accelerators.find(({ like }) => like === resolved.accelerator.like);
-  const hint = `0 is the usual ${formatInteger(usual?.host_memory_gib)} GiB`;
+  const preset = store.catalog.accelerators.find(({ like }) => like === resolved.accelerator.like);
+  const hint = `0 is the usual ${formatInteger(preset?.host_memory_gib)} GiB`;
   return html`${box('activations')} ${box('optimizer')} ${box('weights')}
     ${offloaded.length > 0 ? inputs.number('cluster.host_memory_gib', 'Host memory of a server', { hint }) : nothing}
     ${offloaded.includes('activations') ? inputs.number('training.offload_share', 'Activations offloaded', { placeholder: 'automatic' }) : nothing}`;

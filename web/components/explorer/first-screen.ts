@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { documentsPhase } from '../../charts/scenes/documents.ts';
-import { openTabs } from '../../charts/scenes/seen.ts';
+import { openTabs, teaches } from '../../charts/scenes/seen.ts';
 import { define } from '../define.ts';
 import { mount } from '../mount.ts';
-import type { Store } from '../state/store.ts';
+import type { Report, Store } from '../state/store.ts';
 import ControlsView from '../views/controls.ts';
 import FillingView from '../views/filling.ts';
 import MorphView from '../views/morph.ts';
@@ -27,16 +27,31 @@ define('ss-controls-view', ControlsView);
 
 const OF_SWITCHING = ['throughput', 'morph', 'why', 'worth', 'timeline', 'breakeven'];
 
+const linksToSwitching = ({ view }: Store): boolean =>
+  openTabs(view).some((name) => OF_SWITCHING.includes(name));
+
+/** The work changes over the run. A resolved `workload` is always there, for its seed. */
+function workloadMoves({ resolved }: Report): boolean {
+  const { phases, workload } = resolved.scenario;
+  return (
+    phases.length > 1 || Boolean(workload?.lengths ?? workload?.batch_ramp ?? workload?.failures)
+  );
+}
+
 /** A real run of one phase has no switch to show, unless a link names a view of one. */
 export function showsSwitching(store: Store): boolean {
-  const { report, view } = store;
-  if (!report || openTabs(view).some((name) => OF_SWITCHING.includes(name))) return true;
-  const { plan, resolved } = report;
-  const { phases, workload } = resolved.scenario;
-  // What adapts is then within the step, whether or not that pays.
-  if (hasDocuments(store) && phases.length === 1 && !workload) return false;
-  const moves = !plan.verdict.one_phase && (phases.length > 1 || Boolean(workload));
-  return taskOf(store) === 'learn' || (taskOf(store) === 'plan' ? !plan.verdict.one_phase : moves);
+  const { report } = store;
+  if (!report || linksToSwitching(store) || teaches(report)) return true;
+  if (workloadMoves(report)) return !report.plan.verdict.one_phase;
+  // With documents, what adapts is within the step. Else the one switch is from the user's layout.
+  return !hasDocuments(store) && !report.plan.verdict.one_phase && taskOf(store) !== 'tune';
+}
+
+/** Over one workload, a chart of the phases would hold one point. */
+function showsPhases(store: Store): boolean {
+  const { report } = store;
+  const hasSeveral = !report || teaches(report) || workloadMoves(report);
+  return linksToSwitching(store) || (hasSeveral && showsSwitching(store));
 }
 
 const OF_DOCUMENTS = ['packing', 'packing-gain'];
@@ -75,13 +90,15 @@ const controls = (store: Store, names: string): TemplateResult =>
 const opening = (words: unknown, actions: unknown = nothing): TemplateResult =>
   html`<div class="opening"><p class="prose lead">${words}</p>${actions}</div>`;
 
+const isTeaching = ({ report }: Store): boolean => !report || teaches(report);
+
 function charts(store: Store): TemplateResult {
-  const compares = store.report?.scenario.beside && store.report.plan.capabilities.real_job;
+  const compares = store.report?.scenario.beside && !isTeaching(store);
   const ofSwitching = html`
     <div><ss-throughput-view .store=${store} .eager=${true}></ss-throughput-view>${throughputCaption}</div>
     <div><ss-morph-view .store=${store} .eager=${true}></ss-morph-view>${morphCaption}</div>`;
   return html`<div class="charts">
-    ${compares ? mount('beside', store) : nothing} ${showsSwitching(store) ? ofSwitching : nothing}
+    ${compares ? mount('beside', store) : nothing} ${showsPhases(store) ? ofSwitching : nothing}
     ${documentCharts(store)}
   </div>`;
 }
@@ -89,10 +106,10 @@ function charts(store: Store): TemplateResult {
 const SCREENS: Record<Task, (store: Store, parts: Parts) => FirstScreen> = {
   learn: (store, { scenario, toTour }) => ({
     above: html`${opening(html`${lead} ${toTour}`)}
-      <ss-filling-view .store=${store} .eager=${true}></ss-filling-view>${store.report?.plan.capabilities.real_job ? nothing : degreesCaption}
+      <ss-filling-view .store=${store} .eager=${true}></ss-filling-view>${isTeaching(store) ? degreesCaption : nothing}
       <div class="opening second"><h2>Over a whole run</h2>${scenario}</div>
       ${verdict(store)} ${controls(store, 'memory gpus gpus_per_node')} ${charts(store)}
-      ${store.report?.plan.capabilities.real_job ? nothing : teachingCaveats}`,
+      ${isTeaching(store) ? teachingCaveats : nothing}`,
     files: { title: 'Your own files', shown: false },
   }),
   tune: (store, { scenario, toFiles }) => ({
@@ -103,13 +120,13 @@ const SCREENS: Record<Task, (store: Store, parts: Parts) => FirstScreen> = {
   }),
   plan: (store, { scenario, toFiles }) => ({
     above: html`${opening(html`Choose a model and a cluster, or ${toFiles('bring your own files')}.`, scenario)}
-      ${verdict(store)} ${controls(store, `model accelerator gpus seq${showsSwitching(store) ? '' : ' tokens'}`)}
+      ${verdict(store)} ${controls(store, `model accelerator gpus seq${showsPhases(store) ? '' : ' tokens'}`)}
       ${charts(store)}`,
     files: { title: 'Your own files', shown: true },
   }),
   watch: (store, { scenario }) => ({
     // The plan's verdict is from the start of the run, and a log's from where it is now.
-    above: html`${opening('Bring the job’s log or its launch script, and see whether a restart would pay.', scenario)}
+    above: html`${opening(store.view.log ? 'Would a restart pay, from where the log ends?' : 'Bring the job’s log or its launch script, and see whether a restart would pay.', scenario)}
       ${store.report?.plan.yours && !store.view.log ? verdict(store) : nothing} ${mount('watch', store)}`,
     files: { title: 'Its log or launch script', shown: true },
   }),

@@ -35,12 +35,16 @@ const hasManyGpus = ({ report }: Store): boolean =>
 const isDescribed = (store: Store): boolean =>
   taskOf(store) !== 'watch' || Boolean(store.report?.plan.yours);
 
+/** A log's advice is from where it ends. A plan from the first step would be a second answer. */
+const isPlanned = (store: Store): boolean =>
+  isDescribed(store) && !(taskOf(store) === 'watch' && store.view.log);
+
 const WINS: Question = {
   title: 'What wins?',
   short: 'What wins',
   lead: html`Shardshift scores every ${term('layout')} of every ${term('phase')}, and keeps the
     fastest that is ${term('safe')} on memory. Choose a phase here, and everything below follows it.`,
-  when: isDescribed,
+  when: isPlanned,
   views: ['table'],
   tabs: [
     { label: 'Layouts', views: ['layouts', 'breakdown'] },
@@ -60,7 +64,7 @@ const WHY: Question = {
   title: 'Why?',
   short: 'Why',
   lead: html`Every way of splitting saves memory and costs time. A ${term('switch')} comes when
-    the old layout stops fitting, or a rival starts to cost less.`,
+    the old layout stops fitting, or another starts to cost less.`,
   tasks: ['learn', 'tune', 'plan'],
   views: ['why'],
   tabs: [
@@ -76,7 +80,7 @@ const WHY: Question = {
 const WORTH: Question = {
   title: 'Is switching worth it?',
   short: 'Worth it',
-  when: (store) => showsSwitching(store) && isDescribed(store),
+  when: (store) => showsSwitching(store) && isPlanned(store),
   views: ['worth'],
   tabs: [
     { label: 'Timeline', views: ['timeline'] },
@@ -88,7 +92,7 @@ const LAUNCH: Question = {
   title: 'How do I launch it?',
   short: 'Launch',
   tasks: ['tune', 'plan', 'watch'],
-  when: isDescribed,
+  when: isPlanned,
   views: ['launch'],
   tabs: [],
 };
@@ -108,7 +112,7 @@ const TRUST: Question = {
   ],
 };
 
-/** Where nothing switches, the two have no table of phases and no switch to explain. */
+/** Where nothing switches, "What wins?" has no table of phases, and "Why?" no switch to explain. */
 const OF_ONE_LAYOUT: Question[] = [
   {
     ...WINS,

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { problemWords } from '../fields/problem-words.ts';
 import { planningLine } from '../frame/frame-parts.ts';
 import type { Store } from '../state/store.ts';
+import { undoOnPage } from './tasks.ts';
 
 function link(label: string, act: () => void): TemplateResult {
   return html`<button class="link" @click=${act}>${label}</button>`;
@@ -39,6 +40,6 @@ export function status(store: Store): TemplateResult {
 export function undoButtons(store: Store): TemplateResult {
   const { history, problem } = store;
   return html`<span class="undo">
-    <button class="link" ?hidden=${Boolean(problem?.field)} ?disabled=${!history.peek(-1)} @click=${() => store.undo()}>Undo</button>
-    <button class="link" ?disabled=${!history.peek(1)} @click=${() => store.undo(-1)}>Redo</button></span>`;
+    <button class="link" ?hidden=${Boolean(problem?.field)} ?disabled=${!history.peek(-1)} @click=${() => undoOnPage(store)}>Undo</button>
+    <button class="link" ?disabled=${!history.peek(1)} @click=${() => undoOnPage(store, -1)}>Redo</button></span>`;
 }

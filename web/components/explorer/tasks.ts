@@ -39,7 +39,7 @@ export function taskOfScenario({
   return adapts || (isSmall && phases?.length === 1 && !workload) ? 'tune' : 'plan';
 }
 
-/** Of the last entry. Edits keep the task of what they edit, or a control could remove itself. */
+/** The task of the last entry. An edit keeps the task, so the control in use stays on the page. */
 function taskAfter(entries: readonly Entry[]): Task {
   const [first] = entries;
   const last = entries.at(-1);
@@ -48,7 +48,9 @@ function taskAfter(entries: readonly Entry[]): Task {
   const { task } = last.view;
   if (now === 'learn') return now;
   if (typeof task === 'string' && Object.hasOwn(TASKS, task)) return task as Task;
-  const opened = entries.findLast(({ origin }) => ['opened', 'import'].includes(origin.kind));
+  const opened = entries.findLast(({ origin }) =>
+    ['opened', 'task', 'import'].includes(origin.kind),
+  );
   const then = taskOfScenario((opened ?? first).scenario);
   return then === 'learn' ? now : then;
 }
@@ -72,5 +74,14 @@ export function openTask(store: Store, task: Task): void {
   // The job that is running is most likely the one that has just been planned.
   const carried = task === 'watch' && now !== 'learn' ? store.report : undefined;
   const { scenario } = own ?? carried ?? example ?? store;
-  store.replace(scenario, { task: taskOfScenario(scenario) === task ? undefined : task });
+  const view = { task: taskOfScenario(scenario) === task ? undefined : task, log: own?.view.log };
+  store.replace(scenario, view, { kind: 'task' });
+}
+
+/** The store's Undo keeps the view, but the task and the log go with their scenario. */
+export function undoOnPage(store: Store, steps = 1): void {
+  const { task, log } = store.view;
+  const entry = store.history.peek(-steps);
+  if (entry && (entry.view.task !== task || entry.view.log !== log)) store.restore(entry);
+  else store.undo(steps);
 }

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import { StandingAnswer, type Work } from '../state/answer.ts';
-import { type Asked, same } from '../state/asked.ts';
+import { type Asked, sameRequest } from '../state/asked.ts';
 import type { View } from '../view.ts';
 
 interface DraftedWork<Result> extends Work {
@@ -33,7 +33,7 @@ export class LongAnswer<Request, Result> extends StandingAnswer<Request, Result>
   }
 
   protected override get loss(): string {
-    return same(this.drafted, this.asked) ? ', so this picture is still coarse' : super.loss;
+    return sameRequest(this.drafted, this.asked) ? ', so this picture is still coarse' : super.loss;
   }
 
   protected override status(): unknown {

@@ -4,7 +4,7 @@ import { define } from '../define.ts';
 import type { Latest } from '../state/latest.ts';
 import { baseStyles } from '../style/styles.ts';
 
-type Watched = Pick<
+type SlowWork = Pick<
   Latest<unknown>,
   'slow' | 'cancelled' | 'progress' | 'watcher' | 'cancel' | 'askAgain'
 >;
@@ -23,7 +23,7 @@ class ProgressLine extends LitElement {
       progress { width: 120px; accent-color: var(--ss-accent); }
     `,
   ];
-  declare work: Watched;
+  declare work: SlowWork;
   declare loss: string;
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -47,7 +47,7 @@ class ProgressLine extends LitElement {
 define('ss-progress', ProgressLine);
 
 /** Nothing until the work is slow. `loss` ends the sentence that starts "Cancelled". */
-export function progressLine(work: Watched, loss = ''): TemplateResult | typeof nothing {
+export function progressLine(work: SlowWork, loss = ''): TemplateResult | typeof nothing {
   if (!work.slow && !work.cancelled) return nothing;
   return html`<ss-progress .work=${work} .loss=${loss}></ss-progress>`;
 }

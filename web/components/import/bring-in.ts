@@ -4,7 +4,8 @@ import { type FileToImport, importFiles, mayBeDocuments } from '../../engine/imp
 import type { LengthChoices, LengthsKind, Supplied } from '../../engine/types/import.ts';
 import { causeOf } from '../fields/problem-words.ts';
 import { problemOf } from '../state/latest.ts';
-import { rebase } from '../state/rebase.ts';
+import { withValue } from '../state/paths.ts';
+import { rebase, same } from '../state/rebase.ts';
 import { type Report, type Store, selectionOf } from '../state/store.ts';
 import type { Imported } from './findings.ts';
 import { replacedBy } from './replaced.ts';
@@ -85,16 +86,23 @@ export async function bringIn(
   if ('problem' in report) return report;
   const { scenario: after, kind, summary, warnings, answer = [], ignored = [] } = report;
   if (waiting && (kind === 'config' || kind === 'shape')) {
-    return bringIn(store, [], signal, { job: { ...waiting, files: [...waiting.files, ...files] } });
+    const completed = { ...waiting, files: [...waiting.files, ...files] };
+    return bringIn(store, [], signal, { job: completed, onProgress });
   }
   if (signal.aborted || (unasked && (kind === 'trace' || report.could_be))) return false;
   const { assumed = [], unresolved = [], missing_files = [], log } = report;
+  // On the page, a log's own view says what was found, and asks for the rest.
+  const hasOwnView = log && store.ownsPage;
+  const isSettled = hasOwnView && unresolved.length + missing_files.length === 0;
+  const isExample = store.catalog.examples.some((example) => same(example.scenario, scenario));
+  const replaced = kind === 'scenario' ? 'It replaces your scenario.' : replacedBy(report, shown);
   const imported: Imported = {
     ...{ kind, summary, warnings, answer, ignored },
-    // On the page, a log's own view says what was found.
-    ...(log && store.ownsPage && { summary: 'Read the log.', warnings: [], answer: [] }),
-    replaced: kind === 'scenario' ? 'It replaces your scenario.' : replacedBy(report, shown),
-    job: report.layout && { files, supplied, assumed, unresolved, missing_files },
+    ...(hasOwnView && { summary: 'Read the log.', warnings: [], answer: [] }),
+    replaced: isExample ? '' : replaced,
+    job: isSettled
+      ? undefined
+      : report.layout && { files, supplied, assumed, unresolved, missing_files },
     other: report.could_be && { files, kind: report.could_be },
   };
   // The deadline, the tabs and the like stay. What pointed into the old scenario goes.
@@ -104,7 +112,10 @@ export async function bringIn(
     ...(kind === 'scenario' && { log: undefined }),
     ...(log && { log, task: 'watch' }),
   };
-  store.replace(rebase(written, store.scenario, after), view, { kind: 'import', imported });
+  // A calibration on a guess at the job would bend every later answer.
+  const isGuess = hasOwnView && assumed.includes('model');
+  const kept = isGuess ? withValue(after, 'calibration', scenario.calibration) : after;
+  store.replace(rebase(written, store.scenario, kept), view, { kind: 'import', imported });
   return true;
 }
 

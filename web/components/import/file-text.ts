@@ -5,7 +5,7 @@ import { decodeText, textLimitBytes } from '../../engine/text.ts';
 export async function fileText(file: File): Promise<string> {
   if (file.size > textLimitBytes) {
     const isLog = /\.(log|out|err|txt)$/i.test(file.name);
-    const way = isLog ? '. The command shardshift watch reads a log of any size' : '';
+    const way = isLog ? '. If it is a log, the command shardshift watch reads one of any size' : '';
     throw badInput(file.name, `is over the limit of ${textLimitBytes / 2 ** 20} MiB${way}`);
   }
   const bytes = await file.arrayBuffer().catch(() => {

@@ -41,9 +41,17 @@ function leftOut({ picture, unpictured }: Stills): string {
 }
 
 /** Until the author ticks a view, it is the chart of the page's first screen. */
-const FIRST_VIEWS = { switching: ['throughput'], onePhase: ['ladder'], documents: ['packing'] };
+const FIRST_VIEWS = {
+  switching: ['throughput'],
+  onePhase: ['ladder'],
+  documents: ['packing'],
+  log: ['watch'],
+};
+/** Likewise for the controls. A log's GPUs are a fact, and not the reader's to move. */
+const FIRST_CONTROLS = { plan: { gpus: {} }, log: {} };
 
 function firstViews(store: Store): string[] {
+  if (store.view.log) return FIRST_VIEWS.log;
   if (applies('tail', store)) return FIRST_VIEWS.documents;
   return hasOnePhase(store) ? FIRST_VIEWS.onePhase : FIRST_VIEWS.switching;
 }
@@ -51,7 +59,7 @@ function firstViews(store: Store): string[] {
 /** They outlast the dialog, since a post's second figure wants the first one's folder and group. */
 let choices: Choices = {
   views: FIRST_VIEWS.switching,
-  controls: { gpus: {} },
+  controls: FIRST_CONTROLS.plan,
   theme: 'auto',
   group: '',
   form: 'Element',
@@ -101,6 +109,8 @@ export default class EmbedDialog extends Dialog {
     super.connectedCallback();
     if (Object.values(FIRST_VIEWS).includes(choices.views))
       choices = { ...choices, views: firstViews(this.store) };
+    if (Object.values(FIRST_CONTROLS).includes(choices.controls))
+      choices = { ...choices, controls: FIRST_CONTROLS[this.store.view.log ? 'log' : 'plan'] };
     if (isOfflineCopy()) this.useFolder();
   }
 

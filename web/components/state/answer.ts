@@ -4,7 +4,7 @@ import type { CommandName } from '../../engine/types/commands.ts';
 import { progressLine } from '../frame/progress-line.ts';
 import { retryButton } from '../frame/retry.ts';
 import type { View } from '../view.ts';
-import { type Asked, askedBy, same } from './asked.ts';
+import { type Asked, askedBy, sameRequest } from './asked.ts';
 import { Latest } from './latest.ts';
 
 export interface Work {
@@ -40,7 +40,7 @@ export class StandingAnswer<Request, Result> extends Latest<Result> implements R
       return;
     }
     const asked = askedBy(request);
-    if (same(this.asked, asked)) return;
+    if (sameRequest(this.asked, asked)) return;
     this.asked = asked;
     this.ask((signal, onProgress) => this.work(request, { signal, onProgress }));
   }

@@ -10,6 +10,6 @@ export function askedBy({ scenario, ...options }: { scenario?: unknown }): Asked
   return { scenario, rest: JSON.stringify(options) };
 }
 
-export function same(a: Asked | undefined, b: Asked | undefined): boolean {
+export function sameRequest(a: Asked | undefined, b: Asked | undefined): boolean {
   return a?.scenario === b?.scenario && a?.rest === b?.rest;
 }

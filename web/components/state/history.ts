@@ -10,6 +10,8 @@ import type { ViewState } from './store.ts';
 export type Origin =
   | { kind: 'edit'; path?: string }
   | { kind: 'opened' }
+  /** Another task, or a log closed: a step for Back, though the scenario may be the same. */
+  | { kind: 'task' }
   | { kind: 'import'; imported: Imported }
   | { kind: 'cell'; cell: OpenCell };
 

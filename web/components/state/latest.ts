@@ -2,7 +2,7 @@ import type { OnProgress, Stage } from '../../engine/engine.ts';
 import { messageOf } from '../../engine/errors.ts';
 import type { InputProblem } from '../../engine/types/commands.ts';
 
-type Question<Result> = (signal: AbortSignal, onProgress: OnProgress) => Promise<Result>;
+type Asking<Result> = (signal: AbortSignal, onProgress: OnProgress) => Promise<Result>;
 
 /** An outdated question is cancelled once it has kept a newer one waiting this long. */
 const PATIENCE_MS = 500;
@@ -39,7 +39,7 @@ export class Latest<Result> {
   /** Its last report. `watcher` hears of each, since too many come to draw a whole view for. */
   progress: { fraction: number; stage?: Stage } | undefined;
   watcher: (() => void) | undefined;
-  private newest: Question<Result> | undefined;
+  private newest: Asking<Result> | undefined;
   private running: AbortController | undefined;
   private overtaken = false;
   private patience: ReturnType<typeof setTimeout> | undefined;
@@ -54,7 +54,7 @@ export class Latest<Result> {
     return this.running !== undefined;
   }
 
-  ask(question: Question<Result>): void {
+  ask(question: Asking<Result>): void {
     this.newest = question;
     this.cancelled = false;
     if (this.running) {
@@ -81,7 +81,7 @@ export class Latest<Result> {
     this.changed();
   }
 
-  private async run(question: Question<Result>): Promise<void> {
+  private async run(question: Asking<Result>): Promise<void> {
     failures.delete(this);
     const running = new AbortController();
     this.running = running;

@@ -84,7 +84,8 @@ export function mixedLengths({ packed: report }: Facts): string {
   const [traffic, idle] = [packed.shares.traffic, packed.shares.idle].map((share) =>
     formatPercent(share, 0),
   );
-  const fixed = `Packed trains ${arriving} tokens a second, and loses ${traffic} of its time to traffic and ${idle} to waiting. Balanced trains ${dealt}.`;
+  const waiting = idle === formatPercent(0, 0) ? '' : ` and ${idle} to waiting`;
+  const fixed = `Packed trains ${arriving} tokens a second, and loses ${traffic} of its time to traffic${waiting}. Balanced trains ${dealt}.`;
   if (!dynamic || !report.gain || !report.gain_over_packed)
     return `${fixed} Dynamic does not run here.`;
   const [overPacked, overBalanced] = [report.gain_over_packed, report.gain].map(({ expected }) =>

@@ -9,7 +9,7 @@ import {
 import type { Store } from '../state/store.ts';
 import { View } from '../view.ts';
 
-function usualControls(store: Store): string {
+function defaultControls(store: Store): string {
   if (!store.report?.plan.capabilities.real_job) return 'seq memory gpus gpus_per_node';
   return `model accelerator ${hasOnePhase(store) ? 'method gpus seq tokens' : 'gpus seq'}`;
 }
@@ -17,7 +17,7 @@ function usualControls(store: Store): string {
 /** The reader's controls: those that the author names, or the few that matter most. */
 export default class ControlsView extends View {
   static override properties = { defaults: {} };
-  /** In place of the usual ones. Unlike an author's, each shows only where it applies. */
+  /** In place of the default ones. Unlike an author's, each shows only where it applies. */
   declare defaults: string | undefined;
   private requests: ControlRequest[] = [];
 
@@ -47,8 +47,8 @@ export default class ControlsView extends View {
   }
 
   protected draw(): TemplateResult {
-    const defaults = parseControls(this.defaults ?? usualControls(this.store)).filter(({ name }) =>
-      applies(name, this.store),
+    const defaults = parseControls(this.defaults ?? defaultControls(this.store)).filter(
+      ({ name }) => applies(name, this.store),
     );
     const requests = this.requests.length > 0 ? this.requests : defaults;
     return html`<div class="fields" role="group" aria-label="Controls">

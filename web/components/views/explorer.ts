@@ -8,7 +8,7 @@ import { phaseChoice } from '../fields/controls.ts';
 import '../explorer/question.ts';
 import { firstScreen } from '../explorer/first-screen.ts';
 import type { QuestionSection } from '../explorer/question.ts';
-import { questionsFor } from '../explorer/questions.ts';
+import { type Question, questionsFor } from '../explorer/questions.ts';
 import { status, undoButtons } from '../explorer/status.ts';
 import { explorerStyles } from '../explorer/styles.ts';
 import { taskOf } from '../explorer/tasks.ts';
@@ -19,7 +19,7 @@ import { isOfflineCopy } from '../share/site-address.ts';
 import type { Change } from '../state/store.ts';
 import { View } from '../view.ts';
 
-const FIRST_SCREEN = ['filling', 'verdict', 'beside', 'throughput', 'morph', 'ladder'];
+const FIRST_SCREEN = ['filling', 'verdict', 'beside', 'throughput', 'morph', 'ladder', 'watch'];
 
 /** The whole page: the answer first, and then the reader's questions in turn. */
 export default class ExplorerView extends View {
@@ -161,10 +161,10 @@ export default class ExplorerView extends View {
       </section>`;
   }
 
-  private bar(): TemplateResult {
+  private bar(questions: Question[]): TemplateResult {
     const { sections } = this;
-    return html`<nav aria-label="Questions" ?hidden=${questionsFor(this.store).length === 0}>
-      <div class="links">${questionsFor(this.store).map(
+    return html`<nav aria-label="Questions" ?hidden=${questions.length === 0}>
+      <div class="links">${questions.map(
         (
           { short },
           index,
@@ -177,11 +177,12 @@ export default class ExplorerView extends View {
 
   protected draw(): TemplateResult {
     const { store } = this;
+    const questions = questionsFor(store);
     return html`<div class=${this.editing ? 'editing' : ''}>
       <div class="article">
-        ${masthead(store, sharingButtons(store))} ${this.opening()} ${this.tour()} ${this.bar()}
+        ${masthead(store, sharingButtons(store))} ${this.opening()} ${this.tour()} ${this.bar(questions)}
         ${repeat(
-          questionsFor(store),
+          questions,
           ({ short }) => short,
           (question) => html`<ss-question .store=${store} .question=${question}></ss-question>`,
         )}

@@ -3,6 +3,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { messageOf } from '../../engine/errors.ts';
 import { hubName } from '../../engine/hub.ts';
 import type { LengthsKind } from '../../engine/types/import.ts';
+import { type Task, taskOf, undoOnPage } from '../explorer/tasks.ts';
 import { progressLine } from '../frame/progress-line.ts';
 import {
   type Bringing,
@@ -25,6 +26,15 @@ import { flagStyles } from '../wording/flag-words.ts';
 const READINGS: Record<LengthsKind, string> = {
   documents: 'Read as the lengths of documents',
   trace: 'Read as one length for each step',
+};
+
+/** The files that each visitor is likely to have. The box reads any kind for anyone. */
+const ANY_FILE = html`a <code>config.json</code>, a training script or recipe with the files that it
+  uses, a job’s log, your documents’ lengths, or a table of phases or runs`;
+const FILES_OF_TASK: Partial<Record<Task, TemplateResult>> = {
+  tune: html`your recipe or training script with the files that it uses, a model’s
+    <code>config.json</code>, or your samples’ lengths`,
+  watch: html`the job’s log, its launch script, or both together`,
 };
 
 /** Brings the reader's own files into the scenario, and sets their layout against the best. */
@@ -189,7 +199,7 @@ export default class ImportView extends View {
   }
 
   private undo(): void {
-    this.store.undo();
+    undoOnPage(this.store);
     this.box?.focus();
   }
 
@@ -224,15 +234,15 @@ export default class ImportView extends View {
 
   protected draw({ plan }: Report): TemplateResult {
     const job = this.openJob;
+    const task = this.store.ownsPage ? taskOf(this.store) : 'plan';
     return html`<form class=${this.over ? 'over' : ''} @submit=${this.submit}>
-        <p>Drop a <code>config.json</code>, a training script or recipe with the files that it uses,
-          a job’s log, your documents’ lengths, or a table of phases or runs.
+        <p>Drop ${FILES_OF_TASK[task] ?? ANY_FILE}.
           Or <label for="files">choose files</label>.
           <input id="files" class="spoken" type="file" multiple @change=${this.choose}></p>
         <div class="entry">
           <textarea rows="2" spellcheck="false" autocapitalize="off" aria-describedby="problem"
             aria-label="Paste a config, a script or a table, or type a model’s name on the Hugging Face Hub"
-            placeholder="Or paste one, or type a Hugging Face name: Qwen/Qwen3-8B"
+            placeholder=${task === 'watch' ? 'Or paste some of its lines' : 'Or paste one, or type a Hugging Face name: Qwen/Qwen3-8B'}
             @keydown=${this.press}></textarea>
           <button>Import</button>
         </div>

@@ -79,10 +79,10 @@ export default class LayoutsView extends View {
   }
 
   private sortBy({ detail: sort }: CustomEvent<SortKey>): void {
-    const mostFirst = sort === 'tokens_per_s' || sort === 'mfu';
+    const highestFirst = sort === 'tokens_per_s' || sort === 'mfu';
     this.refine({
       sort,
-      descending: sort === this.query.sort ? !this.query.descending : mostFirst,
+      descending: sort === this.query.sort ? !this.query.descending : highestFirst,
     });
   }
 
@@ -139,7 +139,7 @@ export default class LayoutsView extends View {
     const hasExperts =
       this.report.resolved.model.active_params < this.report.resolved.model.total_params;
     const turn = (label: string, to: number): TemplateResult =>
-      html`<button class="link" ?disabled=${to < 0 || to >= total} @click=${() => this.refine({}, to)}>${label}</button>`;
+      html`<button class="link" ?hidden=${total <= PAGE_ROWS} ?disabled=${to < 0 || to >= total} @click=${() => this.refine({}, to)}>${label}</button>`;
     return html`
       <ss-table name="layouts" caption="Layouts at the selected phase" .rows=${rows} .allRows=${this.allRows}
         .columns=${layoutColumns(store.catalog.axes, rows[0]?.layout, hasExperts)} .sort=${{ key: query.sort, descending: query.descending }}

@@ -1,4 +1,5 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
+import { sentences } from '../../charts/format.ts';
 import { lossMapChart } from '../../charts/map/map.ts';
 import { cellOfPhase, type MapPicture, placeOf } from '../../charts/map/picture.ts';
 import { degreePanels, mapAxes, mapModes, mapPanel, mapQuestion } from '../../charts/scenes/map.ts';
@@ -12,6 +13,9 @@ import { describeOpenCell } from '../figure/open-cell-words.ts';
 import { Trailing } from '../figure/trailing.ts';
 import { problemOf } from '../state/latest.ts';
 import type { Change } from '../state/store.ts';
+
+const PLAN_MAY_DIFFER =
+  'Each phase is shown at its own best. The plan may run another layout there, since it also counts switches and what a checkpoint can load into.';
 
 function cellAt({ axis, seqs, values }: MapGrid, open: OpenCell | undefined): number | undefined {
   if (open?.axis !== axis) return undefined;
@@ -91,11 +95,15 @@ export default class MapView extends ChartView {
     const panel = mapPanel(this.seen, picture);
     const held =
       this.store.pins.length > 0
-        ? 'This holds your first pinned layout. '
-        : 'This holds the layout selected in your scenario; pin another to hold that. ';
+        ? 'This holds your first pinned layout.'
+        : 'This holds the layout selected in your scenario; pin another to hold that.';
     const selection = cellAt(grid, openCellOf(this.store));
     return this.panel(panel, {
-      caption: `${panel.chart === lossMapChart ? held : ''}Choose a cell to open it.`,
+      caption: sentences(
+        panel.chart === lossMapChart && held,
+        'Choose a cell to open it.',
+        this.report.plan.capabilities.real_job && PLAN_MAY_DIFFER,
+      ),
       selection,
       start: selection ?? cellOfPhase(grid, this.own.phase),
       onSelect: (cell) => this.open(grid, cell),
@@ -106,10 +114,6 @@ export default class MapView extends ChartView {
     const cell = openCellOf(this.store);
     return html`<div class="notice">
       ${this.problem && html`<p class="problem" role="alert">${this.problem}</p>`}
-      ${
-        this.report.plan.within_step &&
-        html`<p class="prose">The cells take whole sequences, and not your documents of mixed length.</p>`
-      }
       <div role="status">${
         cell &&
         html`<p class="callout">${describeOpenCell(cell)}
@@ -125,6 +129,8 @@ export default class MapView extends ChartView {
         ${this.choice('map_axis', 'Sequence length against', mapAxes(this.seen))}
         ${this.choice('map_mode', 'Colour by', mapModes(this.seen))}
       </div>
+      <p class="note" ?hidden=${!this.report.plan.within_step}>The cells take whole sequences, and not
+        your documents of mixed length.</p>
       <div>${this.picture.show((picture) => this.drawMap(picture))}${this.notice()}</div>
       ${degrees ? html`<div class="panels">${this.panel(degrees)}</div>` : nothing}`;
   }

@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { formatTokens } from '../../charts/format.ts';
 import { PACKING_TITLE } from '../../charts/packing/packing.ts';
+import { whyUnmixable } from '../../charts/scenes/documents.ts';
 import { noDocumentsPanel, packingPanel, packingRequest } from '../../charts/scenes/packing.ts';
 import type { PackReport } from '../../engine/types/pack.ts';
 import { control, parseControls } from '../fields/controls.ts';
@@ -46,11 +47,10 @@ export default class PackingView extends PackView {
     </div>`;
   }
 
-  private invitation({ plan, resolved }: Report): TemplateResult {
+  private invitation(): TemplateResult {
     const [preset] = this.store.catalog.documents;
-    const applies = plan.capabilities.real_job && !resolved.scenario.workload?.lengths;
     return html`${this.panel(noDocumentsPanel(this.seen, 'packing', PACKING_TITLE))}
-      <button ?hidden=${!applies} @click=${() => setDocuments(this.store, this.phase, preset.name)}
+      <button ?hidden=${Boolean(whyUnmixable(this.seen))} @click=${() => setDocuments(this.store, this.phase, preset.name)}
         >Try ${preset.label.toLowerCase()}</button>`;
   }
 
@@ -75,7 +75,7 @@ export default class PackingView extends PackView {
 
   protected draw(report: Report): TemplateResult {
     const request = packingRequest(this.seen);
-    if (!request) return this.invitation(report);
+    if (!request) return this.invitation();
     return html`${this.phaseChoice(report, request.phase)} ${this.tail(request.phase)}
       ${this.packed.show((packed) => this.figure(packed))}`;
   }

@@ -15,6 +15,7 @@ import {
 import { describeFailures } from '../../charts/timeline/events.ts';
 import type { Failures } from '../../engine/types/control.ts';
 import type { PlanReport } from '../../engine/types/plan.ts';
+import type { Scenario } from '../../engine/types/scenario.ts';
 import { mixedLengthsExample } from '../packing/example.ts';
 import { recommendationNotes } from '../parts/recommendation.ts';
 import { shortfallNotice } from '../parts/remedies.ts';
@@ -114,6 +115,12 @@ export default class VerdictView extends View {
     `,
   ];
 
+  /** The example has a first screen of its own. */
+  private open(scenario: Scenario): void {
+    this.store.replace(scenario);
+    if (this.store.ownsPage) window.scrollTo(0, 0);
+  }
+
   private figures(plan: PlanReport): TemplateResult {
     if (plan.capabilities.real_job && plan.verdict.one_phase) return onePhaseFigures(plan);
     if (plan.capabilities.real_job && plan.yours?.speedup) {
@@ -136,8 +143,8 @@ export default class VerdictView extends View {
     const real = mixedLengthsExample(this.store.catalog);
     return html`
       <div class="figure"><b>${formatSpeedup(plan.speedup)}</b>by the teaching formula, which overstates it</div>
-      <div class="figure"><b>${formatSpeedup(this.companion.result?.speedup)}</b>on a real run
-        <button class="link" aria-label="Open ${real.label}" @click=${() => this.store.replace(real.scenario)}
+      <div class="figure"><b>${formatSpeedup(this.companion.result?.speedup)}</b>predicted for a real run
+        <button class="link" aria-label="Open ${real.label}" @click=${() => this.open(real.scenario)}
           >${real.label} →</button></div>`;
   }
 

@@ -1,13 +1,17 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { watchPanel, watchRequest } from '../../charts/scenes/watch.ts';
 import { textLimitBytes } from '../../engine/text.ts';
+import type { Scenario } from '../../engine/types/scenario.ts';
 import type { SwitchFlags, WatchReport } from '../../engine/types/watch.ts';
-import '../editor/text-field.ts';
 import { ChartView } from '../figure/chart-view.ts';
 import '../parts/code-block.ts';
+import { statedJob, unstatedJob } from '../parts/logged-job.ts';
 import { same } from '../state/rebase.ts';
 import { flagStyles, withFlags } from '../wording/flag-words.ts';
 import { glossed } from '../wording/words.ts';
+
+const ASK_FOR_LAYOUT =
+  'This log gives only its times. Describe the job above, with its layout, or bring its launch script.';
 
 function invitation(): TemplateResult {
   return html`<p class="prose">A log gives your steps against the prediction, and the flags to switch
@@ -37,8 +41,9 @@ export default class WatchView extends ChartView {
       .prose { margin: 0 0 10px; }
       .detail { max-width: 680px; margin: 0 0 8px; font-size: 15px; }
       .pair { margin: 16px 0 10px; }
-      .needs { margin-bottom: 14px; padding-left: 12px; border-left: 2px solid var(--ss-rule); }
-      ss-text { display: block; max-width: 360px; }
+      .fields { margin-bottom: 12px; grid-template-columns: repeat(auto-fill, minmax(min(45%, 200px), 1fr)); }
+      ss-text { grid-column: span 2; }
+      .row { gap: 0 20px; }
       ss-code { display: block; margin-bottom: 10px; }
       ul { margin: 6px 0; padding-left: 18px; overflow-wrap: anywhere; }
     `,
@@ -46,37 +51,56 @@ export default class WatchView extends ChartView {
 
   private readonly watched = this.ask('watch', () => watchRequest(this.seen));
 
-  private needs({ needs, states_job }: WatchReport): TemplateResult | typeof nothing {
-    if (!needs) return nothing;
-    return html`<div class="needs"><p class="detail">${glossed(needs)}</p>
-      ${states_job ? nothing : html`<ss-text .store=${this.store} path="baseline" label="Your layout" placeholder="dp=8,tp=8,micro_batch=1"></ss-text>`}
-    </div>`;
-  }
-
   /** An edit since the import, as of the layout, leaves the plan calibrated on another job. */
-  private recalibration({ scenario, measured }: WatchReport): TemplateResult | typeof nothing {
+  private recalibration({
+    scenario,
+    measured,
+    assumes_layout,
+  }: WatchReport): TemplateResult | typeof nothing {
     const isCurrent = same(scenario.calibration, this.report.scenario.calibration);
-    if (!measured || isCurrent || this.watched.pending) return nothing;
+    if (!measured || assumes_layout || isCurrent || this.watched.pending) return nothing;
     return html`<p class="note">The rest of the page is not calibrated on this reading of the log.
       <button class="link" @click=${() => this.store.replace(scenario, this.store.view)}>Calibrate it</button></p>`;
   }
 
   private answer(report: WatchReport): TemplateResult {
-    const { text, slowdown, measured, advice, summary, warnings } = report;
-    const flags = advice?.flags;
-    return html`<p class="prose" role="status">${glossed(text)}</p>
-      ${slowdown ? html`<p class="detail ${slowdown.ended_at_step === null ? 'problem' : ''}">${slowdown.text}</p>` : nothing}
-      ${measured ? html`<p class="detail">${measured.text}</p>` : nothing}
-      ${this.needs(report)} ${this.recalibration(report)}
+    const { text, slowdown, measured, advice, needs, summary, warnings } = report;
+    // Advice on a guess at the layout is none to act on.
+    const lacksLayout = report.assumes_layout && advice;
+    const flags = lacksLayout ? undefined : advice?.flags;
+    return html`${statedJob(report)} ${unstatedJob(this.store, report)}
+      <p class="prose" role="status">${lacksLayout ? ASK_FOR_LAYOUT : glossed(text)}</p>
+      ${slowdown ? html`<p class="detail ${slowdown.ended_at_step === null ? 'problem' : ''}">${glossed(slowdown.text)}</p>` : nothing}
+      ${measured ? html`<p class="detail">${glossed(measured.text)}</p>` : nothing}
       <div class="pair">${this.panel(watchPanel(report))}${flags ? html`<div>${flagsToSwitch(flags)}</div>` : nothing}</div>
+      ${needs ? html`<p class="note">${glossed(needs)}</p>` : nothing}
       <p class="note">${summary}</p>
-      <ul class="note" ?hidden=${warnings.length === 0}>${warnings.map((warning) => html`<li>${withFlags(warning)}</li>`)}</ul>`;
+      <ul class="note" ?hidden=${warnings.length === 0}>${warnings.map((warning) => html`<li>${withFlags(warning)}</li>`)}</ul>
+      ${this.recalibration(report)}`;
+  }
+
+  private planAfresh(scenario: Scenario): void {
+    this.store.replace(scenario, {}, { kind: 'task' });
+    window.scrollTo(0, 0);
+  }
+
+  private closeLog(): void {
+    const { store } = this;
+    store.replace(store.scenario, { ...store.view, log: undefined }, { kind: 'task' });
+  }
+
+  private actions(): TemplateResult {
+    const { result } = this.watched;
+    const calibrated = result?.measured && !result.assumes_layout ? result.scenario : undefined;
+    return html`<p class="row">
+      ${calibrated ? html`<button class="link" @click=${() => this.planAfresh(calibrated)}>Plan a new run with these measurements</button>` : nothing}
+      <button class="link" @click=${() => this.closeLog()}>Close the log</button></p>`;
   }
 
   protected draw(): unknown {
     if (!watchRequest(this.seen)) return invitation();
     return html`${this.watched.show((report) => this.answer(report))}
-      <p class="note">A link holds these steps and the job’s settings, and no other text of the log.
-        <button class="link" ?hidden=${!this.store.ownsPage} @click=${() => this.store.setView({ log: undefined })}>Close the log</button></p>`;
+      <p class="note">A link holds these steps and the job’s settings, and no other text of the log.</p>
+      ${this.store.ownsPage ? this.actions() : nothing}`;
   }
 }

@@ -165,7 +165,7 @@ export const glossary = {
   ],
   payback: [
     'Payback',
-    'A controller that adds up the time lost to a rival layout, and switches once that would have paid for the switch.',
+    'A controller that adds up the time that another layout would have saved, and switches once that would have paid for the switch.',
   ],
   optimal: [
     'Optimal',
