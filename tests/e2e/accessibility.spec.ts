@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page, test } from '@playwright/test';
-import { allDrawn, door, enter, openExplorer } from './support/page.ts';
+import { allDrawn, door, enter, openExplorer, teaching } from './support/page.ts';
 
 const scenario = {
   version: 1,
@@ -8,10 +8,22 @@ const scenario = {
   phases: [8192, 131072, 524288].map((seq) => ({ seq, tokens: 1e10 })),
 };
 
+/** Small, so that its documents are placed quickly. */
+const mixed = {
+  version: 1,
+  model: 'qwen3-0.6b',
+  beside: 'qwen3-1.7b',
+  cluster: { gpus: 4 },
+  training: { batch_tokens: 131_072 },
+  search: { pp: [1], micro_batch: [1], recompute: ['none'] },
+  phases: [{ seq: 32_768, tokens: 1e9, documents: 'long-tail' }],
+};
+const faulty = { ...teaching, controller: { fault: { kind: 'in_node', factor: 16 } } };
+
 const PANELS = [['ss-question', '[role="tabpanel"]'], ['.tour, aside']];
 const FIRST_SCREEN = [['.article > :not(ss-question)']];
 
-/** Shows each tab in turn, with a step of the tour each time, and then each other door. */
+/** Shows each tab with a step of the tour, each door, and what only a file or a setting brings. */
 async function eachState(page: Page, check: (changed: string[][]) => Promise<void>) {
   await openExplorer(page, scenario, { step: 1 });
   await allDrawn(page);
@@ -38,6 +50,19 @@ async function eachState(page: Page, check: (changed: string[][]) => Promise<voi
     await allDrawn(page);
     await check(FIRST_SCREEN);
   }
+  for (const log of ['wandb.csv', 'megatron.log']) {
+    await page.locator('ss-import-view #files').setInputFiles(`tests/data/logs/${log}`);
+    await expect(page.locator('ss-watch-view')).toContainText(
+      log === 'wandb.csv' ? 'a table' : 'slowdown',
+    );
+    await check(FIRST_SCREEN);
+  }
+  await openExplorer(page, mixed);
+  await expect(page.getByText('now σ')).toBeAttached();
+  await check(FIRST_SCREEN);
+  await openExplorer(page, faulty, { chart: 'timeline' });
+  await expect(page.getByText('finds NVLink,')).toBeAttached();
+  await check([['ss-question', 'ss-mount[name="timeline"]']]);
 }
 
 for (const colorScheme of ['light', 'dark'] as const) {

@@ -20,6 +20,8 @@ test('documents come from the form or from pasted lengths, and Undo and Back tak
   const kind = form.getByLabel('Documents of mixed length');
 
   await kind.selectOption('long-tail');
+  await expect(page.locator('ss-packing-view')).toBeVisible();
+  await expect(page.locator('ss-throughput-view')).toHaveCount(0);
   await page.getByRole('slider', { name: /Tail/ }).press('Home');
   await expect.poll(phases).toEqual([{ ...phase, documents: { preset: 'long-tail', sigma: 0 } }]);
   await page.getByRole('button', { name: 'Back to the measured tail' }).click();

@@ -36,7 +36,8 @@ test('it opens on the teaching figures, labelled, with a real run one click away
 });
 
 test('equal tokens give 7.78×, and tp stops at a node of 4', async ({ page }) => {
-  await openExplorer(page);
+  // The page's own example pays 5 s a switch.
+  await openExplorer(page, teaching);
   const form = await editor(page);
   await form.getByLabel('Phases are measured in').selectOption('tokens');
   await expect(page.getByText('7.78×by the teaching formula')).toBeVisible();

@@ -178,6 +178,7 @@ for (const { views, landing, of = scenario, act } of ROUNDS) {
     await button(share, 'Close').click();
     const dialog = await openDialog(page, 'Embed');
     await button(dialog, 'Iframe').click();
+    if (views[0] === 'watch') await expect(dialog.getByLabel('Your job’s log')).toBeChecked();
     await dialog.getByRole('checkbox', { name: 'Throughput' }).uncheck();
     await dialog.getByRole('checkbox', { name: 'GPUs', exact: true }).uncheck();
     for (const name of views)

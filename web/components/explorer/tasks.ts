@@ -65,8 +65,9 @@ export function taskOf({ history, report }: Store): Task {
 /** Goes to the scenario that the visitor last had for a task, or else to its example. */
 export function openTask(store: Store, task: Task): void {
   const { history, catalog } = store;
+  // The page may still show one task while it plans another's scenario.
+  if (task === taskAfter(history.past)) return;
   const now = taskOf(store);
-  if (task === now) return;
   const own = history.all.findLast(
     (entry, index, all) => entry.answered && taskAfter(all.slice(0, index + 1)) === task,
   );

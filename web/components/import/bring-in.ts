@@ -111,6 +111,7 @@ export async function bringIn(
     ...(kind === 'runs' ? {} : selectionOf({})),
     ...(kind === 'scenario' && { log: undefined }),
     ...(log && { log, task: 'watch' }),
+    ...(hasOwnView && { chart: undefined, tabs: undefined }),
   };
   // A calibration on a guess at the job would bend every later answer.
   const isGuess = hasOwnView && assumed.includes('model');

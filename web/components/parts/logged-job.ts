@@ -18,13 +18,15 @@ export function statedJob({ states_job, launches }: WatchReport): TemplateResult
 
 /** A field for each part of the job that the log leaves to the scenario. */
 export function unstatedJob(store: Store, report: WatchReport): TemplateResult | typeof nothing {
-  const { launches } = store.view.log as LogDigest;
+  const { launches, form } = store.view.log as LogDigest;
   const accelerator = control(store, { name: 'accelerator' });
   if (report.states_job) {
     return launches.some(({ device }) => device)
       ? nothing
       : html`<div class="fields" role="group" aria-label="The job">${accelerator}</div>`;
   }
+  const statesBatch =
+    form === 'trainer_state' || launches.some(({ global_batch }) => global_batch > 0);
   const inputs = new Inputs(store);
   const seq = report.launches.at(-1)?.seq;
   const logged = store.report?.resolved.scenario.phases.findIndex((phase) => phase.seq === seq);
@@ -32,7 +34,7 @@ export function unstatedJob(store: Store, report: WatchReport): TemplateResult |
   return html`<div class="fields" role="group" aria-label="The job">
     ${control(store, { name: 'model' })} ${accelerator} ${inputs.number('cluster.gpus', 'GPUs')}
     ${inputs.number(`${at}.seq`, term('seq', 'Length'))}
-    ${launches.some(({ global_batch }) => global_batch > 0) ? nothing : inputs.number('training.batch_tokens', 'Batch')}
+    ${statesBatch ? nothing : inputs.number('training.batch_tokens', 'Batch')}
     ${report.total_steps === null && store.get(`${at}.tokens`) ? inputs.number(`${at}.tokens`, 'To train') : nothing}
     <ss-text .store=${store} path="baseline" label="Your layout" placeholder="dp=8,tp=8,micro_batch=1"></ss-text>
   </div>`;

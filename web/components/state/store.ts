@@ -178,14 +178,13 @@ export class Store {
     this.moved();
   }
 
-  /** Without a view, only the open tabs stay, and the page for a running job. */
+  /** Without a view, only the open tabs stay. */
   replace(scenario: Scenario, view?: ViewState, origin: Origin = { kind: 'opened' }): void {
     const tabs = openTabs(this.view);
-    const task = this.view.task === 'watch' ? 'watch' : undefined;
     this.history.add(
       origin,
       scenario,
-      defined(view ?? { tabs: tabs.length > 0 ? tabs : undefined, task }),
+      defined(view ?? { tabs: tabs.length > 0 ? tabs : undefined }),
     );
     this.moved();
   }

@@ -28,6 +28,8 @@ export default class ExplorerView extends View {
   private editing = false;
   /** Something has been dropped or pasted, so even a learner is shown the box that takes it. */
   private offered = false;
+  /** Names the first screen that was last drawn. */
+  private screen = '';
   private linkArrives = false;
   private opener: HTMLElement | undefined;
   private reading: Element | undefined;
@@ -52,6 +54,17 @@ export default class ExplorerView extends View {
 
   protected override updated(): void {
     for (const section of this.sections) this.readingLine.observe(section);
+    const screen = `${taskOf(this.store)} ${Boolean(this.store.view.log)}`;
+    if (this.screen && screen !== this.screen) requestAnimationFrame(() => this.recoverFocus());
+    this.screen = screen;
+  }
+
+  /** A button that leads to another first screen goes with the old one, and the focus with it. */
+  private recoverFocus(): void {
+    if (!this.store.ownsPage || document.activeElement !== document.body) return;
+    this.renderRoot
+      .querySelector<HTMLElement>('.doors [aria-current]')
+      ?.focus({ preventScroll: true });
   }
 
   protected override firstUpdated(): void {

@@ -64,7 +64,8 @@ export default class WatchView extends ChartView {
   }
 
   private answer(report: WatchReport): TemplateResult {
-    const { text, slowdown, measured, advice, needs, summary, warnings } = report;
+    const { text, slowdown, measured, advice, needs, summary } = report;
+    const warnings = report.warnings.filter((warning) => warning !== text);
     // Advice on a guess at the layout is none to act on.
     const lacksLayout = report.assumes_layout && advice;
     const flags = lacksLayout ? undefined : advice?.flags;
