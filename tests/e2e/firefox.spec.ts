@@ -12,7 +12,8 @@ import { teaching } from './support/page.ts';
 test.skip(lacksFirefox, 'Firefox is not installed.');
 
 const scenario = { ...teaching, cluster: { gpus: 32 } };
-const view = { chart: 'traffic', switch: 2, deadline_days: 2 };
+// A learner has the tab for the cluster's size only where a link names it.
+const view = { tabs: ['sizing'], chart: 'traffic', switch: 2, deadline_days: 2 };
 const fragment = encodeLink({ scenario, view });
 
 async function contentOf(within: Page | Frame, name: string) {

@@ -54,6 +54,8 @@ export default class ExplorerView extends View {
 
   protected override updated(): void {
     for (const section of this.sections) this.readingLine.observe(section);
+    // The other views redraw only with the answer.
+    if (this.store.pending) return;
     const screen = `${taskOf(this.store)} ${Boolean(this.store.view.log)}`;
     if (this.screen && screen !== this.screen) requestAnimationFrame(() => this.recoverFocus());
     this.screen = screen;
