@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test';
+import { samplePath } from '../web/support/imports.ts';
 import { door, enter, openExplorer, reportOf } from './support/page.ts';
 
 test('a log gives the job, a chart and advice, and its link holds them', async ({ page }) => {
@@ -54,4 +55,11 @@ test('a log of bare times gives no advice until its job is described', async ({ 
   await view.getByRole('textbox', { name: 'Your layout' }).pressSequentially('dp=8,tp=8');
   await expect(view.getByRole('status').first()).toContainText('Switch to');
   await expect(view.locator('pre').first()).toContainText('--tensor-model-parallel-size');
+
+  // A script's layout is written out in full, and must read back once it is edited.
+  await files.setInputFiles(samplePath('pretrain.sh'));
+  const layout = view.getByRole('textbox', { name: 'Your layout' });
+  await expect(layout).toHaveValue(/pp=4/);
+  await layout.fill((await layout.inputValue()).replace('micro_batch=1', 'micro_batch=2'));
+  expect((await reportOf(page)).plan.yours.as_it_stands.layout.micro_batch).toBe(2);
 });

@@ -7,10 +7,11 @@ export function chosenMoment({ view }: Pick<Seen, 'view'>): number | undefined {
   return Number.isFinite(view.moment) ? view.moment : undefined;
 }
 
-/** The lane that the log and the traffic view follow. */
+/** The lane that the log and the traffic view follow. Under a fault, it is at first the learner's. */
 export function chosenLane({ view }: Pick<Seen, 'view'>, { lanes }: Timeline): Lane | undefined {
   return (
     lanes.find(({ policy }) => policy === view.policy) ??
+    lanes.find(({ policy }) => policy === 'learning') ??
     lanes.find(({ policy }) => policy === 'optimal')
   );
 }

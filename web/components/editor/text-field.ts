@@ -11,7 +11,9 @@ function itemOf(word: string): number | boolean | string {
 function written(value: unknown): string {
   if (Array.isArray(value)) return value.join(', ');
   if (typeof value !== 'object' || value === null) return String(value ?? '');
+  // An empty list has no written form, and is the default.
   return Object.entries(value)
+    .filter(([, item]) => [item].flat().length > 0)
     .map(([key, item]) => `${key}=${[item].flat().join(key === 'stage_layers' ? ':' : '|')}`)
     .join(',');
 }
