@@ -28,6 +28,9 @@ if(SHARDSHIFT_QUICK_WASM)
 else()
   shardshift_module(core first_chart_commands)
   target_sources(core PRIVATE core_stubs.cpp)
+  # A stub can take the place only of a whole object.
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/cpp/analysis/remedies/remedies.cpp
+    TARGET_DIRECTORY shardshift_analysis PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(core PRIVATE small_hot_code)
   target_link_options(core PRIVATE -sMALLOC=emmalloc -sTEXTDECODER=2 --profiling-funcs)
   # Functions of like names have like code, so in that order they compress better.

@@ -204,7 +204,8 @@ std::string why_no_runs(const LoggedJob& job) {
 }
 
 std::string measured_text(const MeasuredRun& run, Seconds predicted, Bytes predicted_memory) {
-  const double ratio = run.step_time / predicted;
+  // A job can be many times slower than predicted, but the GPU's peak allows it little to gain.
+  const bool is_far_off = run.step_time > 5 * predicted || run.step_time < 0.4 * predicted;
   const std::string memory = run.weighed()
                                  ? fill(" The peak of {} memory is {}, against a predicted {}.",
                                         {memory_kind_names[std::to_underlying(run.memory_kind)],
@@ -212,8 +213,7 @@ std::string measured_text(const MeasuredRun& run, Seconds predicted, Bytes predi
                                  : "";
   return fill("A steady step takes {}, against a predicted {}{}.{}",
               {duration_text(run.step_time), duration_text(predicted),
-               ratio > 5 || ratio < 0.2 ? ", which is so far off that the job may be another" : "",
-               memory});
+               is_far_off ? ", which is so far off that the job may be another" : "", memory});
 }
 
 std::string slowdown_text(const LastingSlowdown& slowdown, const std::optional<Finding>& finding) {

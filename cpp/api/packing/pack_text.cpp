@@ -47,9 +47,10 @@ std::string dynamic_text(const packing::PackingComparison& comparison, double er
 }  // namespace
 
 std::string gain_text(const packing::OverDraws& gain, int draws) {
-  return fill("{} ({} over {})",
-              {times_text(gain.expected), span_text(times_text(gain.low), times_text(gain.high)),
-               counted(draws, "drawn step")});
+  const std::string expected = times_text(gain.expected);
+  const std::string span = span_text(times_text(gain.low), times_text(gain.high));
+  return span == expected ? expected
+                          : fill("{} ({} over {})", {expected, span, counted(draws, "drawn step")});
 }
 
 std::string pack_text(const packing::PackingComparison& comparison, double error) {
