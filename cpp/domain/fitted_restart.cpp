@@ -4,14 +4,14 @@
 namespace shardshift {
 
 const RestartConstants fitted_restart{
-    .startup_seconds = 31.6,
-    .gpus_exponent = 0.31,
-    .save_seconds = 62,
-    .load_seconds = 152,
-    .state_exponent = 0.0675,
+    .startup_seconds = 30.1,
+    .gpus_exponent = 0.317,
+    .save_seconds = 62.1,
+    .load_seconds = 155,
+    .state_exponent = 0.0664,
     .reshard_seconds = 10,
-    .low_factor = 0.532,
-    .high_factor = 3.32,
+    .low_factor = 0.53,
+    .high_factor = 3.2,
 };
 
 }  // namespace shardshift

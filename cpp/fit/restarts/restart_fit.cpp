@@ -53,11 +53,13 @@ constexpr double checkpoint_bytes_per_param = 14;
 RestartConstants fitted_on(std::span<const PublishedRestart> rows) {
   constexpr Prior log_seconds{.value = 4, .spread = 30, .least = 0, .most = 10};
   constexpr Prior exponent{.value = 0.25, .spread = 30, .least = 0, .most = 1};
+  // The solver divides residuals by its scale, and the weights more than undo that.
+  constexpr double scale = 100;
   RestartConstants constants;
   const Problem problem{
       .priors = {log_seconds, exponent, log_seconds, log_seconds, exponent},
-      .weights = std::vector<double>(rows.size(), 1),
-      .scale = 10,
+      .weights = std::vector<double>(rows.size(), 100 * scale * scale),
+      .scale = scale,
       .set =
           [&](std::span<const double> unknowns) {
             constants = {.startup_seconds = std::exp(unknowns[0]),
