@@ -12,10 +12,11 @@ include_directories(cpp)
 add_compile_definitions(SHARDSHIFT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+shardshift_programs(fuzz/*_fuzzer.cpp -fsanitize=fuzzer)
 if(SHARDSHIFT_FUZZ)
-  shardshift_programs(fuzz/*_fuzzer.cpp -fsanitize=fuzzer)
   return()
 endif()
+set_target_properties(api_fuzzer json_fuzzer text_fuzzer PROPERTIES EXCLUDE_FROM_ALL ON)
 
 shardshift_programs(tools/*.cpp)
 shardshift_programs(bench/*.cpp)

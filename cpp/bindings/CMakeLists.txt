@@ -32,7 +32,8 @@ else()
   set_source_files_properties(${PROJECT_SOURCE_DIR}/cpp/analysis/remedies/remedies.cpp
     TARGET_DIRECTORY shardshift_analysis PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(core PRIVATE small_hot_code)
-  target_link_options(core PRIVATE -sMALLOC=emmalloc -sTEXTDECODER=2 --profiling-funcs)
+  target_link_options(core PRIVATE -sMALLOC=emmalloc -sTEXTDECODER=2 --profiling-funcs
+    -Wl,--wrap=strtod)
   # Functions of like names have like code, so in that order they compress better.
   add_custom_command(TARGET core POST_BUILD
     COMMAND ${PROJECT_SOURCE_DIR}/node_modules/.bin/wasm-opt core.wasm -o core.wasm

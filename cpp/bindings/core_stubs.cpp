@@ -1,9 +1,24 @@
+#include <emscripten/em_js.h>
+
+#include <cstring>
 #include <memory>
 
 #include "analysis/remedies/remedies.hpp"
 #include "api/packing/within_step.hpp"
 #include "base/input_error.hpp"
 #include "packing/with_documents.hpp"
+
+// For strtod. libc's own brings 128-bit arithmetic with it, and JavaScript rounds the same way. The
+// engine only ever passes a whole decimal number.
+// clang-format off
+EM_JS(double, parse_float, (const char* text), { return parseFloat(UTF8ToString(text)); });
+// clang-format on
+extern "C" double __wrap_strtod(const char* text, char** end) {
+  if (end != nullptr) {
+    *end = const_cast<char*>(text) + std::strlen(text);
+  }
+  return parse_float(text);
+}
 
 // The planner of documents, and the search for what would make a job fit, are too large for the
 // core module. These take the place of their entry points there.

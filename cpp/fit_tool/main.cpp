@@ -80,14 +80,16 @@ std::map<std::string, std::string> fitted_files() {
       {"tolerances", tolerances_table(tolerances)},
       {"other", other_figures_table(accuracy, tolerances)},
       {"device", device_memory_table(accuracy)},
-      {"calibration", calibration_table(accuracy, constants, held_out)},
       {"worst", worst_table(accuracy)},
       {"sources", sources_table()},
       {"chosen", chosen_table(runs, constants)},
       {"meta", meta_table(constants)}};
-  for (const char* name : {"kinds", "errors", "tolerances", "other", "calibration"}) {
+  for (const char* name : {"kinds", "errors", "tolerances", "other"}) {
     std::cout << accuracy_tables.at(name) << '\n';
   }
+  const std::string calibration = calibration_table(accuracy, constants, held_out);
+  std::cout << calibration << '\n';
+  const std::string calibration_page = "docs/reference/calibration.md";
   const std::string model_page = "docs/reference/transformer-model.md";
   const std::string accuracy_page = "docs/reference/accuracy.md";
   return {
@@ -100,6 +102,7 @@ std::map<std::string, std::string> fitted_files() {
                                 {"kernels", constants_table(Owner::kernels, constants)},
                                 {"frameworks", constants_table(Owner::framework, constants)}})},
       {accuracy_page, with_tables(accuracy_page, accuracy_tables)},
+      {calibration_page, with_tables(calibration_page, {{"calibration", calibration}})},
       {"README.md", with_tables("README.md", {{"headline", headline_table(accuracy, tolerances)}})},
   };
 }

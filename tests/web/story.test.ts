@@ -143,12 +143,12 @@ const mixedLengths: Check = async (claims, { scenario }) => {
   const { packed, balanced, dynamic } = (await engine.call('pack', { scenario, sample: false }))
     .strategies as any;
   const [arriving, traffic, idle, dealt, regrouped, overPacked, overBalanced] = claims.take(
-    /Packed trains (\S+) tokens a second, and loses (\d+)% of its time to traffic and (\d+)% to waiting\. Balanced trains (\S+)\. Dynamic trains (\S+), which is (\S+)× as fast as packed and (\S+)× as fast as balanced/,
+    /Packed trains (\S+) tokens a second, and loses (\d+)% of its time to traffic(?: and (\d+)% to waiting)?\. Balanced trains (\S+)\. Dynamic trains (\S+), which is (\S+)× as fast as packed and (\S+)× as fast as balanced/,
   );
   expectReads(arriving, packed.tokens_per_s);
   expectReads(dealt, balanced.tokens_per_s);
   expectReads(regrouped, dynamic.tokens_per_s);
-  expect([Number(traffic), Number(idle)]).toEqual(
+  expect([Number(traffic), Number(idle ?? 0)]).toEqual(
     [packed.shares.traffic, packed.shares.idle].map((share) => Math.round(100 * share)),
   );
   expectReads(overPacked, dynamic.tokens_per_s / packed.tokens_per_s);

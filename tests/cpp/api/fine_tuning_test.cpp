@@ -105,11 +105,13 @@ TEST_CASE("a run of one phase is told its layout, time, cost and spare memory, a
   const Reply plan =
       ask("plan", tuning(R"("framework": "fsdp", "method": "qlora", "fused_loss": true)"));
   const Field verdict = plan["verdict"];
-  const Field result = plan["phases"].at(0)["adaptive"];
+  const Field layout = plan["phases"].at(0)["adaptive"]["layout"];
+  // One GPU has no split to name.
+  const std::string tuning = "with micro-batch " + layout["micro_batch"].copy().dump();
   CHECK(verdict["one_phase"].flag());
   CHECK_THAT(
       said(verdict["text"]),
-      ContainsSubstring(said(result["label"])) && ContainsSubstring("$") &&
+      ContainsSubstring(tuning) && ContainsSubstring("$") &&
           ContainsSubstring(duration_text({number_of(plan["totals"]["adaptive"]["seconds"])})) &&
           ContainsSubstring(gib_text(gib(number_of(verdict["spare_memory_gib"]))) + " to spare"));
   const std::string all =
