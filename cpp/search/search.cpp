@@ -164,7 +164,16 @@ SearchResult search(const CostModel& model, const Workload& workload, const Axis
 std::optional<Scored> best_layout(const CostModel& model, const Workload& workload,
                                   const AxisLimits& limits) {
   if (!is_remembered(model, workload, limits)) {
-    return first_of(search(model, workload, limits, {.top = 1}));
+    TopSearch search(model, workload, limits, {.top = 1});
+    // Documents are slow to place, and whole sequences, which need the same memory, are quick.
+    Workload whole_sequences = workload;
+    whole_sequences.documents = nullptr;
+    if (is_remembered(model, whole_sequences, limits)) {
+      if (const auto like = best_layout(model, whole_sequences, limits)) {
+        search.start_from(like->layout);
+      }
+    }
+    return first_of(search.result({}));
   }
   BestLayouts& known = model.search_memory().best_layouts;
   const BestLayouts::Neighbours near = known.around(workload, limits);

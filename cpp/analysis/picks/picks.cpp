@@ -55,7 +55,7 @@ std::vector<Pick> picks_in(Run& run, const Plan& plan,
 
 }  // namespace
 
-std::optional<Picks> picks_of(Plans& plans, const Verdict& verdict) {
+std::optional<Picks> picks_of(Plans& plans, const Verdict& verdict, MarginCost wanted) {
   Plans& advised = advised_plans(plans, verdict);
   Run& run = advised.run;
   if (!run.model.capabilities().real_job) {
@@ -71,12 +71,13 @@ std::optional<Picks> picks_of(Plans& plans, const Verdict& verdict) {
     picks.own_tight_memory = own->score.required_memory;
   }
   picks.all_weighed = picks.phases.size() <= max_weighed_picks;
+  picks.has_margin_cost = wanted == MarginCost::find;
   bool lacks_plain = false;
   for (Pick& pick :
        std::span(picks.phases).first(std::min(picks.phases.size(), max_weighed_picks))) {
     pick.weighed = true;
     const Throughput best = run.rates.best(dominant[pick.phase].condition);
-    if (pick.safe && best.runs() && keeps_margin(run.model)) {
+    if (picks.has_margin_cost && pick.safe && best.runs() && keeps_margin(run.model)) {
       weigh_margin(pick, run, best.tokens_per_s);
       picks.margin_cost += pick.time_share * pick.margin_cost;
     }

@@ -31,13 +31,17 @@ struct Picks {
   std::vector<Pick> phases;       // those in which something fits, the longest-running first
   bool holds_one_layout = false;  // they are static-robust's, and not the optimal schedule's
   std::optional<Bytes> own_tight_memory;  // what the user's job needs, where that is not safe
-  bool all_weighed = true;    // else the shortest have not been searched for other layouts
-  double margin = 0;          // a share of a GPU's memory
-  double margin_cost = 0;     // a share of the whole run's speed
-  bool can_be_plain = false;  // some pick is odd, and each odd one has a plain layout
+  bool all_weighed = true;      // else the shortest have not been searched for other layouts
+  bool has_margin_cost = true;  // else it was not asked for
+  double margin = 0;            // a share of a GPU's memory
+  double margin_cost = 0;       // a share of the whole run's speed
+  bool can_be_plain = false;    // some pick is odd, and each odd one has a plain layout
 };
 
+enum class MarginCost : bool { skip, find };
+
 // Of the schedule that the verdict advises. Empty for a model that scores no real job.
-std::optional<Picks> picks_of(Plans& plans, const Verdict& verdict);
+std::optional<Picks> picks_of(Plans& plans, const Verdict& verdict,
+                              MarginCost wanted = MarginCost::find);
 
 }  // namespace shardshift

@@ -74,9 +74,11 @@ Json switch_list(Plans& plans) {
 }  // namespace
 
 Json plan_command(const Field& request, const Host& host) {
-  request.allow_only({"scenario", "break_even"});
+  request.allow_only({"scenario", "break_even", "margin_cost"});
   bool finds_break_even = true;
   request["break_even"].read(finds_break_even);
+  bool finds_margin_cost = true;
+  request["margin_cost"].read(finds_margin_cost);
   const Scenario scenario = requested_scenario(request);
   const auto model = make_cost_model(scenario);
   check_baseline(scenario, *model);
@@ -84,7 +86,8 @@ Json plan_command(const Field& request, const Host& host) {
               host.progress.part(0, 0.9));
   const Verdict verdict = verdict_on(plans);
 
-  const std::optional<Picks> picks = picks_of(plans, verdict);
+  const std::optional<Picks> picks =
+      picks_of(plans, verdict, finds_margin_cost ? MarginCost::find : MarginCost::skip);
 
   Json report = run_json(plans);
   std::vector<std::string> notes = notes_on(plans, !verdict.one_phase);

@@ -61,6 +61,9 @@ std::optional<std::string> margin_text(const CostModel& model, const Picks& pick
   const std::string opening = fill(
       "The plan keeps {} free{}",
       {margin_words(model), std::ranges::all_of(picks.phases, &Pick::safe) ? "" : " where it can"});
+  if (!picks.has_margin_cost) {
+    return opening + ".";
+  }
   const std::string_view scope = picks.all_weighed ? "" : " in its longest phases";
   const Pick& dearest = *std::ranges::max_element(picks.phases, {}, &Pick::margin_cost);
   if (!dearest.passed_over || dearest.margin_cost < min_mentioned_share) {

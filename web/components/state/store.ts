@@ -286,7 +286,11 @@ export class Store {
       const scenario = await withBaselineCarried(this.engine, entry, signal);
       const [resolved, plan] = await Promise.all([
         this.engine.call('scenario', { scenario }, { signal }),
-        this.engine.call('plan', { scenario, break_even: !partial }, { signal, onProgress }),
+        this.engine.call(
+          'plan',
+          { scenario, break_even: !partial, margin_cost: !partial },
+          { signal, onProgress },
+        ),
       ]);
       entry.answered ||= entry.scenario === scenario;
       return { scenario, resolved, plan, partial };

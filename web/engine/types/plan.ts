@@ -7,6 +7,8 @@ import type { Trust } from './trust.ts';
 export interface PlanRequest extends ScenarioRequest {
   /** False leaves `break_even_switch_seconds` null. Finding it is most of a large plan's work. */
   break_even?: boolean;
+  /** False leaves out what the margin of memory costs, which takes a search of each phase. */
+  margin_cost?: boolean;
 }
 
 export type Strategy = 'adaptive' | 'static_small' | 'static_robust';
