@@ -84,14 +84,24 @@ void BoundedSearch::run_idle() {
   const auto fewest_gpus = [&](int tp, int cp) {
     return prunes_ ? area_->bounds.fewest_gpus(tp, cp, area_->workload.gpus, hinted_floor()) : 1;
   };
-  for (const Degrees& head : idle->heads(fewest_gpus)) {
-    const std::size_t before = families.size();
-    add_families(*idle, head, families);
-    if (!prunes_ || families.size() > before) {
-      idle->add_offered(head, offered);
+  // Where the cluster divides badly the floor is still low. A sample of the degrees raises it, and
+  // so makes the bounds of all the others cheaper.
+  std::vector<Degrees> heads = idle->heads(fewest_gpus);
+  const auto others = std::ranges::stable_partition(heads, [](const Degrees& head) {
+    return std::has_single_bit(static_cast<unsigned>(head.replica_gpus()));
+  });
+  for (const std::span<const Degrees> part :
+       {std::span(heads.begin(), others.begin()), std::span(others)}) {
+    const std::size_t offered_before = offered.size();
+    for (const Degrees& head : part) {
+      const std::size_t before = families.size();
+      add_families(*idle, head, families);
+      if (!prunes_ || families.size() > before) {
+        idle->add_offered(head, offered);
+      }
     }
+    run(std::span(offered).subspan(offered_before));
   }
-  run(offered);
   if (const auto found = UnofferedSearch(area_, *idle)
                              .fastest(std::move(families), offered, std::max(best_rate_, floor_));
       found && faster(found->score.tokens_per_s, best_rate_)) {
