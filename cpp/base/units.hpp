@@ -3,10 +3,6 @@
 #include <compare>
 #include <cstdint>
 
-#ifdef __wasm_simd128__
-#include <wasm_simd128.h>
-#endif
-
 namespace shardshift {
 
 // A double that only adds to its own kind.
@@ -32,17 +28,6 @@ struct Quantity {
   friend constexpr Quantity operator/(Quantity a, double b) { return {a.value / b}; }
   friend constexpr double operator/(Quantity a, Quantity b) { return a.value / b.value; }
 };
-
-// std::max, for the innermost loops. V8 compiles that to a branch, and this to one instruction.
-template <typename Unit>
-Quantity<Unit> larger(Quantity<Unit> a, Quantity<Unit> b) {
-#ifdef __wasm_simd128__
-  return {wasm_f64x2_extract_lane(
-      wasm_f64x2_pmax(wasm_f64x2_splat(a.value), wasm_f64x2_splat(b.value)), 0)};
-#else
-  return a < b ? b : a;
-#endif
-}
 
 template <typename Unit>
 struct PerSecond;

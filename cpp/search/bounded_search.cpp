@@ -86,14 +86,13 @@ void BoundedSearch::run_idle() {
   };
   // Where the cluster divides badly the floor is still low. A sample of the degrees raises it, and
   // so makes the bounds of all the others cheaper.
-  std::vector<Degrees> heads = idle->heads(fewest_gpus);
-  const auto others = std::ranges::stable_partition(heads, [](const Degrees& head) {
-    return std::has_single_bit(static_cast<unsigned>(head.replica_gpus()));
-  });
-  for (const std::span<const Degrees> part :
-       {std::span(heads.begin(), others.begin()), std::span(others)}) {
+  const std::vector<Degrees> heads = idle->heads(fewest_gpus);
+  for (const bool in_sample : {true, false}) {
     const std::size_t offered_before = offered.size();
-    for (const Degrees& head : part) {
+    for (const Degrees& head : heads) {
+      if (std::has_single_bit(static_cast<unsigned>(head.replica_gpus())) != in_sample) {
+        continue;
+      }
       const std::size_t before = families.size();
       add_families(*idle, head, families);
       if (!prunes_ || families.size() > before) {

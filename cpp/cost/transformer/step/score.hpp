@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "cost/transformer/step/micro_batch_cost.hpp"
 #include "cost/transformer/step/stage_cost.hpp"
 #include "cost/transformer/step/update.hpp"
@@ -18,9 +20,9 @@ void set_memory(Score& score, int count, Allocate allocated, const Grid& grid, c
   Bytes on_host;
   for (int stage = 0; stage < count; ++stage) {
     const Allocated held = allocated(stage);
-    peak = larger(peak, held.total());
-    required = larger(required, required_memory(held, grid.runtime_memory, setup));
-    on_host = larger(on_host, held.on_host);
+    peak = std::max(peak, held.total());
+    required = std::max(required, required_memory(held, grid.runtime_memory, setup));
+    on_host = std::max(on_host, held.on_host);
   }
   score.peak_memory = peak;
   score.required_memory = required;

@@ -81,7 +81,7 @@ inline Seconds slowest_stage_time(std::span<const Stage> stages, double waited_l
                                   const MicroBatchTime& time) {
   Seconds slowest;
   for (const Stage& stage : stages) {
-    slowest = larger(slowest, stage_time(stage, time));
+    slowest = std::max(slowest, stage_time(stage, time));
   }
   return slowest + waited_layers * time.body_layer;
 }
@@ -101,7 +101,7 @@ struct PipelineTime {
                                                          const MicroBatchTime& time,
                                                          const Setup& setup) {
   PipelineTime timed;
-  timed.slowest = larger(slowest, time.min_slowest);
+  timed.slowest = std::max(slowest, time.min_slowest);
   if (pipeline.pp > 1) {
     const bool crosses = grid.stages_cross_nodes;
     timed.transfers = exposed(stage_transfers(pipeline.vpp, batch, crosses, setup).total(),

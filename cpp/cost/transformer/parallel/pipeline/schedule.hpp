@@ -24,9 +24,9 @@ struct Pipeline {
 // The slowest stage works without a pause once it starts. Before and after that, one chunk of each
 // other stage runs. With too few micro-batches to keep it busy, one's whole path sets the time.
 inline Seconds bubble_time(Seconds slowest, Seconds all_stages, const Pipeline& pipeline) {
-  const Seconds fill_and_drain = larger(all_stages - slowest, Seconds{}) / pipeline.vpp;
+  const Seconds fill_and_drain = std::max(all_stages - slowest, Seconds{}) / pipeline.vpp;
   const Seconds starved = all_stages - pipeline.micro_batches * slowest;
-  return fill_and_drain + larger(starved, Seconds{}) * (1 - 1.0 / pipeline.vpp);
+  return fill_and_drain + std::max(starved, Seconds{}) * (1 - 1.0 / pipeline.vpp);
 }
 
 inline Seconds pipeline_time(Seconds slowest, Seconds all_stages, const Pipeline& pipeline) {
@@ -39,7 +39,7 @@ inline Seconds best_split_time(double layers, Seconds layer, Seconds output, int
     return layers * layer + output;
   }
   const auto with_last = [&](double last) {
-    return larger(last * layer + output, std::ceil((layers - last) / (pp - 1)) * layer);
+    return std::max(last * layer + output, std::ceil((layers - last) / (pp - 1)) * layer);
   };
   const double even = std::floor(std::max((layers - (pp - 1) * (output / layer)) / pp, 0.0));
   return std::min(with_last(even), with_last(even + 1));

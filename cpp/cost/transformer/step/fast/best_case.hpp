@@ -31,7 +31,7 @@ struct PassTime {
   // No split has a faster slowest stage.
   [[nodiscard]] Seconds min_slowest(int pp, const ModelShard& shard) const {
     const double layers = shard.kinds[shard.common_kind].count;
-    return larger(whole_model / pp, best_split_time(layers, common_layer, output, pp));
+    return std::max(whole_model / pp, best_split_time(layers, common_layer, output, pp));
   }
 };
 
