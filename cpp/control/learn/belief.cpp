@@ -251,7 +251,6 @@ Forecast Belief::forecast(const Trial& trial) const {
     }
     made.log_times.push_back(worlds_->log_time(profile, explanation.world) +
                              dot(with_readings, explanation.weights));
-    made.mean_steps_per_s += explanation.probability * std::exp(-made.log_times.back());
     ranked.emplace_back(made.log_times.back(), explanation.probability);
   }
   std::ranges::sort(ranked);

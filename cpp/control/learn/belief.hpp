@@ -19,9 +19,8 @@ using TimeSlopes = std::array<double, 2 + TimeTerms::max_terms>;
 struct Forecast {
   std::vector<double> log_times;  // in each explanation
   double log_time = 0;            // their median
-  double mean_steps_per_s = 0;
-  double sound_log_time = 0;  // before any measurement
-  double lines = 0;           // of its reading, if it has one
+  double sound_log_time = 0;      // before any measurement
+  double lines = 0;               // of its reading, if it has one
   // In the likeliest explanation: what its doubt is made of, and the part that the readings settle.
   Trial trial;
   Layout sharding;

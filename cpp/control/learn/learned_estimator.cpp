@@ -144,10 +144,6 @@ std::optional<Offer> LearnedEstimator::best_tuning(const Workload& workload, con
                                                    bool is_users_own) {
   // A reading's noise must not decide between tunings that the likeliest world has ranked.
   constexpr double clearly_faster = 1.02;
-  // The mean, since the median would pass over a tuning that is far faster under one suspect.
-  const auto mean_rate = [&](const Offer& each) {
-    return terms_.step_tokens(workload, each.layout) * each.forecast.mean_steps_per_s;
-  };
   std::optional<Offer> best;
   for (const WorldId world : belief_.suspects()) {
     const std::optional<Layout> tuned = search_.tuned(workload, world, sharding, is_users_own);
@@ -156,7 +152,7 @@ std::optional<Offer> LearnedEstimator::best_tuning(const Workload& workload, con
     }
     if (!best || best->layout != *tuned) {
       Offer other = offer_of({*tuned, workload});
-      if (!best || mean_rate(other) > clearly_faster * mean_rate(*best)) {
+      if (!best || other.tokens_per_s > clearly_faster * best->tokens_per_s) {
         best = std::move(other);
       }
     }
