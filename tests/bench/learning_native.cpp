@@ -38,8 +38,9 @@ double search_seconds(const Scenario& scenario) {
   const auto model = make_cost_model(scenario);
   const double start = cpu_seconds();
   int searches = 0;
+  // `best_layout` would remember its answer.
   for (; cpu_seconds() - start < 0.2; ++searches) {
-    recommended_layout(*model, scenario.phases.front().workload, scenario.search);
+    search(model->within_margin(), scenario.phases.front().workload, scenario.search, {.top = 1});
   }
   return (cpu_seconds() - start) / searches;
 }

@@ -1,4 +1,4 @@
-// Streams a short log and one 16 times as long through the built command, which must take no more
+// Streams a short log and one four times as long through the built command, which must take no more
 // memory for the second. Times are the CPU's.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -14,6 +14,8 @@ import { report } from './support/report.ts';
 
 const usageHook = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+// Node's own heap has grown to its working size by then.
+const SHORT_STEPS = 1_600_000;
 const BLOCK = 5000;
 const folder = mkdtempSync(join(tmpdir(), 'shardshift-logs-'));
 const scenario = join(folder, 'job.json');
@@ -51,9 +53,9 @@ for (const args of [
   ['watch', scenario, '-', '--once'],
   ['import', '-'],
 ]) {
-  const [short, long] = [await streamed(args, 200_000), await streamed(args, 3_200_000)];
+  const [short, long] = [await streamed(args, SHORT_STEPS), await streamed(args, 4 * SHORT_STEPS)];
   console.log(`${args[0]}: logs of ${Math.round(short.mib)} and ${Math.round(long.mib)} MiB`);
-  report('steps not read', 3_200_000 - long.read, { atMost: 0 });
+  report('steps not read', 4 * SHORT_STEPS - long.read, { atMost: 0 });
   report('peak memory for the short log, MiB', short.peakMib);
   report('peak memory for the long log, MiB', long.peakMib, { atMost: 1.25 * short.peakMib });
   report('MiB read in a CPU second', (long.mib - short.mib) / (long.seconds - short.seconds), {

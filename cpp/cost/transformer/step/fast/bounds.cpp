@@ -38,9 +38,10 @@ Bounds::Bounds(const Setup& setup, int seq, const BatchRange& batches, const Lay
       layout_(layout),
       shard_(shard),
       min_dp_(min_dp),
-      straggler_share_(straggler_share(min_dp * layout.replica_gpus(), setup)) {
+      sequences_per_replica_(1.0 * batches.most() / layout.dp) {
   count_state(max_zero);
   if (usable_.value >= 0) {
+    straggler_share_ = straggler_share(min_dp * layout.replica_gpus(), setup);
     count_update();
   }
 }
@@ -227,13 +228,8 @@ double Bounds::rate_with(const ScheduleOffer& schedule, int sequences, Seconds w
 // The bubble grows with the micro-batch, and a step that reaches the floor has only so much time.
 // The times are for each sequence.
 double Bounds::max_sequences_in_time(const ScheduleOffer& schedule, Seconds whole_model,
-                                     Seconds slowest, double floor_tokens_per_s) const {
-  const double most = batches_.most();
-  const Seconds shown_data = (1 - setup_.overlap(setup_.framework.data_overlap)) * data_time_;
-  const Seconds for_passes =
-      (Seconds{most * seq_ * rounding_margin / floor_tokens_per_s} - update_time_ - shown_data) /
-      (1 + straggler_share_);
-  const Seconds for_bubble = for_passes - most / layout_.dp * slowest;
+                                     Seconds slowest, Seconds for_passes) const {
+  const Seconds for_bubble = for_passes - sequences_per_replica_ * slowest;
   if (for_bubble.value < 0) {
     return 0;
   }
@@ -242,12 +238,20 @@ double Bounds::max_sequences_in_time(const ScheduleOffer& schedule, Seconds whol
   return bubble * in_one_round > for_bubble ? for_bubble / bubble : in_one_round;
 }
 
+// What a step that reaches the floor has left for them.
+Seconds Bounds::time_for_passes(double floor_tokens_per_s) const {
+  const Seconds shown_data = (1 - setup_.overlap(setup_.framework.data_overlap)) * data_time_;
+  const Seconds step{1.0 * batches_.most() * seq_ * rounding_margin / floor_tokens_per_s};
+  return (step - update_time_ - shown_data) / (1 + straggler_share_);
+}
+
 // From the largest down. The pace of each size rules out smaller ones too, so few are timed. The
 // floor may rise as it goes, and `reached` tells whether to go on.
 template <typename Reached>
 void Bounds::each_size_that_reaches(Sizes sizes, BestCases& cases, const BestCases::Ranks& ranks,
                                     const RecomputeChoice& choice, const double& floor_tokens_per_s,
                                     Reached reached) const {
+  const Seconds for_passes = sizes.left.empty() ? Seconds{} : time_for_passes(floor_tokens_per_s);
   while (!sizes.left.empty()) {
     const int size = sizes.left.back();
     double max = size - 1;
@@ -255,7 +259,7 @@ void Bounds::each_size_that_reaches(Sizes sizes, BestCases& cases, const BestCas
       const PassTime time = cases.time(ranks, choice, size);
       const Seconds slowest = min_slowest(time);
       const double in_time = max_sequences_in_time(sizes.schedule, time.whole_model / size,
-                                                   slowest / size, floor_tokens_per_s);
+                                                   slowest / size, for_passes);
       if (size <= in_time) {
         const double bound = rate_with(sizes.schedule, size, time.whole_model, slowest);
         if (bound >= floor_tokens_per_s && !reached(size, bound)) {
@@ -270,16 +274,17 @@ void Bounds::each_size_that_reaches(Sizes sizes, BestCases& cases, const BestCas
 
 // Up to the largest that would reach the floor with no recomputation, if memory allowed.
 Bounds::Sizes Bounds::sizes_in_time(BestCases& cases, const BestCases::Ranks& ranks,
-                                    const ScheduleOffer& schedule, const BoundHints& hints) const {
+                                    const ScheduleOffer& schedule, const BoundHints& hints,
+                                    Seconds slowest_pace, Seconds for_passes) const {
   if (!runs(schedule, false) || room_on(schedule).value < 0) {
     return {schedule, {}};
   }
   const PassTime& pace = ranks.per_sequence;
   const Sizes all{
-      schedule, up_to(std::min(batches_.most() / (1.0 * min_dp_ * round_of(schedule)),
-                               max_sequences_in_time(schedule, pace.whole_model, min_slowest(pace),
-                                                     hints.floor_tokens_per_s)),
-                      hints.micro_batches)};
+      schedule,
+      up_to(std::min(batches_.most() / (1.0 * min_dp_ * round_of(schedule)),
+                     max_sequences_in_time(schedule, pace.whole_model, slowest_pace, for_passes)),
+            hints.micro_batches)};
   int largest = 0;
   const RecomputeChoice cheapest{.ep_overlap = ranks.cheapest.ep_overlap && runs(schedule, true)};
   each_size_that_reaches(all, cases, ranks, cheapest, hints.floor_tokens_per_s,
@@ -291,12 +296,17 @@ Bounds::Sizes Bounds::sizes_in_time(BestCases& cases, const BestCases::Ranks& ra
 }
 
 // A recomputation counts only for the micro-batches that no cheaper one can hold.
-double Bounds::given_experts(BestCases& cases, const BestCases::Ranks& ranks,
+double Bounds::given_experts(BestCases& cases, const BestCases::Ranks& ranks, Seconds slowest_pace,
                              const BoundHints& hints) const {
   constexpr std::size_t max_compared = 8;
   double best = hints.floor_tokens_per_s / rounding_margin;
+  const Seconds for_passes = time_for_passes(hints.floor_tokens_per_s);
+  if (usable_.value < 0 || for_passes < sequences_per_replica_ * slowest_pace) {
+    return best;
+  }
   for (const ScheduleOffer* schedule : {&hints.interleaved, &hints.plain}) {
-    const std::span<const int> sizes = sizes_in_time(cases, ranks, *schedule, hints).left;
+    const std::span<const int> sizes =
+        sizes_in_time(cases, ranks, *schedule, hints, slowest_pace, for_passes).left;
     std::array<std::size_t, max_compared> held{};  // how many of the sizes
     for (std::size_t i = 0; i < hints.recomputes.size() && !sizes.empty(); ++i) {
       RecomputeChoice choice = hints.recomputes[i];

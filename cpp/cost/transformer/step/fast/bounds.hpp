@@ -34,8 +34,9 @@ class Bounds {
          const ModelShard& shard, int min_dp, int max_zero);
 
   // Over the recomputations and micro-batches on offer. Below the floor it is not tight.
+  // `slowest_pace` is the least that the slowest stage takes for a sequence.
   [[nodiscard]] double given_experts(BestCases& cases, const BestCases::Ranks& ranks,
-                                     const BoundHints& hints) const;
+                                     Seconds slowest_pace, const BoundHints& hints) const;
   [[nodiscard]] MicroBatchRange sizes_that_reach_floor(BestCases& cases,
                                                        const BestCases::Ranks& ranks,
                                                        const RecomputeChoice& choice,
@@ -86,13 +87,15 @@ class Bounds {
   };
 
   [[nodiscard]] Sizes sizes_in_time(BestCases& cases, const BestCases::Ranks& ranks,
-                                    const ScheduleOffer& schedule, const BoundHints& hints) const;
+                                    const ScheduleOffer& schedule, const BoundHints& hints,
+                                    Seconds slowest_pace, Seconds for_passes) const;
   template <typename Reached>
   void each_size_that_reaches(Sizes sizes, BestCases& cases, const BestCases::Ranks& ranks,
                               const RecomputeChoice& choice, const double& floor_tokens_per_s,
                               Reached reached) const;
   [[nodiscard]] double max_sequences_in_time(const ScheduleOffer& schedule, Seconds whole_model,
-                                             Seconds slowest, double floor_tokens_per_s) const;
+                                             Seconds slowest, Seconds for_passes) const;
+  [[nodiscard]] Seconds time_for_passes(double floor_tokens_per_s) const;
   [[nodiscard]] Seconds min_slowest(const PassTime& time) const {
     return time.min_slowest(layout_.pp, shard_);
   }
@@ -107,7 +110,8 @@ class Bounds {
   const Layout& layout_;
   const ModelShard& shard_;
   int min_dp_;
-  double straggler_share_;
+  double sequences_per_replica_;
+  double straggler_share_ = 0;
   Bytes usable_;      // for state and what comes and goes; below 0 where some stage cannot fit
   Bytes body_state_;  // of a layer of the kind that has least, of those that do not lead
   Seconds update_time_;

@@ -30,11 +30,15 @@ StepScorer::StepScorer(const Setup& setup, const Workload& workload,
       costs_(pool_->take(setup, workload)) {}
 
 WorkloadCosts::Shard& StepScorer::shard_of(int tp) {
-  auto& shards = costs_->shards;
-  const auto known = shards.find(tp);
-  return (known != shards.end() ? known
+  if (latest_shard_ == nullptr || latest_shard_->model.tp != tp) {
+    auto& shards = costs_->shards;
+    const auto known = shards.find(tp);
+    latest_shard_ =
+        &(known != shards.end() ? known
                                 : shards.emplace(tp, shard_model(*setup_, workload_, tp)).first)
-      ->second;
+             ->second;
+  }
+  return *latest_shard_;
 }
 
 inline void StepScorer::settle_experts(const Layout& layout) {
@@ -222,8 +226,8 @@ double StepScorer::bound_of_grid(const Layout& layout, const BoundHints& hints,
                                  bool over_smaller_dp) {
   const BestCases::Ranks& ranks =
       best_ranks(layout, NodePlacement::of(layout.used_gpus(), setup_->fabric.node_gpus), hints);
-  const double per_replica = rounding_margin * workload_.seq /
-                             ranks.per_sequence.min_slowest(layout.pp, *ranks.shard).value;
+  const Seconds slowest_pace = ranks.per_sequence.min_slowest(layout.pp, *ranks.shard);
+  const double per_replica = rounding_margin * workload_.seq / slowest_pace.value;
   if (layout.dp * per_replica < hints.floor_tokens_per_s) {
     return layout.dp * per_replica;
   }
@@ -235,7 +239,7 @@ double StepScorer::bound_of_grid(const Layout& layout, const BoundHints& hints,
   const int min_dp =
       over_smaller_dp ? std::clamp(static_cast<int>(fewest_replicas()), 1, layout.dp) : layout.dp;
   return Bounds(*setup_, workload_.seq, batches_, layout, *ranks.shard, min_dp, hints.max_zero)
-      .given_experts(costs_->best_cases, ranks, hints);
+      .given_experts(costs_->best_cases, ranks, slowest_pace, hints);
 }
 
 double StepScorer::bound_over_smaller_dp(const Layout& layout, Depth depth,

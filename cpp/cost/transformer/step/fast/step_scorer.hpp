@@ -94,6 +94,7 @@ class StepScorer final : public Scorer {
   BatchRange batches_;
 
   Layout settled_;  // down to Depth::experts
+  WorkloadCosts::Shard* latest_shard_ = nullptr;
   const ModelShard* shard_ = nullptr;
   Grid grid_;
   std::optional<Bounds> settled_bounds_;
