@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "analysis/cost_models.hpp"
 #include "search/recommended.hpp"
@@ -69,15 +70,22 @@ MapCells search_map(Scenario scenario, MapAxis axis, std::span<const int> seqs,
   const std::size_t cells = seqs.size() * values.size();
   std::vector<FoundCell> found(cells);
   std::unique_ptr<CostModel> model;
+  std::size_t rows_unfit = 0;  // from the first
   for (std::size_t done = 0; done < cells; ++done) {
     const std::size_t row = one_model ? done % values.size() : done / seqs.size();
     const std::size_t column = one_model ? done / values.size() : done % seqs.size();
+    // Where nothing fits, nothing does on fewer GPUs, so the last column's edge is tried first.
+    if (one_model && row == 0 && rows_unfit > 0) {
+      set_value(axis, scenario, values[std::exchange(rows_unfit, 0) - 1]);
+      recommended_layout(*model, scenario.workload_at(seqs[column]), scenario.search);
+    }
     set_value(axis, scenario, values[row]);
     if (done == 0 || (!one_model && column == 0)) {
       model = make_cost_model(scenario);
     }
     found[row * seqs.size() + column] =
         search_cell(*model, scenario.workload_at(seqs[column]), scenario.search, pins);
+    rows_unfit += row == rows_unfit && !found[row * seqs.size() + column].best ? 1 : 0;
     progress.count(done + 1, cells, "cells searched");
   }
   return with_regions(found);

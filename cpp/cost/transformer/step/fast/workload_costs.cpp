@@ -12,6 +12,9 @@ std::unique_ptr<WorkloadCosts> WorkloadCostsPool::take(const Setup& setup, Workl
     return costs->workload == workload && costs->setup == &setup;  // a model may have been copied
   });
   if (kept == latest_first_.end()) {
+    if (std::ranges::contains(dropped_, workload)) {
+      max_bytes_ = std::size_t{192} << 20;
+    }
     return std::make_unique<WorkloadCosts>(
         WorkloadCosts{.setup = &setup, .workload = workload, .best_cases = {setup, workload.seq}});
   }
@@ -22,13 +25,14 @@ std::unique_ptr<WorkloadCosts> WorkloadCostsPool::take(const Setup& setup, Workl
 }
 
 void WorkloadCostsPool::give_back(std::unique_ptr<WorkloadCosts> costs) {
-  constexpr std::size_t max_bytes = std::size_t{192} << 20;
   constexpr std::size_t max_workloads = 128;
   const std::scoped_lock lock(mutex_);
   bytes_ += costs->best_cases.bytes();
   latest_first_.push_front(std::move(costs));
-  while (bytes_ > max_bytes || latest_first_.size() > max_workloads) {
+  while (bytes_ > max_bytes_ || latest_first_.size() > max_workloads) {
     bytes_ -= latest_first_.back()->best_cases.bytes();
+    dropped_.push_front(latest_first_.back()->workload);
+    dropped_.resize(std::min(dropped_.size(), max_workloads));
     latest_first_.pop_back();
   }
 }

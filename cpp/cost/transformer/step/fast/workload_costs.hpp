@@ -34,6 +34,9 @@ class WorkloadCostsPool {
   std::mutex mutex_;
   std::list<std::unique_ptr<WorkloadCosts>> latest_first_;
   std::size_t bytes_ = 0;
+  // A map never comes back to a workload and a plan does, so room is made only once one is missed.
+  std::size_t max_bytes_ = std::size_t{16} << 20;
+  std::list<Workload> dropped_;  // the latest first
 };
 
 }  // namespace shardshift::transformer
