@@ -15,7 +15,7 @@ using namespace shardshift;
 // Callgrind counts the instructions inside this function, so it keeps its name.
 extern "C" [[gnu::noinline]] Count measured_search(const CostModel& model, const Workload& workload,
                                                    const Scenario& scenario,
-                                                   SearchOptions options) {
+                                                   const SearchOptions& options) {
   return search(model, workload, scenario.search, options).evaluated;
 }
 

@@ -1,8 +1,16 @@
-import type createCore from '../../dist/engine/core.js';
 import type { OnProgress } from './engine.ts';
 
-/** The JavaScript that Emscripten writes beside a module. The full one's gives this and more. */
-export type Glue = typeof createCore;
+/**
+ * The JavaScript that Emscripten writes beside a module. The full one's gives this and more. Its
+ * own types are not in the package, so this states what is used of them.
+ */
+export type Glue = (options?: unknown) => Promise<{
+  call(
+    command: string,
+    request: Uint8Array,
+    progress: (fraction: number, done: number, total: number, units: string) => void,
+  ): string;
+}>;
 
 /** The engine's one function, from JSON to JSON. It throws only if the instance has crashed. */
 export type Instance = (command: string, request: string, onProgress: OnProgress) => string;

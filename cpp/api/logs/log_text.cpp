@@ -37,6 +37,7 @@ std::string left_out_text(const RunLog& log) {
 
 std::string unreadable_text(const LineCounts& lines) {
   std::vector<std::string> numbers;
+  numbers.reserve(lines.first_unreadable.size() + 1);
   for (const Count line : lines.first_unreadable) {
     numbers.push_back(std::to_string(line));
   }

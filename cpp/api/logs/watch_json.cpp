@@ -151,7 +151,7 @@ Json watch_json(const LoggedJob& job) {
   std::string no_advice;
   if (job.lacks_model) {
     no_advice = log_needs_text(job);
-  } else if (job.runs.empty() && !(last.out_of_memory && !job.launches.empty())) {
+  } else if (job.runs.empty() && (!last.out_of_memory || job.launches.empty())) {
     no_advice = fill("The log {}.", {why_no_runs(job)});
   } else {
     try {

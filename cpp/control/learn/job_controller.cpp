@@ -117,7 +117,7 @@ class JobController::Session {
     if (measured && measured->steps < 1) {
       throw InputError("measured.steps", "must be at least 1");
     }
-    if (measured && !(std::isfinite(measured->step_time.value) && measured->step_time.value > 0)) {
+    if (measured && (!std::isfinite(measured->step_time.value) || measured->step_time.value <= 0)) {
       throw InputError("measured.step_time_s", "must be above 0");
     }
     if (!state_.held && !stated && !state_.is_stopped && (measured || observation.out_of_memory)) {

@@ -72,6 +72,7 @@ StayLimits stay_limits(const Run& run, const SwitchCost& cost, const Plan& known
 // this.
 std::vector<double> listed_regrets(const Run& run, const StayLimits& limits) {
   std::vector<double> ideal;
+  ideal.reserve(run.segments.size());
   for (const Segment& segment : run.segments) {
     ideal.push_back(segment.amount / run.rates.best(segment.condition).tokens_per_s);
   }

@@ -109,7 +109,7 @@ ReadingKind LogBuilder::kind_of(const Reading& reading) {
 }
 
 LineUse LogBuilder::add(Reading reading, double clock) {
-  if (!(reading.time >= min_time && reading.time <= max_time)) {
+  if (std::isnan(reading.time) || reading.time < min_time || reading.time > max_time) {
     return LineUse::unreadable;
   }
   if (const Count last_step = launch().last_step; readings > 0 && reading.step <= last_step) {
