@@ -43,6 +43,10 @@ void try_log(std::string_view text) {
   } catch (const InputError&) {
     require(false, "a digest and a reader's state can be read back");
   }
+  // Joining a log to a job searches, which would leave the readers few runs.
+  if (text.size() % 32 != 0) {
+    return;
+  }
   api::join_log(log, Field(Json()),
                 Json::object({{"version", 1},
                               {"cluster", Json::object({{"gpus", 8}})},

@@ -1,6 +1,7 @@
 #include "io/logs/log_builder.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace shardshift::logs {

@@ -171,7 +171,7 @@ std::optional<double> cell_number(std::string cell, int delimiter) {
 bool MetricTableReader::read_header(std::string_view line, std::string_view file_name,
                                     std::string_view metric, RunLog& log) {
   std::vector<std::string> headings;
-  for (const int mark : {',', ';', '\t', '|'}) {
+  for (const unsigned char mark : {',', ';', '\t', '|'}) {
     if (std::vector<std::string> cells = cells_of(line, mark); cells.size() > headings.size()) {
       headings = std::move(cells);
       delimiter = mark;
