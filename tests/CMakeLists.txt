@@ -16,7 +16,8 @@ shardshift_programs(fuzz/*_fuzzer.cpp -fsanitize=fuzzer)
 if(SHARDSHIFT_FUZZ)
   return()
 endif()
-set_target_properties(api_fuzzer json_fuzzer text_fuzzer PROPERTIES EXCLUDE_FROM_ALL ON)
+set_target_properties(api_fuzzer json_fuzzer log_fuzzer text_fuzzer PROPERTIES
+  EXCLUDE_FROM_ALL ON)
 
 shardshift_programs(tools/*.cpp)
 shardshift_programs(bench/*.cpp)

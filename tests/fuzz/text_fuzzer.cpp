@@ -1,59 +1,16 @@
-// Text that is not JSON: numbers, layouts, tables of phases, lengths and runs, launch scripts,
-// and logs.
+// Text that is not JSON: numbers, layouts, tables of phases, lengths and runs, and launch scripts.
 #include <cmath>
-#include <numeric>
 
-#include "api/logs/logged_job.hpp"
 #include "domain/limits.hpp"
 #include "fuzzing.hpp"
 #include "io/import/megatron_script.hpp"
 #include "io/layout_json.hpp"
-#include "io/logs/log_json.hpp"
 #include "io/number.hpp"
 #include "io/scenario/scenario_json.hpp"
 #include "io/tables/runs_table.hpp"
 #include "io/tables/workload_tables.hpp"
 
 namespace shardshift::fuzzing {
-
-namespace {
-
-void try_log(std::string_view text) {
-  const RunLog log = read_log(text);
-  const LineCounts& lines = log.lines;
-  require(lines.readings + lines.duplicates + lines.unreadable + lines.other <= lines.total,
-          "no line counts twice");
-  require(std::accumulate(log.readings_by_kind.begin(), log.readings_by_kind.end(), Count{}) ==
-              lines.readings,
-          "each reading is of one kind");
-  if (log.form == LogForm::none) {
-    return;
-  }
-  const Json digest = to_json(log);
-  try {
-    read_log_digest(Field(digest));
-    // The Trainer's state is told by its first piece.
-    if (log.form != LogForm::trainer_state) {
-      LogReader reader;
-      reader.read(text.substr(0, text.size() / 2));
-      reader = read_log_reader(Field(to_json(reader)));
-      reader.read(text.substr(text.size() / 2));
-      require(to_json(reader.log(true)).dump() == digest.dump(), "a log reads alike in pieces");
-    }
-  } catch (const InputError&) {
-    require(false, "a digest and a reader's state can be read back");
-  }
-  // Joining a log to a job searches, which would leave the readers few runs.
-  if (text.size() % 32 != 0) {
-    return;
-  }
-  api::join_log(log, Field(Json()),
-                Json::object({{"version", 1},
-                              {"cluster", Json::object({{"gpus", 8}})},
-                              {"baseline", "dp=8,tp=1,pp=1,cp=1,zero=1,micro_batch=1"}}));
-}
-
-}  // namespace
 
 void try_input(std::string_view text) {
   static const Scenario scenario = read_scenario(Field(Json::object({{"version", 1}})));
@@ -62,7 +19,6 @@ void try_input(std::string_view text) {
   }
   unless_refused([&] { read_axis_limits(Field(Json(text))); });
   unless_refused([&] { read_megatron_script(text, scenario); });
-  unless_refused([&] { try_log(text); });
   switch (table_kind(text)) {
     case TableKind::phases:
       return unless_refused([&] { read_phase_table(text); });
