@@ -111,8 +111,8 @@ std::optional<double> number_after(std::string_view line, std::string_view label
 }
 
 std::optional<Count> as_count(std::optional<double> number, Count max) {
-  const bool whole =
-      number && *number <= static_cast<double>(max) && *number == std::floor(*number);
+  const bool whole = number && *number >= 0 && *number <= static_cast<double>(max) &&
+                     *number == std::floor(*number);
   return whole ? std::optional(static_cast<Count>(*number)) : std::nullopt;
 }
 
