@@ -19,6 +19,8 @@ export function readView(root: any) {
   const busy = (node: any): boolean =>
     node.matches?.('[data-pending]') ||
     node.isUpdatePending ||
+    // A view that was off screen has yet to draw its latest answer.
+    node.stale ||
     Object.values(node).some((member: any) => member?.ask && member.pending) ||
     [...(node.shadowRoot?.children ?? []), ...node.children].some(busy);
   read(root);
