@@ -23,7 +23,7 @@ const cases = [
     batch_tokens: 62914560,
     large: true,
     repeats: 1,
-    // With every option, one exhaustive search takes minutes.
+    // With every option, an exhaustive search is too slow to repeat.
     search: { etp: 1, dispatcher: 'deepep', ep_overlap: false, recompute: ['none', 'full'] },
   },
 ];

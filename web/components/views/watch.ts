@@ -68,7 +68,7 @@ export default class WatchView extends ChartView {
     const warnings = report.warnings.filter((warning) => warning !== text);
     // Advice on a guess at the layout is none to act on.
     const lacksLayout = report.assumes_layout && advice;
-    const flags = lacksLayout ? undefined : advice?.flags;
+    const flags = advice?.flags;
     return html`${statedJob(report)} ${unstatedJob(this.store, report)}
       <p class="prose" role="status">${lacksLayout ? ASK_FOR_LAYOUT : glossed(text)}</p>
       ${slowdown ? html`<p class="detail ${slowdown.ended_at_step === null ? 'problem' : ''}">${glossed(slowdown.text)}</p>` : nothing}
